@@ -1,0 +1,1 @@
+"""Data shipped with Pincite: starter packs, tables of law, examples and model-written training text."""

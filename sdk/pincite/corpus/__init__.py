@@ -1,0 +1,1 @@
+"""The provisions, opinions and passages formats, and the passages cut from opinions."""

@@ -1,0 +1,68 @@
+"""The rows of a corpus file."""
+
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, StringConstraints
+
+from pincite.citations import find_citations
+
+Kind = Literal["majority", "concurrence", "dissent", "other", "unsplit"]
+Required = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+
+IN_FORCE = "in force"
+KIND_ORDER = {"majority": 0, "unsplit": 1, "other": 2, "concurrence": 3, "dissent": 4}
+
+
+def _provision_id(spelling: str) -> str:
+    """Let "42 USC 1983" in a corpus mean what it does in a draft."""
+    found = find_citations(spelling)
+    whole = len(found) == 1 and (found[0].start, found[0].end) == (0, len(spelling))
+    return found[0].provision if whole else spelling
+
+
+class Row(BaseModel):
+    model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True)
+
+
+class ProvisionRow(Row):
+    id: Annotated[Required, AfterValidator(_provision_id)]
+    heading: str
+    text: str
+    status: Annotated[Required, StringConstraints(to_lower=True)]
+    as_of: Annotated[str, StringConstraints(pattern=r"^\d{4}(-\d\d-\d\d)?$")] | None = None
+    url: str | None = None
+
+    @property
+    def opening(self) -> str:
+        """What a provision prototype encodes: the heading and the first words, which say what it is for."""
+        return f"{self.heading}. {' '.join(self.text[:1500].split()[:70])}"
+
+
+class Case(Row):
+    """What names an opinion, without its text."""
+
+    id: Required
+    case_id: Required
+    name: Required
+    citation: str | None = None
+    court: str | None = None
+    year: int | None = None
+    kind: Kind = "unsplit"
+    author: str | None = None
+    unpublished: bool = False
+    url: str | None = None
+
+
+class OpinionRow(Case):
+    text: str
+
+    def case(self, kind: Kind) -> Case:
+        return Case(**{**self.model_dump(exclude={"text"}), "kind": kind})
+
+
+class LabelledText(Row):
+    """A passage and the sections that would be right for it; none, if it raises no federal statute."""
+
+    text: Required
+    labels: tuple[Annotated[Required, AfterValidator(_provision_id)], ...]
+    case_id: str | None = None

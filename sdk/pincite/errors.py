@@ -1,0 +1,38 @@
+"""One error family, worded for users. No message ever holds draft text."""
+
+from importlib.util import find_spec
+
+
+class PinciteError(Exception):
+    """Something the user can understand and put right."""
+
+
+class InputError(PinciteError):
+    """A text, file or option cannot be used."""
+
+
+class PackError(PinciteError):
+    """A pack is missing, damaged or cannot be set up."""
+
+
+class LibraryError(PinciteError):
+    """The library cannot be opened, read or written."""
+
+
+class MissingExtraError(PinciteError, ImportError):
+    """A feature needs packages that the base install leaves out."""
+
+
+_EXTRAS = {
+    "train": ("torch", "transformers", "peft"),
+    "export": ("torch", "transformers", "peft", "optimum"),
+}
+
+
+def require_extra(extra: str) -> None:
+    missing = [module for module in _EXTRAS[extra] if find_spec(module) is None]
+    if missing:
+        raise MissingExtraError(
+            f"This needs the '{extra}' extra, pincite[{extra}] (missing: {', '.join(missing)}). "
+            f'In Pincite\'s folder, run: pip install ".[{extra}]"'
+        )

@@ -1,0 +1,1 @@
+"""From text as pasted to words, sentences and paragraphs that know their place in it."""

@@ -1,0 +1,89 @@
+"""Undo what PDFs, terminals and word processors do to text, and remember where each character came from."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+Span = tuple[int, int]
+
+_ESCAPES = r"(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b[\]PX^_][^\x07\x1b\n]*(?:\x07|\x1b\\)|\x1b[ -/]*[0-~]"
+_CONTROLS = r"\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff"
+_UNSAFE = re.compile(rf"{_ESCAPES}|[{_CONTROLS}]")
+_INVISIBLE = re.compile(rf"{_ESCAPES}|\xad(?:\r?\n)?|[{_CONTROLS}\u200b-\u200f\u2060\ufeff]")
+_LINE_END = re.compile(r"\r\n?|\n?\f\n?|[\v\x85\u2028\u2029]")
+_COMPATIBLE = re.compile(r"[\t\xa0\u2000-\u200a\u202f\u205f\u3000\ufb00-\ufb06\uff01-\uff5e]|\w[\u0300-\u036f]+")
+_LINE_NUMBER = re.compile(r"^ *(\d{1,2})(?: +|$)", re.MULTILINE)
+_BROKEN_WORD = re.compile(r"[-\u2010](?<=[a-z]{2}.) ?\n *(?=[a-z]{2})")
+_PLEADING_LINES = 4
+
+
+@dataclass(frozen=True, repr=False)
+class Traced:
+    """Edited text whose characters each know the span of the original that they stand for."""
+
+    text: str
+    starts: NDArray[np.int32]
+    ends: NDArray[np.int32]
+
+    @classmethod
+    def of(cls, text: str) -> "Traced":
+        starts = np.arange(len(text), dtype=np.int32)
+        return cls(text, starts, starts + 1)
+
+    def original(self, start: int, end: int) -> Span:
+        return int(self.starts[start]), int(self.ends[end - 1])
+
+    def part(self, start: int, end: int) -> "Traced":
+        return Traced(self.text[start:end], self.starts[start:end], self.ends[start:end])
+
+    def replace(self, edits: Iterable[tuple[int, int, str]]) -> "Traced":
+        """Apply edits that are in order and do not overlap."""
+        texts, starts, ends = [], [], []
+        kept = 0
+        for start, end, new in edits:
+            texts += [self.text[kept:start], new]
+            starts += [self.starts[kept:start], self.starts[start : start + 1].repeat(len(new))]
+            ends += [self.ends[kept:start], self.ends[end - 1 : end].repeat(len(new))]
+            kept = end
+        if not texts:
+            return self
+        return Traced(
+            "".join(texts) + self.text[kept:],
+            np.concatenate([*starts, self.starts[kept:]]),
+            np.concatenate([*ends, self.ends[kept:]]),
+        )
+
+    def sub(self, pattern: re.Pattern[str], new: Callable[[str], str]) -> "Traced":
+        return self.replace((*match.span(), new(match[0])) for match in pattern.finditer(self.text))
+
+
+def clean(text: str) -> Traced:
+    traced = Traced.of(text).sub(_INVISIBLE, lambda _: "").sub(_LINE_END, _line_end)
+    traced = traced.sub(_COMPATIBLE, lambda old: unicodedata.normalize("NFKC", old).replace("\t", " "))
+    return traced.replace(_line_numbers(traced.text)).sub(_BROKEN_WORD, lambda _: "")
+
+
+def printable(text: str) -> str:
+    """The text as typed, less the codes that a terminal would obey."""
+    return _LINE_END.sub(lambda match: _line_end(match[0]), _UNSAFE.sub("", text))
+
+
+def _line_end(old: str) -> str:
+    return "\n\n" if old == "\u2029" else "\n"
+
+
+def _line_numbers(text: str) -> list[tuple[int, int, str]]:
+    """Pleading paper's margin numbers: a run of lines that count up by one."""
+    matches = list(_LINE_NUMBER.finditer(text))
+    runs = [matches[:1]]
+    for before, match in pairwise(matches):
+        if int(match[1]) == int(before[1]) + 1 and text.count("\n", before.end(), match.start()) == 1:
+            runs[-1].append(match)
+        else:
+            runs.append([match])
+    return [(*match.span(), "") for run in runs if len(run) >= _PLEADING_LINES for match in run]

@@ -1,0 +1,130 @@
+"""Word evidence: stems and pairs of stems, hashed, and weighted by how much each tells."""
+
+import re
+import zlib
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+TermIds = NDArray[np.uint32]
+Floats = NDArray[np.float32]
+
+WORD = re.compile(r"[^\W\d_]{2,}|\d+")
+COMMON_WORDS = frozenset(
+    """about above after again against all also although am among an and any are as at be because been before
+    being between both but by can could did do does doing during each either even for from further had has have
+    having he her here hers him his how however id if in into is it its itself may me might more most must my
+    neither no nor not now of off on once one only or other our out over own same see shall she should since so
+    some such than that the their them then there therefore these they this those through thus to too under
+    until up upon us very was we were what when where whether which while who whom whose why will with within
+    without would yet you your""".split()  # noqa: SIM905
+)
+
+
+@lru_cache(maxsize=1 << 17)
+def stem_id(word: str) -> int:
+    word = word.lower()
+    if word.endswith(("ies", "ied")) and len(word) > 4:
+        word = word[:-3] + "y"
+    elif not word.endswith("ss"):
+        for ending in ("ings", "ing", "ed", "es", "s", "e"):
+            if word.endswith(ending) and len(word) - len(ending) >= 3:
+                word = word.removesuffix(ending)
+                break
+    return zlib.crc32(word.encode())
+
+
+def stem_ids(text: str) -> TermIds:
+    return np.array([stem_id(word) for word in WORD.findall(text)], dtype=np.uint32)
+
+
+def runs(stems: TermIds, length: int) -> TermIds:
+    """An id for every run of `length` words."""
+    ids = stems[: max(len(stems) - length + 1, 0)]
+    for offset in range(1, length):
+        ids = ids * np.uint32(0x9E3779B1) + stems[offset : offset + len(ids)]
+    return ids
+
+
+def term_ids(stems: TermIds) -> TermIds:
+    return np.concatenate([stems, runs(stems, 2)])
+
+
+def lookup(sorted_ids: NDArray[np.integer], ids: NDArray[np.integer]) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:
+    """Where each id stands in `sorted_ids`, and whether it is there at all."""
+    if not len(sorted_ids):
+        return np.zeros(len(ids), dtype=np.intp), np.zeros(len(ids), dtype=bool)
+    places = np.minimum(np.searchsorted(sorted_ids, ids), len(sorted_ids) - 1)
+    return places, sorted_ids[places] == ids
+
+
+@dataclass(frozen=True)
+class TermVector:
+    """Sorted term ids, with weights of unit length."""
+
+    ids: TermIds
+    weights: Floats
+
+    def weights_of(self, ids: TermIds) -> Floats:
+        places, present = lookup(self.ids, ids)
+        weights = np.zeros(len(ids), dtype=np.float32)
+        weights[present] = self.weights[places[present]]
+        return weights
+
+    def cosine(self, other: "TermVector") -> float:
+        return float(self.weights_of(other.ids) @ other.weights)
+
+
+@dataclass(frozen=True)
+class Vocabulary:
+    ids: TermIds
+    weights: Floats
+    """From 0 for a term that is everywhere to 1, which is also the weight of an unknown term."""
+
+    def knows(self, ids: TermIds) -> NDArray[np.bool_]:
+        return lookup(self.ids, ids)[1]
+
+    def vector(self, stems: TermIds) -> TermVector:
+        ids, counts = np.unique(term_ids(stems), return_counts=True)
+        places, known = lookup(self.ids, ids)
+        weights = (1 + np.log(counts)) * np.where(known, self.weights[places], 1)
+        return TermVector(ids, (weights / (np.linalg.norm(weights) or 1)).astype(np.float32))
+
+
+def phrases(text: str) -> dict[int, tuple[int, int]]:
+    """The terms worth showing to a reader, each with the span where it first stands."""
+    words = list(WORD.finditer(text))
+    stems = stem_ids(text)
+    telling = [word[0].isalpha() and word[0].lower() not in COMMON_WORDS and len(word[0]) > 2 for word in words]
+    spans: dict[int, tuple[int, int]] = {}
+    for index, word in enumerate(words):
+        if telling[index]:
+            spans.setdefault(int(stems[index]), word.span())
+    for index, pair in enumerate(runs(stems, 2)):
+        first, second = words[index : index + 2]
+        if telling[index] and telling[index + 1] and not text[first.end() : second.start()].strip(" \n-"):
+            spans.setdefault(int(pair), (first.start(), second.end()))
+    return spans
+
+
+def strongest(spans: list[tuple[int, int]], scores: Floats, count: int) -> list[int]:
+    """The indices of the best-scoring spans that do not overlap."""
+    chosen: list[int] = []
+    for index in np.argsort(-scores, kind="stable"):
+        if len(chosen) == count or scores[index] <= 0:
+            break
+        if all(spans[index][1] <= spans[other][0] or spans[other][1] <= spans[index][0] for other in chosen):
+            chosen.append(int(index))
+    return chosen
+
+
+def key_terms(text: str, vocabulary: Vocabulary, count: int = 8) -> tuple[str, ...]:
+    """Lower-case terms only: the capitalised ones are mostly names of parties, judges and reporters."""
+    by_term = {term: span for term, span in phrases(text).items() if text[slice(*span)].islower()}
+    ids, spans = np.array(list(by_term), dtype=np.uint32), list(by_term.values())
+    # Pairs are rare by nature, and would otherwise crowd out the words.
+    scores = vocabulary.vector(stem_ids(text)).weights_of(ids) * vocabulary.knows(ids)
+    scores *= [1 if text[start:end].isalpha() else 0.7 for start, end in spans]
+    return tuple(" ".join(text[slice(*spans[index])].split()) for index in strongest(spans, scores, count))
