@@ -23,15 +23,15 @@ class MissingExtraError(PinciteError, ImportError):
     """A feature needs packages that the base install leaves out."""
 
 
-_EXTRAS = {
-    "train": ("torch", "transformers", "peft"),
-    "export": ("torch", "transformers", "peft", "optimum"),
-}
+_EXTRAS = {"train": ("torch", "transformers", "peft"), "export": ("torch", "transformers", "peft", "optimum")}
+
+
+def missing_modules(extra: str) -> list[str]:
+    return [module for module in _EXTRAS[extra] if find_spec(module) is None]
 
 
 def require_extra(extra: str) -> None:
-    missing = [module for module in _EXTRAS[extra] if find_spec(module) is None]
-    if missing:
+    if missing := missing_modules(extra):
         raise MissingExtraError(
             f"This needs the '{extra}' extra, pincite[{extra}] (missing: {', '.join(missing)}). "
             f'In Pincite\'s folder, run: pip install ".[{extra}]"'

@@ -29,6 +29,10 @@ def section_link(provision: str) -> str | None:
     return f"https://www.law.cornell.edu/uscode/text/{match['title']}/{match['section']}" if match else None
 
 
+def is_convention(provision: str) -> bool:
+    return "U.S.C." not in provision
+
+
 def section_number(provision: str) -> tuple[int, int] | None:
     """The title and the section's number without its letters; None for what is not a section of the Code."""
     match = _SECTION_ID.fullmatch(provision)

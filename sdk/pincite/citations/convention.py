@@ -13,7 +13,9 @@ _WORD = r"\b(?i:articles?|arts?\b\.?)\s*"
 _OPENING = re.compile(rf"(?=[Aa])(?:{_WORD}(?=\d)|\bA(?P<article>\d)\s?P(?P<protocol>\d\d?)\b)")
 _NUMBER = re.compile(r"\d{1,2}(?![\w/]|\.\d\d)")
 _POINT = r"(?:\s?\((?P<point>[a-f])\))?"
-_PARAGRAPH = re.compile(rf"(?:,?\s*(?P<sign>§§?|paras?\b\.?|paragraphs?)\s*|\s?\(|\.)(?P<number>\d)(?!\d)(?:(?<=\(\d)\))?{_POINT}")
+_PARAGRAPH = re.compile(
+    rf"(?:,?\s*(?P<sign>§§?|paras?\b\.?|paragraphs?)\s*|\s?\(|\.)(?P<number>\d)(?!\d)(?:(?<=\(\d)\))?{_POINT}"
+)
 _LINK = r"(?:\s*,\s*(?:(?:and|or)\s+)?|\s+(?:and|or|&|to)\s+|\s?[-–]\s?)"
 _NEXT_PARAGRAPH = re.compile(rf"{_LINK}(?P<sign>§\s*|\()?(?P<number>\d)(?!\d|\s*[§(]\s*\d)(?:(?<=\(\d)\))?{_POINT}")
 _NEXT_POINT = re.compile(rf"{_LINK}\((?P<point>[a-f])\)")
@@ -23,9 +25,7 @@ _EUROPEAN = (
     r"E\.?C\.?H\.?R\b|European\s+Convention(?:\s+(?:on|of)\s+Human\s+Rights|(?!\s+(?:on|for)\b))"
     r"|(?:European\s+)?Convention\s+for\s+the\s+Protection\s+of\s+Human\s+Rights(?:\s+and\s+Fundamental\s+Freedoms)?"
 )
-_PROTOCOL = (
-    rf"Protocol\s+(?:(?i:no)\.?\s*)?(?P<protocol>\d\d?)\b|(?P<ordinal>(?i:{'|'.join(_ORDINALS)}))\s+Protocol"
-)
+_PROTOCOL = rf"Protocol\s+(?:(?i:no)\.?\s*)?(?P<protocol>\d\d?)\b|(?P<ordinal>(?i:{'|'.join(_ORDINALS)}))\s+Protocol"
 _OTHER_TREATY = r"(?!\s+(?:[Oo]n\s+(?:the\s+)?[A-Z]|for\s+the\s+[A-Z]|[Aa]gainst\s+[A-Z]|[Rr]elating))"
 _SOURCE_AFTER = re.compile(
     rf"{_ASIDE},?\s+(?:of\s+)?(?:the\s+)?(?:(?:{_PROTOCOL})(?!\s+to\s+the\s+(?!Convention|European|ECHR))"
@@ -35,7 +35,9 @@ _SOURCE_BEFORE = re.compile(rf"(?:{_PROTOCOL}|{_EUROPEAN}),?\s*$")
 _OTHER_AFTER = re.compile(rf"{_ASIDE}\s+(?:of\s|[A-Z]{{2,}}\b|(?:day|month|year)s?\b)")
 _OTHER_BEFORE = re.compile(r"\b(?:Code|Act|Law|Constitution|Const\.|Treaty|Charter|Covenant|[A-Z]{3,}),?\s*$")
 _NAMES_EUROPEAN = re.compile(rf"{_EUROPEAN}|European\s+Court\s+of\s+Human|Strasbourg")
-_NAMES_OTHER = re.compile(r"\b(?:Hague|Warsaw|Montreal|Vienna|Geneva|Berne|Paris|York|Refugee|Tax)\s+(?:\w+\s+)?Convention")
+_NAMES_OTHER = re.compile(
+    r"\b(?:Hague|Warsaw|Montreal|Vienna|Geneva|Berne|Paris|York|Refugee|Tax)\s+(?:\w+\s+)?Convention"
+)
 
 
 def convention_citations(text: str) -> list[Citation]:

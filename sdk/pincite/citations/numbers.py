@@ -180,4 +180,7 @@ def _is_enumerator(text: str, position: int, label: str) -> bool:
     """Whether "(2)" goes on with a list in the prose: "(1) a claim under § 1692e(5), and (2) a claim ..."."""
     if label == "1" or len(label) > 1:
         return label == "1"
-    return re.search(rf"(?:^|\s)\({re.escape(chr(ord(label) - 1))}\)\s", text[max(position - 400, 0) : position]) is not None
+    return (
+        re.search(rf"(?:^|\s)\({re.escape(chr(ord(label) - 1))}\)\s", text[max(position - 400, 0) : position])
+        is not None
+    )

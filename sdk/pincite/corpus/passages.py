@@ -5,6 +5,7 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from pincite.citations import Citation, take_citations
 from pincite.citations.citation import section_number
 from pincite.corpus.records import Kind, OpinionRow
 from pincite.text.cleaning import Span, clean
-from pincite.text.segments import sentences
+from pincite.text.segments import paragraphs, sentences_within
 
 CONTEXT_SENTENCES = 2
 NEGATIVE_SENTENCES = 15
@@ -62,24 +63,23 @@ class Passage:
 class CutOpinion:
     def __init__(self, opinion: OpinionRow) -> None:
         self._opinion = opinion
-        cleaned = clean(opinion.text)
-        citations, self._stripped = take_citations(cleaned)
-        self._sentences = [cleaned.original(*span) for span in sentences(cleaned.text)]
+        self._cleaned = clean(opinion.text)
+        citations, self._stripped = take_citations(self._cleaned)
         self._citations = [c for c in citations if c.form != "name" and not _is_outdated(c, opinion.year)]
-        self._parts = _separate_opinions(opinion.text) if opinion.kind == "unsplit" else []
 
     def passages(self) -> list[Passage]:
-        starts = [start for start, _ in self._sentences]
+        sentences = self._sentences(near=self._citations)
+        starts = [start for start, _ in sentences]
         by_sentence = defaultdict(list)
         for citation in self._citations:
             by_sentence[max(bisect_right(starts, citation.start) - 1, 0)].append(citation)
         passages = []
         for index, citations in by_sentence.items():
             start = max(starts[max(index - CONTEXT_SENTENCES, 0)], citations[0].start - _MAX_REACH)
-            end = self._sentences[min(index + CONTEXT_SENTENCES, len(starts) - 1)][1]
+            end = sentences[min(index + CONTEXT_SENTENCES, len(starts) - 1)][1]
             end = min(end, citations[-1].end + _MAX_REACH)
-            focus = (max(starts[max(index - 1, 0)], start), min(self._sentences[index][1], end))
-            first, last, focus_first, focus_last = self._positions(start, end, *focus)
+            focus = (max(starts[max(index - 1, 0)], start), min(sentences[index][1], end))
+            first, last, focus_first, focus_last = self._stripped.positions(start, end, *focus)
             passages.append(
                 Passage(
                     start,
@@ -88,24 +88,33 @@ class CutOpinion:
                     (focus_first - first, focus_last - first),
                     tuple(dict.fromkeys((citation.provision, citation.subsection) for citation in citations)),
                     any(citation.form == "full" for citation in citations),
-                    self._kind_before(end),
+                    kind_at(self._opinion, end),
                 )
             )
         return passages
 
     def random_sentences(self, random: np.random.Generator) -> str | None:
         """The paper's negative example, for an opinion that cites none of the labels."""
-        if len(self._sentences) < NEGATIVE_SENTENCES:
+        sentences = self._sentences(near=None)
+        if len(sentences) < NEGATIVE_SENTENCES:
             return None
-        chosen = sorted(random.choice(len(self._sentences), NEGATIVE_SENTENCES, replace=False))
-        return " ".join(self._stripped.text[slice(*self._positions(*self._sentences[i]))] for i in chosen)
+        chosen = sorted(random.choice(len(sentences), NEGATIVE_SENTENCES, replace=False))
+        return " ".join(self._stripped.text[slice(*self._stripped.positions(*sentences[i]))] for i in chosen)
 
-    def _positions(self, *offsets: int) -> list[int]:
-        return [int(i) for i in np.searchsorted(self._stripped.starts, np.array(offsets, dtype=np.int32))]
-
-    def _kind_before(self, position: int) -> Kind:
-        begun = [kind for start, kind in self._parts if start < position]
-        return begun[-1] if begun else self._opinion.kind
+    def _sentences(self, near: list[Citation] | None) -> list[Span]:
+        """Splitting is the slow part of an import, so a paragraph out of every citation's reach is left whole."""
+        cleaned = self._cleaned
+        blocks = paragraphs(cleaned.text)
+        starts = [start for start, _ in blocks]
+        wanted = set(range(len(blocks)) if near is None else ())
+        for place in cleaned.positions(*(citation.start for citation in near or ())):
+            own = max(bisect_right(starts, place) - 1, 0)
+            wanted.update(range(own - CONTEXT_SENTENCES, own + CONTEXT_SENTENCES + 1))
+        return [
+            cleaned.original(*span)
+            for number, block in enumerate(blocks)
+            for span in (sentences_within(cleaned.text, *block) if number in wanted else [block])
+        ]
 
 
 def _is_outdated(citation: Citation, year: int | None) -> bool:
@@ -113,9 +122,17 @@ def _is_outdated(citation: Citation, year: int | None) -> bool:
     return bool(number and year and year < _RENUMBERED_IN.get(number[0], 0))
 
 
-def _separate_opinions(text: str) -> list[tuple[int, Kind]]:
+def kind_at(opinion: OpinionRow, position: int) -> Kind:
+    """The part of the decision in which a span that ends at `position` stands."""
+    return next((kind for start, kind in reversed(_separate_opinions(opinion)) if start < position), opinion.kind)
+
+
+@lru_cache(maxsize=16)
+def _separate_opinions(opinion: OpinionRow) -> list[tuple[int, Kind]]:
+    """Where each concurrence or dissent begins in a decision that was not split."""
     parts: list[tuple[int, Kind]] = []
-    for match in _SEPARATE_OPINION.finditer(text):
+    text = opinion.text
+    for match in _SEPARATE_OPINION.finditer(text) if opinion.kind == "unsplit" else ():
         # "(Scalia, J., dissenting)" cites another case, and the caption only announces what follows.
         before = text[max(match.start() - 80, 0) : match.start()]
         if before.rfind("(") > before.rfind(")") or match.start() < len(text) // 20:

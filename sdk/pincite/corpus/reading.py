@@ -1,19 +1,23 @@
-"""Read JSON Lines files, plain or .xz, a row at a time."""
+"""Read JSON Lines files, plain, .xz or .bz2, a row at a time."""
 
+import bz2
 import io
 import lzma
 from collections.abc import Generator, Iterator
 from contextlib import closing
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
+from pincite.archives import require_modest_expansion
 from pincite.corpus.records import Row
 from pincite.errors import InputError
 from pincite.progress import Progress, silent
 
 MAX_LINE_CHARACTERS = 20_000_000
+# A run of blank lines costs more time than its few bytes suggest.
+_LEAST_LINE_COST = 50
 
 R = TypeVar("R", bound=Row)
 _ANY_ROW = TypeAdapter(dict[str, object])
@@ -47,27 +51,36 @@ def describe(error: ValidationError) -> str:
 
 
 def _lines(path: Path, progress: Progress) -> Generator[tuple[int, str], None, None]:
-    number = rows = 0
+    empty = True
+    for number, line in enumerate(text_lines(path, progress), start=1):
+        if line.strip():
+            empty = False
+            yield number, line
+    if empty:
+        raise InputError(f"{path} is empty.")
+
+
+def text_lines(path: Path, progress: Progress) -> Generator[str, None, None]:
+    """With their line ends as written."""
+    number = characters = 0
     try:
         size = path.stat().st_size
         with path.open("rb") as raw:
-            data = lzma.LZMAFile(raw) if path.suffix.lower() == ".xz" else raw
-            text = io.TextIOWrapper(data, encoding="utf-8-sig", errors="surrogateescape")
+            unpack: Any = {".xz": lzma.LZMAFile, ".bz2": bz2.BZ2File}.get(path.suffix.lower())
+            text = io.TextIOWrapper(unpack(raw) if unpack else raw, "utf-8-sig", "surrogateescape", newline="")
             while line := text.readline(MAX_LINE_CHARACTERS + 1):
                 number += 1
                 if len(line) > MAX_LINE_CHARACTERS:
                     raise InputError(f"{path}, line {number}: over {MAX_LINE_CHARACTERS:,} characters.")
                 line.encode()  # raises on the bytes that did not decode, now that their line is known
-                if line.strip():
-                    rows += 1
-                    yield number, line
+                characters += max(len(line), _LEAST_LINE_COST)
+                yield line
                 if raw.seekable():
                     progress(f"Reading {path.name}", raw.tell(), size)
+                    require_modest_expansion(raw.tell(), characters, str(path))
     except UnicodeError:
         raise InputError(f"{path}, line {number}: not UTF-8. Save the file as UTF-8.") from None
-    except (lzma.LZMAError, EOFError):
+    except (lzma.LZMAError, EOFError, OSError) as error:
+        if isinstance(error, OSError) and error.strerror:
+            raise InputError(f"Cannot read {path}: {error.strerror}.") from error
         raise InputError(f"{path} is damaged or cut off after line {number}.") from None
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
-    if not rows:
-        raise InputError(f"{path} is empty.")

@@ -5,12 +5,26 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, BaseModel, ConfigDict, StringConstraints
 
 from pincite.citations import find_citations
+from pincite.citations.bluebook import report_key
 
-Kind = Literal["majority", "concurrence", "dissent", "other", "unsplit"]
+Kind = Literal["majority", "concurrence", "dissent", "other", "unsplit", "document"]
 Required = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 
 IN_FORCE = "in force"
-KIND_ORDER = {"majority": 0, "unsplit": 1, "other": 2, "concurrence": 3, "dissent": 4}
+KIND_ORDER = {"majority": 0, "unsplit": 1, "other": 2, "concurrence": 3, "dissent": 4, "document": 5}
+_KIND_LABELS = {
+    "majority": "",
+    "unsplit": "part of the decision unknown",
+    "other": "plurality or separate opinion",
+    "concurrence": "concurrence",
+    "dissent": "dissent",
+    "document": "your own file, not known to be a court's opinion",
+}
+
+
+def case_labels(kind: Kind, unpublished: bool) -> tuple[str, ...]:
+    """What must be shown beside a case, so that it is not taken for a court's binding holding."""
+    return tuple(filter(None, [_KIND_LABELS[kind], "unpublished" if unpublished else ""]))
 
 
 def _provision_id(spelling: str) -> str:
@@ -31,6 +45,7 @@ class ProvisionRow(Row):
     status: Annotated[Required, StringConstraints(to_lower=True)]
     as_of: Annotated[str, StringConstraints(pattern=r"^\d{4}(-\d\d-\d\d)?$")] | None = None
     url: str | None = None
+    edition: str | None = None
 
     @property
     def opening(self) -> str:
@@ -51,6 +66,13 @@ class Case(Row):
     author: str | None = None
     unpublished: bool = False
     url: str | None = None
+    parallel: tuple[str, ...] = ()
+    """The same decision's citations in other reporters."""
+
+    @property
+    def reports(self) -> set[str]:
+        """A key for each of its reporter citations."""
+        return {key for citation in (self.citation, *self.parallel) if (key := report_key(citation or ""))}
 
 
 class OpinionRow(Case):

@@ -4,10 +4,11 @@ import re
 import unicodedata
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
+
+from pincite.text.furniture import line_numbers, page_breaks
 
 Span = tuple[int, int]
 
@@ -15,11 +16,10 @@ _ESCAPES = r"(?:\x1b\[|\x9b)[0-?]*[ -/]*[@-~]|\x1b[\]PX^_][^\x07\x1b\n]*(?:\x07|
 _CONTROLS = r"\x00-\x08\x0e-\x1f\x7f-\x84\x86-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff"
 _UNSAFE = re.compile(rf"{_ESCAPES}|[{_CONTROLS}]")
 _INVISIBLE = re.compile(rf"{_ESCAPES}|\xad(?:\r?\n)?|[{_CONTROLS}\u200b-\u200f\u2060\ufeff]")
-_LINE_END = re.compile(r"\r\n?|\n?\f\n?|[\v\x85\u2028\u2029]")
+_LINE_END = re.compile(r"\r\n?|[\v\x85\u2028\u2029]")
+_FORM_FEED = re.compile(r"\f")
 _COMPATIBLE = re.compile(r"[\t\xa0\u2000-\u200a\u202f\u205f\u3000\ufb00-\ufb06\uff01-\uff5e]|\w[\u0300-\u036f]+")
-_LINE_NUMBER = re.compile(r"^ *(\d{1,2})(?: +|$)", re.MULTILINE)
-_BROKEN_WORD = re.compile(r"[-\u2010](?<=[a-z]{2}.) ?\n *(?=[a-z]{2})")
-_PLEADING_LINES = 4
+_BROKEN_WORD = re.compile(r"[-\u2010](?<=[a-z]{2}.) ?\n(?: *\n)? *(?=[a-z]{2})")
 
 
 @dataclass(frozen=True, repr=False)
@@ -37,6 +37,10 @@ class Traced:
 
     def original(self, start: int, end: int) -> Span:
         return int(self.starts[start]), int(self.ends[end - 1])
+
+    def positions(self, *offsets: int) -> list[int]:
+        """Where offsets into the original fall in this text."""
+        return [int(place) for place in np.searchsorted(self.starts, np.array(offsets, dtype=np.int32))]
 
     def part(self, start: int, end: int) -> "Traced":
         return Traced(self.text[start:end], self.starts[start:end], self.ends[start:end])
@@ -65,25 +69,15 @@ class Traced:
 def clean(text: str) -> Traced:
     traced = Traced.of(text).sub(_INVISIBLE, lambda _: "").sub(_LINE_END, _line_end)
     traced = traced.sub(_COMPATIBLE, lambda old: unicodedata.normalize("NFKC", old).replace("\t", " "))
-    return traced.replace(_line_numbers(traced.text)).sub(_BROKEN_WORD, lambda _: "")
+    traced = traced.replace(line_numbers(traced.text))
+    traced = traced.replace(page_breaks(traced.text)).sub(_FORM_FEED, lambda _: "\n")
+    return traced.sub(_BROKEN_WORD, lambda _: "")
 
 
 def printable(text: str) -> str:
     """The text as typed, less the codes that a terminal would obey."""
-    return _LINE_END.sub(lambda match: _line_end(match[0]), _UNSAFE.sub("", text))
+    return _LINE_END.sub(lambda match: _line_end(match[0]), _UNSAFE.sub("", text)).replace("\f", "\n")
 
 
 def _line_end(old: str) -> str:
     return "\n\n" if old == "\u2029" else "\n"
-
-
-def _line_numbers(text: str) -> list[tuple[int, int, str]]:
-    """Pleading paper's margin numbers: a run of lines that count up by one."""
-    matches = list(_LINE_NUMBER.finditer(text))
-    runs = [matches[:1]]
-    for before, match in pairwise(matches):
-        if int(match[1]) == int(before[1]) + 1 and text.count("\n", before.end(), match.start()) == 1:
-            runs[-1].append(match)
-        else:
-            runs.append([match])
-    return [(*match.span(), "") for run in runs if len(run) >= _PLEADING_LINES for match in run]

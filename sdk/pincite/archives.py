@@ -1,0 +1,70 @@
+"""Open zip files and XML within stated limits."""
+
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import IO, Any
+
+from lxml import etree
+
+from pincite.errors import InputError
+
+MAX_EXPANDED_BYTES = 4_000_000_000
+MAX_MEMBERS = 100_000
+# Legal text and XML shrink by at most about 30 times. Small files can do better, harmlessly.
+MAX_EXPANSION = 200
+HARMLESS_BYTES = 20_000_000
+
+XML_OPTIONS: dict[str, Any] = {"resolve_entities": False, "remove_comments": True, "remove_pis": True}
+
+
+@contextmanager
+def open_zip(file: IO[bytes], name: str, max_bytes: int = MAX_EXPANDED_BYTES) -> Iterator[zipfile.ZipFile]:
+    """zipfile never reads past a member's declared size, so checking the declarations is enough."""
+    try:
+        with zipfile.ZipFile(file) as archive:
+            members = archive.infolist()
+            expanded = sum(member.file_size for member in members)
+            if expanded > max_bytes or len(members) > MAX_MEMBERS:
+                raise InputError(
+                    f"{name} expands past the limit of {max_bytes // 10**6:,} MB or {MAX_MEMBERS:,} files."
+                )
+            require_modest_expansion(file.seek(0, 2), expanded, name)
+            if any(member.flag_bits & 1 for member in members):
+                raise InputError(f"{name} is encrypted. Save it without a password.")
+            yield archive
+    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError):
+        raise InputError(f"{name} is damaged or cut off, or is not what its name says.") from None
+
+
+def require_modest_expansion(packed: int, expanded: int, name: str) -> None:
+    if expanded > HARMLESS_BYTES + MAX_EXPANSION * packed:
+        raise InputError(f"{name} expands past the limit of {MAX_EXPANSION} times its size.")
+
+
+@contextmanager
+def xml_errors(name: str) -> Iterator[None]:
+    try:
+        yield
+    except etree.XMLSyntaxError as error:
+        # The parser's own message may quote the text.
+        raise InputError(f"{name}, line {error.lineno}: the XML is damaged, cut off or nested too deeply.") from None
+
+
+def xml_root(file: IO[bytes], name: str) -> etree._Element:
+    """The root's tag and attributes, read before the rest. The file is left at its start."""
+    parser = etree.XMLPullParser(events=("start",), **XML_OPTIONS)
+    root = None
+    with xml_errors(name):
+        # Fed in small pieces, so that an entity is refused before the parser has met its use.
+        while root is None and file.tell() < HARMLESS_BYTES // 20 and (piece := file.read(4)):
+            parser.feed(piece)
+            root = next((element for _, element in parser.read_events()), None)
+    if not isinstance(root, etree._Element):
+        raise InputError(f"{name} is empty, or is not XML.")
+    definitions = root.getroottree().docinfo.internalDTD
+    if definitions is not None and definitions.entities():
+        raise InputError(f"{name} defines XML entities, which are refused because they can expand without limit.")
+    file.seek(0)
+    return root

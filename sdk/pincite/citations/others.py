@@ -1,0 +1,57 @@
+"""Authorities that Pincite cannot check but must count, and citations of the record."""
+
+import re
+from collections.abc import Iterator
+from typing import Literal
+
+OtherKind = Literal["regulation", "court rule", "constitution", "state law", "case", "other", "record"]
+
+_SUBDIVISIONS = r"(?:\(\w{1,4}\))*"
+_NUMBER = rf"\d[\w.:/–-]*(?<![.:/–-]){_SUBDIVISIONS}"
+_NUMBERS = rf"{_NUMBER}(?:(?:, ?|,? and |,? & )\d+[.:-]\d[\w.-]*(?<![.-]){_SUBDIVISIONS})*"
+_SECTION = r",? ?(?:§§?|[Ss]ections?|[Ss]ecs?\.|[Pp]arts?|pts?\.) ?"
+_STATES = (
+    r"Ala|Alaska|Ariz|Ark|Cal|Colo|Conn|Del|D\.C|Fla|Ga|Haw|Idaho|Ill|Ind|Iowa|Kan|Ky|La|Me|Md|Mass|Mich|Minn|Miss|Mo"
+    r"|Mont|Neb|Nev|N\. ?[CDHJMY]|Ohio|Okla|Or|Ore|Pa|P\. ?R|R\. ?I|S\. ?[CD]|Tenn|Tex|Utah|Vt|Va|Wash|W\. ?Va|Wis|Wyo"
+    r"|California|Florida|Illinois|Massachusetts|Michigan|New Jersey|New York|Pennsylvania|Texas|Virginia"
+)
+_PATTERNS: dict[OtherKind, str] = {
+    "regulation": (
+        rf"\d+ ?C\.? ?F\.? ?R\b\.?(?:{_SECTION}| ){_NUMBERS}|\d+ (?:Fed\.? ?Reg\b\.?|FR) \d[\d,]*\d"
+        rf"|(?:Treas\. ?Reg\.|FAR|DFARS|MPEP|U\.?S\.?S\.?G\b\.?)(?:{_SECTION}| ){_NUMBERS}"
+    ),
+    "court rule": (
+        rf"(?:(?:Fed\.? ?(?:R|Rules?)\b\.? ?(?:(?:Civ|Crim|App|Bankr)\.? ?P(?:roc?)?|Evid)\b\.?"
+        rf"|F\.?R\.?[CA]\.?P\b\.?|FRE|RCFC|Federal Rules? of (?:\w+ Procedure|Evidence)"
+        rf"|(?:Sup\. ?Ct|Fed\. ?Cir|\d+\w\w? Cir|L(?:oc)?)\. ?R\.),?(?: Rule)?"
+        rf"|(?:Local )?Rules?) ?{_NUMBER}"
+    ),
+    "constitution": (
+        rf"(?:U\.? ?S\.?|(?:{_STATES})\.?) Const(?:\.|itution),? (?i:art|amend|amdt)\w*\.? [IVXL\d]+\b"
+        r"(?:,? (?:§|cl\.) ?\d+)*"
+        r"|(?:First|Second|Fourth|Fifth|Sixth|Seventh|Eighth|Tenth|Eleventh|(?:Thir|Four|Fif)teenth) Amendment"
+    ),
+    "state law": (
+        rf"(?:\d+ )?(?:{_STATES})\b\.? ?(?:(?:[A-Z][\w'’.]*|&) ?){{1,6}}(?:,? ?(?:tit|ch|art|c)\. ?\d[\w.]*)?"
+        rf"{_SECTION}{_NUMBERS}|\d+ (?:ILCS|Ill\. Comp\. Stat\.) {_NUMBER}"
+        rf"|(?:CPLR|RCW|ORS|MCL|NRS|O\.C\.G\.A\.|N\.J\.S\.A\.)(?:{_SECTION}| ){_NUMBER}"
+    ),
+    "case": r"Nos?\. ?(?:\d:)?\d{2,4}[-–][\w–-]+(?:,[^()]{0,40})? ?\([A-Z\d][^()]{2,50}(?:19|20)\d\d\)",
+    "other": (
+        r"Pub\. ?L\.(?: No\.)? ?\d+[-–]\d+|\d+ Stat\. \d+|Exec(?:\.|utive) Order(?: No\.)? \d[\d,]*\d"
+        r"|(?:H\. ?R|S)\. ?(?:Conf\. ?)?(?:Rep|Doc)\. ?No\. ?\d+(?:[-–]\d+)?|\d+ Cong\. ?Rec\. \w+"
+        rf"|Restatement (?:\(\w+\) )?of (?:[A-Z]\w+ ?){{1,4}}{_SECTION}{_NUMBER}|U\.?C\.?C\.?{_SECTION}{_NUMBER}"
+    ),
+    "record": (
+        r"(?:J\.? ?A\.|App(?:x|’x)?\.?|R\.|Tr\.|E\.?R\.|Ex(?:h)?\.|Dkt\.|ECF|Doc\.|(?:Am\. )?Compl\.|Br\."
+        r"|Decl\.|Aff\.|Dep\.|Pet\.|Mot\.|Op\.|[Ss]lip op\.|col\.|[Aa]nte,|[Pp]ost,)"
+        r"(?: No\.)?,? ?(?:at |¶¶? ?)?\d+|Brief for \w+|App\. to Pet|Tr\. of"
+    ),
+}
+_KINDS = list(_PATTERNS)
+_ANY = re.compile("(?<![\\w.])(?:" + "|".join(f"({pattern})" for pattern in _PATTERNS.values()) + ")")
+
+
+def other_authorities(text: str) -> Iterator[tuple[OtherKind, int, int]]:
+    for match in _ANY.finditer(text):
+        yield _KINDS[(match.lastindex or 1) - 1], *match.span()
