@@ -1,0 +1,133 @@
+"""`pincite library fetch`. What is asked for depends on the pack and the options alone, never on a draft."""
+
+from collections.abc import Collection, Sequence
+from contextlib import closing
+from os import PathLike
+from pathlib import Path
+from typing import Literal
+
+from pincite.corpus.records import Case
+from pincite.errors import InputError
+from pincite.library.downloads import Downloads, Unavailable
+from pincite.library.importing import Changes
+from pincite.library.lookup import case_name
+from pincite.library.publishers import CONVENTION, CaseSource, code_archives
+from pincite.library.records import Record
+from pincite.library.sources import convention, read_sources
+from pincite.library.store import Library
+from pincite.library.writing import writing
+from pincite.pack.contents import Contents
+from pincite.pack.loading import pack_folder
+from pincite.pack.manifest import Manifest
+from pincite.places import cache_path, library_path
+from pincite.progress import Progress, silent
+
+Part = Literal["code", "convention", "cases"]
+PARTS: tuple[Part, ...] = ("code", "convention", "cases")
+
+_TITLES = {*range(1, 55)} - {53}
+_CASES_A_COMMIT = 25
+
+
+def fetch(
+    parts: Collection[Part] = PARTS,
+    *,
+    titles: Sequence[int] = (),
+    pack: str | PathLike[str] = "us",
+    library: str | PathLike[str] | None = None,
+    mirror: str | PathLike[str] | None = None,
+    keep: str | PathLike[str] | None = None,
+    progress: Progress = silent,
+) -> Changes:
+    """Each part is stored as it arrives, so a fetch that is stopped goes on from there when it is run again.
+
+    `titles` limits the Code, and the cases to those behind its sections. `keep` saves the files as a mirror.
+    """
+    if unknown := set(titles) - _TITLES:
+        raise InputError(f"The U.S. Code has no title {min(unknown)}.")
+    if not parts or set(parts) - set(PARTS):
+        raise InputError(f"Choose what to fetch from: {', '.join(PARTS)}.")
+    cases = _prototype_cases(pack, titles) if "cases" in parts else []
+    folder = Path(keep) if keep else cache_path() / "downloads"
+    with Downloads(folder, str(mirror) if mirror else None, keep=bool(keep)) as downloads:
+        # A mirror is only whole if it also gets what this library already has.
+        job = _Fetch(Path(library) if library else library_path(), downloads, progress, everything=bool(keep))
+        if "code" in parts:
+            job.code(titles)
+        if "convention" in parts:
+            for name, url in zip(("The Convention", "The Convention's first protocol"), CONVENTION, strict=True):
+                job.file(name, url)
+        job.cases(cases)
+    return job.changes
+
+
+def _prototype_cases(pack: str | PathLike[str], titles: Sequence[int]) -> list[Case]:
+    folder = pack_folder(pack)
+    Manifest.read(folder)  # checks the files' hashes
+    index = Contents.read(folder).index
+    sections = [n for n, provision in enumerate(index.ids) if not titles or int(provision.split()[0]) in titles]
+    numbers = {number for n in sections for number in index.precedent_cases[index.precedents.rows(n)] if number >= 0}
+    decisions = {index.cases[number].case_id: index.cases[number] for number in sorted(numbers)}
+    return sorted(decisions.values(), key=lambda case: (not case.reports, sorted(case.reports)))
+
+
+class _Fetch:
+    def __init__(self, path: Path, downloads: Downloads, progress: Progress, *, everything: bool) -> None:
+        self._path, self._downloads, self._progress, self._everything = path, downloads, progress, everything
+        self.changes = Changes()
+
+    def code(self, titles: Sequence[int]) -> None:
+        try:
+            archives = code_archives(self._downloads, titles)
+        except Unavailable as error:
+            self.changes.skipped.append(f"The U.S. Code: {error}.")
+            return
+        for name, url in archives.items():
+            self.file(name, url)
+
+    def file(self, name: str, url: str) -> None:
+        """The address names its release, so one that was stored before has nothing new."""
+        if self._has_library():
+            with closing(Library(self._path)) as library:
+                if library.has_fetched(url):
+                    return
+        try:
+            file = self._downloads.get(url, self._progress)
+        except Unavailable as error:
+            self.changes.skipped.append(f"{name}: {error}.")
+            return
+        try:
+            with writing(self._path) as writer:
+                for record in convention.read(file) if url in CONVENTION else read_sources([file], self._progress):
+                    writer.add(record)
+                if not writer.provisions:
+                    raise InputError(f"{url} holds no provision.")
+                writer.mark_fetched(url)
+        except InputError as error:
+            self._downloads.release(file, damaged=True)
+            self.changes.skipped.append(f"{name}: {error}")
+        else:
+            self._downloads.release(file)
+            self.changes.include(writer)
+
+    def cases(self, cases: list[Case]) -> None:
+        if self._has_library():
+            with closing(Library(self._path)) as library:
+                cases = [case for case in cases if not library.has_decision(case)]
+        source = CaseSource(self._downloads)
+        for first in range(0, len(cases), _CASES_A_COMMIT):
+            records: list[Record] = []
+            for done, case in enumerate(cases[first : first + _CASES_A_COMMIT], start=first + 1):
+                try:
+                    records += source.opinions(case)
+                except Unavailable as error:
+                    self.changes.skipped.append(f"{case_name(case)}: {str(error).rstrip('.')}.")
+                self._progress("Fetching cases", done, len(cases))
+            if records:
+                with writing(self._path) as writer:
+                    for record in records:
+                        writer.add(record)
+                self.changes.include(writer)
+
+    def _has_library(self) -> bool:
+        return self._path.exists() and not self._everything

@@ -1,0 +1,33 @@
+"""What a source yields, beyond the rows of the provisions and opinions formats."""
+
+from dataclasses import dataclass
+
+from pincite.corpus.records import OpinionRow, ProvisionRow
+from pincite.library.subdivisions import Subdivision
+
+
+@dataclass(frozen=True)
+class OutlinedProvision:
+    """A section whose publisher marked its subdivisions."""
+
+    row: ProvisionRow
+    tree: list[Subdivision]
+
+
+@dataclass(frozen=True)
+class WholeTitle:
+    """Follows the sections of a title that came complete: any other section is no longer in the Code."""
+
+    title: int
+    as_of: str
+    sections: frozenset[str]
+
+
+@dataclass(frozen=True)
+class Skipped:
+    """Something that was not read, wholly or in part, although the import went on."""
+
+    reason: str
+
+
+Record = ProvisionRow | OutlinedProvision | WholeTitle | OpinionRow | Skipped

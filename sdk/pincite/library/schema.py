@@ -1,0 +1,68 @@
+"""The library's file format."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from pincite.errors import LibraryError
+
+FORMAT_VERSION = 1
+_APPLICATION_ID = int.from_bytes(b"Pinc")
+
+# Offsets count code points. The word indexes are contentless: the text is stored once.
+# `title` is NULL for the Convention. `tree` is NULL where the source did not mark its subdivisions.
+_TABLES = """
+CREATE TABLE provisions (
+    id TEXT PRIMARY KEY, title INTEGER, heading TEXT NOT NULL, status TEXT NOT NULL, as_of TEXT, url TEXT,
+    edition TEXT, tree TEXT, text TEXT NOT NULL);
+CREATE INDEX provisions_by_title ON provisions (title, as_of);
+CREATE TABLE whole_titles (title INTEGER PRIMARY KEY, as_of TEXT NOT NULL);
+CREATE TABLE fetched (url TEXT PRIMARY KEY);
+CREATE TABLE clauses (id INTEGER PRIMARY KEY, provision TEXT NOT NULL, start INTEGER, stop INTEGER);
+CREATE INDEX clauses_by_provision ON clauses (provision);
+CREATE VIRTUAL TABLE clause_words USING fts5(heading, text, content='', tokenize='porter unicode61');
+CREATE TABLE opinions (
+    number INTEGER PRIMARY KEY, id TEXT UNIQUE NOT NULL, case_id TEXT NOT NULL, digest BLOB NOT NULL,
+    details TEXT NOT NULL, text TEXT NOT NULL);
+CREATE INDEX opinions_by_case ON opinions (case_id);
+CREATE INDEX opinions_by_digest ON opinions (digest);
+CREATE TABLE reports (report TEXT, opinion INTEGER, PRIMARY KEY (report, opinion)) WITHOUT ROWID;
+CREATE VIRTUAL TABLE opinion_words USING fts5(name, text, content='', tokenize='porter unicode61');
+CREATE TABLE passages (
+    id INTEGER PRIMARY KEY, opinion INTEGER NOT NULL, start INTEGER, stop INTEGER, kind TEXT, fingerprint INTEGER);
+CREATE INDEX passages_by_opinion ON passages (opinion);
+CREATE TABLE cites (
+    passage INTEGER, provision TEXT, subsection TEXT, PRIMARY KEY (passage, provision, subsection)) WITHOUT ROWID;
+CREATE INDEX cites_by_provision ON cites (provision, subsection);
+CREATE VIRTUAL TABLE passage_words USING fts5(text, content='', tokenize='porter unicode61')
+"""
+
+
+def create(connection: sqlite3.Connection) -> None:
+    for statement in _TABLES.split(";"):
+        connection.execute(statement)
+    connection.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
+    connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+
+
+def is_blank(connection: sqlite3.Connection, path: Path) -> bool:
+    """True for the empty file that an interrupted first import leaves. Refuses what is not our format."""
+    if not connection.execute("SELECT 1 FROM sqlite_master").fetchone():
+        return True
+    if connection.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION_ID:
+        raise LibraryError(f"{path} is not a Pincite library.")
+    version = connection.execute("PRAGMA user_version").fetchone()[0]
+    if version != FORMAT_VERSION:
+        raise LibraryError(f"{path} has format {version}; this Pincite reads {FORMAT_VERSION}. Upgrade Pincite.")
+    return False
+
+
+@contextmanager
+def worded_errors(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (sqlite3.Error, OSError) as error:
+        if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY:
+            raise LibraryError(f"Another import is writing to {path}. Try again when it ends.") from error
+        raise LibraryError(f"Cannot use the library at {path}: {error}.") from error

@@ -1,0 +1,164 @@
+"""CourtListener's JSON and bulk CSV. An opinion's name, date and citations are in other tables, given in any order."""
+
+import csv
+import html
+import json
+import re
+import sqlite3
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, closing
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from pincite.citations.bluebook import report_key
+from pincite.corpus.reading import MAX_LINE_CHARACTERS, text_lines
+from pincite.corpus.records import Kind, OpinionRow
+from pincite.errors import InputError
+from pincite.library.records import Record, Skipped
+from pincite.library.sources.captions import read_caption
+from pincite.library.sources.markup import markup_text
+from pincite.progress import Progress, silent
+from pincite.text.segments import reflowed
+
+_Fields = dict[str, Any]
+
+# Best first: the first four have the reporter's page markers.
+_TEXTS = ("xml_harvard", "html_lawbox", "html_columbia", "html_anon_2020", "html", "plain_text", "html_with_citations")
+# Each table, the columns that tell it from the others, and those that are kept.
+_TABLES = {
+    "opinion": (set(_TEXTS), ("id", "type", "author_str", "absolute_url")),
+    "cluster": ({"precedential_status"}, ("id", "case_name", "slug", "date_filed", "precedential_status", "citations")),
+    "docket": ({"docket_number"}, ("docket_number", "court_id")),
+    "citation": ({"reporter"}, ("volume", "reporter", "page", "type")),
+    "court": ({"citation_string"}, ("citation_string",)),
+}
+_KINDS: dict[str, Kind] = {
+    "015unamimous": "majority",  # sic
+    "020lead": "majority",
+    "025plurality": "other",
+    "030concurrence": "concurrence",
+    "035concurrenceinpart": "other",
+    "040dissent": "dissent",
+}
+_SAMPLED_LINES = 5000
+_SITE = "https://www.courtlistener.com"
+
+
+class Tables(AbstractContextManager["Tables"]):
+    def __init__(self) -> None:
+        self._db = sqlite3.connect("")  # a temporary file, since the bulk tables are larger than memory
+        self._db.execute("CREATE TABLE rows (name TEXT, key TEXT, fields TEXT)")
+        self._db.execute("CREATE INDEX rows_by_key ON rows (name, key)")
+
+    def __exit__(self, *_: object) -> None:
+        self._db.close()
+
+    def add_json(self, fields: _Fields, name: str) -> None:
+        table = _table(fields)
+        if table is None:
+            raise InputError(f"{name} holds no case in the Caselaw Access Project's or CourtListener's format.")
+        self._add(table, fields)
+
+    def add_csv(self, path: Path, progress: Progress) -> None:
+        csv.field_size_limit(MAX_LINE_CHARACTERS)
+        rows = csv.DictReader(text_lines(path, progress), strict=True, **_dialect(path))
+        try:
+            table = _table(dict.fromkeys(rows.fieldnames or ()))
+            if table is None:
+                raise InputError(f"{path} is not CourtListener's table of {', '.join(f'{t}s' for t in _TABLES)}.")
+            for row in rows:
+                if not _is_whole(row):
+                    raise csv.Error
+                self._add(table, row)
+        except csv.Error:
+            raise InputError(f"{path}, line {rows.line_num}: the row is damaged or cut off.") from None
+
+    def opinions(self, progress: Progress) -> Iterator[Record]:
+        [(total, rows)] = self._db.execute("SELECT count(*) FILTER (WHERE name = 'opinion'), count(*) FROM rows")
+        if rows and not total:
+            raise InputError("CourtListener's other tables hold no text. Import them together with its opinions.")
+        for done, (fields,) in enumerate(self._db.execute("SELECT fields FROM rows WHERE name = 'opinion'"), start=1):
+            yield self._opinion(json.loads(fields))
+            progress("Reading CourtListener's opinions", done, total)
+
+    def _add(self, table: str, fields: _Fields) -> None:
+        kept = {column: fields.get(column) for column in _TABLES[table][1]}
+        kept |= {"id": _number(fields.get("id") or fields.get("resource_uri"))}
+        kept |= {link: _number(fields.get(f"{link}_id") or fields.get(link)) for link in ("cluster", "docket")}
+        if table == "opinion":
+            kept["text"] = next(((form, fields[form]) for form in _TEXTS if str(fields.get(form) or "").strip()), None)
+        key = kept["cluster"] if table == "citation" else fields.get("id") if table == "court" else kept["id"]
+        self._db.execute("INSERT INTO rows VALUES (?, ?, ?)", (table, str(key), json.dumps(kept)))
+
+    def _find(self, table: str, key: object) -> list[_Fields]:
+        rows = self._db.execute("SELECT fields FROM rows WHERE name = ? AND key = ?", (table, str(key)))
+        return [json.loads(fields) for (fields,) in rows]
+
+    def _opinion(self, opinion: _Fields) -> Record:
+        if not opinion["text"] or not opinion["id"]:
+            return Skipped(f"CourtListener's opinion {opinion['id']} has no text or no id.")
+        form, stored = opinion["text"]
+        text = html.unescape(str(stored)) if form == "plain_text" else markup_text(str(stored))
+        caption = read_caption(text)
+        cluster = next(iter(self._find("cluster", opinion["cluster"])), {})
+        docket = next(iter(self._find("docket", cluster.get("docket"))), {})
+        court = next(iter(self._find("court", docket.get("court_id"))), {})
+        listed = cluster.get("citations")
+        cites = [*(listed if isinstance(listed, list) else []), *self._find("citation", opinion["cluster"])]
+        cites = sorted((cite for cite in cites if isinstance(cite, dict)), key=_authority)
+        reports = [f"{cite.get('volume')} {cite.get('reporter')} {cite.get('page')}" for cite in cites]
+        reports = list(dict.fromkeys(filter(report_key, reports)))
+        path = re.fullmatch(r"/opinion/\d+/([\w-]*)/", str(opinion["absolute_url"]))
+        slug = path[1] if path else cluster.get("slug") or ""
+        year, number = str(cluster.get("date_filed"))[:4], docket.get("docket_number")
+        decision = opinion["cluster"] or opinion["id"]
+        return OpinionRow(
+            id=f"courtlistener:{decision}#{opinion['id']}",
+            case_id=f"courtlistener:{decision}",
+            name=str(cluster.get("case_name") or "").strip() or _name(slug) or f"CourtListener opinion {opinion['id']}",
+            citation=reports[0] if reports else f"No. {number}" if number else caption.citation,
+            parallel=tuple(reports[1:]),
+            court=str(court.get("citation_string") or "") or caption.court,
+            year=int(year) if year.isdecimal() else caption.year,
+            kind=_KINDS.get(str(opinion["type"]), "unsplit"),
+            author=str(opinion["author_str"] or "") or None,
+            unpublished=cluster.get("precedential_status") == "Unpublished" or caption.unpublished,
+            url=_SITE + path[0] if path else f"{_SITE}/opinion/{decision}/{slug or '-'}/",
+            text=reflowed(text),
+        )
+
+
+def _table(fields: _Fields) -> str | None:
+    return next((table for table, (telling, _) in _TABLES.items() if telling & fields.keys()), None)
+
+
+def _number(value: object) -> str | None:
+    """An id, given as such or as the address of its record."""
+    match = re.search(r"(\d+)/?$", str(value))
+    return match[1] if match else None
+
+
+def _authority(cite: _Fields) -> tuple[bool, str]:
+    return cite.get("reporter") != "U.S.", str(cite.get("type"))
+
+
+def _name(slug: str) -> str:
+    """Without its cluster, only the page's address names the case."""
+    return " ".join(
+        "v." if word == "v" else word if word in ("of", "re") else word.title() for word in slug.split("-")
+    ).strip()
+
+
+def _is_whole(row: dict[Any, Any]) -> bool:
+    return None not in row and None not in row.values()
+
+
+def _dialect(path: Path) -> _Fields:
+    """The publisher has quoted its CSV in three ways over the years."""
+    with closing(text_lines(path, silent)) as lines:
+        sample = "".join(islice(lines, _SAMPLED_LINES))
+    if re.search(r"^`|,`", sample[: sample.find("\n") + 200], re.MULTILINE):
+        return {"quotechar": "`"}
+    doubled, escaped = len(re.findall(r'[^,\\"\n]""[^,"\r\n]', sample)), sample.count('\\"')
+    return {} if doubled > escaped else {"escapechar": "\\", "doublequote": False}

@@ -1,0 +1,26 @@
+"""A firm's own PDF, DOCX, Markdown and text files."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from pincite.corpus.records import OpinionRow
+from pincite.documents import Document, read_document
+from pincite.library.records import Record, Skipped
+from pincite.text.cleaning import clean, printable
+
+
+def read(path: Path) -> Iterator[Record]:
+    """A brief has a caption just as an opinion does, so a file is named by its name and never cited as a case."""
+    document = read_document(path)
+    if document.unread:
+        yield Skipped(document.unread)
+    place = path.resolve().as_uri()
+    yield OpinionRow(
+        id=place, case_id=place, name=printable(path.name), kind="document", url=place, text=stored_text(document)
+    )
+
+
+def stored_text(document: Document) -> str:
+    cleaned = clean(document.text)
+    spans = (cleaned.positions(paragraph.start, paragraph.end) for paragraph in document.paragraphs)
+    return "\n\n".join(" ".join(cleaned.text[start:end].split()) for start, end in spans)

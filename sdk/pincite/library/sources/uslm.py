@@ -1,0 +1,136 @@
+"""The Code as its publisher marks it up (USLM XML), a section at a time."""
+
+import re
+from collections.abc import Iterator
+from typing import IO
+
+from lxml import etree
+
+from pincite.archives import XML_OPTIONS, xml_errors, xml_root
+from pincite.citations.citation import section_id, section_link
+from pincite.corpus.records import IN_FORCE, ProvisionRow
+from pincite.errors import InputError
+from pincite.library.records import OutlinedProvision, Record, WholeTitle
+from pincite.library.subdivisions import Subdivision
+
+_Element = etree._Element
+_LEVELS = {"subsection", "paragraph", "subparagraph", "clause", "subclause", "item", "subitem", "subsubitem", "level"}
+_NOT_THE_LAW = {"notes", "note", "sourceCredit", "toc"}
+_OWN_LINE = {"p", "tr", "continuation", "row"}
+_QUOTING = [f"{{*}}{tag}" for tag in ("note", "notes", "quotedContent", "section")]
+_WATCHED = [f"{{*}}{tag}" for tag in ("section", "created", "docPublicationName", "chapter")]
+_LONGEST_RANGE = 2000
+
+
+def read(file: IO[bytes], name: str) -> Iterator[Record]:
+    root = xml_root(file, name)
+    title = re.fullmatch(r"/us/usc/t(\d{1,2})([aA]?)", root.get("identifier", ""))
+    if _tag(root) != "uscDoc" or title is None:
+        raise InputError(f"{name} is not a title of the U.S. Code in USLM XML.")
+    if title[2]:  # appendices hold court rules and plans, which are not sections of the Code
+        return
+    as_of, edition, seen = "", None, set[str]()
+    with xml_errors(name):
+        for _, element in etree.iterparse(file, tag=_WATCHED, **XML_OPTIONS):
+            tag = _tag(element)
+            if tag == "created":
+                as_of = (element.text or "").strip()[:10]
+            elif tag == "docPublicationName" and "@" in (element.text or ""):
+                edition = f"release {element.text.partition('@')[2]}"
+            elif next(element.iterancestors(*_QUOTING), None) is None:
+                if not re.fullmatch(r"\d{4}-\d\d-\d\d", as_of):
+                    raise InputError(f"{name} does not say when it was made, so its text cannot be dated.")
+                for found in _sections(element, int(title[1]), as_of, edition) if tag == "section" else ():
+                    # Congress sometimes gives two sections one number; a repealed one never hides the first.
+                    if found.row.id not in seen:
+                        seen.add(found.row.id)
+                        yield found
+                element.clear()
+    if seen:
+        yield WholeTitle(int(title[1]), as_of, frozenset(seen))
+
+
+def _sections(element: _Element, title: int, as_of: str, edition: str | None) -> Iterator[OutlinedProvision]:
+    heading = element.find("{*}heading")
+    words = "" if heading is None else " ".join("".join(_words(heading)).split())
+    status = element.get("status", "operational")
+    outline = _Outline()
+    outline.read_level(element, ())
+    text, tree = outline.finished()
+    for number in _numbers(element):
+        provision = section_id(title, number)
+        row = ProvisionRow.model_construct(
+            id=provision,
+            heading=words if "[" in words else words.removesuffix("]"),
+            text=text,
+            status=IN_FORCE if status == "operational" else status,
+            as_of=as_of,
+            url=section_link(provision),
+            edition=edition,
+        )
+        yield OutlinedProvision(row, tree)
+
+
+def _numbers(section: _Element) -> Iterator[str]:
+    """One element can stand for "§§ 155, 155A" or "§§ 11 to 25"."""
+    written = re.sub(r"/us/usc/t\d+/s", " ", section.get("identifier", "")).replace("–", "-")
+    for item in re.split(r"[,\s]+", re.sub(r"\s+to\s+", "...", written).strip()):
+        first, _, last = item.partition("...")
+        stems = [re.fullmatch(r"(.*?)(\d+|[a-z])", end) for end in (first, last)]
+        if stems[0] and stems[1] and stems[0][1] == stems[1][1]:
+            prefix, low, high = stems[0][1], stems[0][2], stems[1][2]
+            if low.isdigit() and high.isdigit() and 0 < int(high) - int(low) < _LONGEST_RANGE:
+                yield from (f"{prefix}{number}" for number in range(int(low), int(high)))
+            elif low.isalpha() and high.isalpha():
+                yield from (prefix + chr(letter) for letter in range(ord(low), ord(high)))
+        yield from (end for end in (first, last) if re.fullmatch(r"\d[\w.-]*", end))
+
+
+class _Outline:
+    """A line for each subdivision, as in the provisions format, and the path of each."""
+
+    def __init__(self) -> None:
+        self._lines: list[tuple[tuple[str, ...], list[str]]] = []
+
+    def read_level(self, level: _Element, path: tuple[str, ...]) -> None:
+        pieces: list[str] = []
+        self._lines.append((path, pieces))
+        for child in level:
+            tag = _tag(child)
+            if tag in _LEVELS:
+                number = child.find("{*}num")
+                label = "" if number is None else number.get("value", "")
+                self.read_level(child, (*path, label) if label else path)
+                pieces = []
+                self._lines.append((path, pieces))
+            elif tag not in _NOT_THE_LAW and not (_tag(level) == "section" and tag in ("num", "heading")):
+                words = "".join(_words(child))
+                runs_in = tag != "heading" or words.rstrip().endswith("—")
+                pieces.append(words + ("" if tag == "heading" and runs_in else " " if runs_in else "\n"))
+
+    def finished(self) -> tuple[str, list[Subdivision]]:
+        pieces, tree, position = [], [], 0
+        for path, words in self._lines:
+            lines = (" ".join(line.split()) for line in "".join(words).split("\n"))
+            if own := "\n".join(filter(None, lines)):
+                tree.append(Subdivision(path, position, position + len(own)))
+                # "(a)(1) A person ..." is one line.
+                pieces.append(own if re.fullmatch(r"\(\w+\)", own) else own + "\n")
+                position += len(pieces[-1])
+        return "".join(pieces).rstrip("\n"), tree
+
+
+def _words(element: _Element) -> Iterator[str]:
+    yield (element.text or "").replace("\n", " ")
+    for child in element:
+        tag = _tag(child)
+        if tag not in _NOT_THE_LAW and "footnoteRef" not in child.get("class", ""):
+            apart = "\n" if tag in _OWN_LINE | _LEVELS and _tag(element) not in ("td", "th") else ""
+            yield apart
+            yield from _words(child)
+            yield apart or (" " if tag in ("td", "th", "p", "column") else "")
+        yield (child.tail or "").replace("\n", " ")
+
+
+def _tag(element: _Element) -> str:
+    return str(element.tag).rpartition("}")[2]

@@ -1,0 +1,200 @@
+"""Read the library."""
+
+import json
+import os
+import sqlite3
+import threading
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from pincite.citations.bluebook import report_key
+from pincite.corpus.records import IN_FORCE, Case, OpinionRow, ProvisionRow
+from pincite.errors import LibraryError
+from pincite.library import schema
+from pincite.library.subdivisions import Subdivision, subdivisions
+from pincite.places import library_path
+
+HOW_TO_GET_TEXT = "pincite library fetch (or, from files, pincite library import FILE)"
+
+_SAME_DECISION = """
+    SELECT number FROM opinions WHERE case_id = ?
+    UNION SELECT opinion FROM reports WHERE report IN (SELECT value FROM json_each(?))"""
+
+
+@dataclass(frozen=True)
+class Clause:
+    """A run of a provision's lines that a search found."""
+
+    provision: str
+    heading: str
+    text: str
+    relevance: float
+
+
+@dataclass(frozen=True)
+class StoredPassage:
+    case: Case
+    """Its kind is that of the passage's own part of the decision."""
+    start: int
+    text: str
+    fingerprint: int
+    provisions: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Holding:
+    """What the library has of one title of the Code."""
+
+    sections: int
+    oldest: str | None
+    newest: str | None
+    whole_as_of: str | None
+    """Set when the publisher's file of the whole title was imported."""
+
+
+@dataclass(frozen=True)
+class Status:
+    format: int = schema.FORMAT_VERSION
+    titles: dict[int, Holding] = field(default_factory=dict)
+    convention_articles: int = 0
+    decisions: int = 0
+    opinions: int = 0
+    own_files: int = 0
+
+    @property
+    def code_as_of(self) -> str | None:
+        """One date, or the range of the titles' dates."""
+        dates = sorted({date for held in self.titles.values() for date in (held.oldest, held.newest) if date})
+        return " to ".join(dict.fromkeys(dates[:1] + dates[-1:])) or None
+
+
+class Library:
+    def __init__(self, path: str | PathLike[str]) -> None:
+        self.path = Path(path)
+        if not self.path.is_file():
+            raise LibraryError(f"There is no library at {self.path}. Make one with: {HOW_TO_GET_TEXT}")
+        self._lock = threading.Lock()
+        # SQLite cannot open a write-ahead log on a read-only share.
+        sealed = not os.access(self.path.resolve().parent, os.W_OK) and not Path(f"{self.path}-wal").exists()
+        with schema.worded_errors(self.path):
+            uri = f"{self.path.resolve().as_uri()}?mode=ro&immutable={sealed:d}"
+            self._db = sqlite3.connect(uri, uri=True, check_same_thread=False)
+            # Searches hold the draft's words, which must not spill into temporary files.
+            self._db.execute("PRAGMA temp_store = MEMORY")
+            self.is_blank = schema.is_blank(self._db, self.path)
+
+    @classmethod
+    def default(cls) -> "Library | None":
+        return cls(library_path()) if library_path().exists() else None
+
+    def close(self) -> None:
+        self._db.close()
+
+    def verify(self) -> None:
+        if self._rows("PRAGMA quick_check(1)") not in ([], [("ok",)]):
+            raise LibraryError(f"The library at {self.path} is damaged. Remove it, then fetch or import again.")
+
+    def status(self) -> Status:
+        rows = self._rows(
+            """SELECT title, count(*), min(as_of), max(as_of), (SELECT as_of FROM whole_titles WHERE title = p.title)
+               FROM provisions AS p GROUP BY title"""
+        )
+        if self.is_blank:
+            return Status()
+        [(decisions, opinions, own)] = self._rows(
+            "SELECT count(DISTINCT case_id), count(*), count(*) FILTER (WHERE case_id GLOB 'file:*') FROM opinions"
+        )
+        titles = {title: Holding(*held) for title, *held in rows}
+        articles = titles.pop(None).sections if None in titles else 0
+        return Status(schema.FORMAT_VERSION, titles, articles, decisions - own, opinions - own, own)
+
+    def provision(self, provision: str) -> ProvisionRow | None:
+        fields = ("id", "heading", "text", "status", "as_of", "url", "edition")
+        rows = self._rows(f"SELECT {', '.join(fields)} FROM provisions WHERE id = ?", provision)
+        return ProvisionRow.model_construct(**dict(zip(fields, rows[0], strict=True))) if rows else None
+
+    def subdivisions(self, provision: str) -> list[Subdivision]:
+        """The provision's tree: as its publisher marked it, or else as its lines' labels show it."""
+        for tree, text in self._rows("SELECT tree, text FROM provisions WHERE id = ?", provision):
+            marked = [Subdivision(tuple(path), *span) for path, *span in json.loads(tree or "[]")]
+            return marked or subdivisions(text)
+        return []
+
+    def sections_of(self, title: int) -> list[str]:
+        return [row[0] for row in self._rows("SELECT id FROM provisions WHERE title = ?", title)]
+
+    def in_force(self, provisions: Iterable[str]) -> dict[str, bool]:
+        """Whether each provision is in force. One that the library lacks is left out."""
+        query = "SELECT id, status FROM provisions WHERE id IN (SELECT value FROM json_each(?))"
+        return {id_: status == IN_FORCE for id_, status in self._rows(query, json.dumps(list(provisions)))}
+
+    def subsection_counts(self, provision: str) -> dict[str, int]:
+        """How often the stored opinions cite each subsection."""
+        return dict(self._rows("SELECT subsection, count(*) FROM cites WHERE provision = ? GROUP BY 1", provision))
+
+    def decision(self, citation: str) -> list[OpinionRow]:
+        """The stored opinions at a reporter citation, such as "436 U.S. 658"."""
+        return self._opinions("number IN (SELECT opinion FROM reports WHERE report = ?)", report_key(citation))
+
+    def opinion(self, id_: str) -> OpinionRow | None:
+        return next(iter(self._opinions("id = ?", id_)), None)
+
+    def has_decision(self, case: Case) -> bool:
+        return bool(self._rows(_SAME_DECISION, case.case_id, json.dumps(list(case.reports))))
+
+    def has_fetched(self, url: str) -> bool:
+        return bool(self._rows("SELECT 1 FROM fetched WHERE url = ?", url))
+
+    def search_provisions(self, phrases: Sequence[str], limit: int, *, every: bool = False) -> list[Clause]:
+        query = """
+            SELECT provision, heading, substr(text, start + 1, stop - start), -score
+            FROM (SELECT rowid, bm25(clause_words, 2, 1) AS score FROM clause_words
+                  WHERE clause_words MATCH ? ORDER BY score LIMIT ?) AS found
+            CROSS JOIN clauses ON clauses.id = found.rowid
+            CROSS JOIN provisions ON provisions.id = provision"""
+        return [Clause(*row) for row in self._rows(query, _match(phrases, every), limit)] if phrases else []
+
+    def search_passages(self, words: Sequence[str], limit: int) -> list[StoredPassage]:
+        found = "SELECT rowid FROM passage_words WHERE passage_words MATCH ? ORDER BY bm25(passage_words) LIMIT ?"
+        return self._passages(f"passages.id IN ({found})", _match(words, every=False), limit) if words else []
+
+    def search_opinions(self, phrases: Sequence[str], limit: int) -> list[OpinionRow]:
+        query = (
+            "SELECT rowid FROM opinion_words WHERE opinion_words MATCH ? ORDER BY bm25(opinion_words, 20, 1) LIMIT ?"
+        )
+        found = self._rows(query, _match(phrases, every=True), limit) if phrases else []
+        return [opinion for (number,) in found for opinion in self._opinions("number = ?", number)]
+
+    def passages_citing(self, provision: str, case: Case) -> list[StoredPassage]:
+        """From any stored copy of the decision."""
+        cites = "SELECT 1 FROM cites WHERE passage = passages.id AND provision = ?"
+        condition = f"opinion IN ({_SAME_DECISION}) AND EXISTS ({cites})"
+        return self._passages(condition, case.case_id, json.dumps(list(case.reports)), provision)
+
+    def _opinions(self, condition: str, *values: object) -> list[OpinionRow]:
+        rows = self._rows(f"SELECT details, text FROM opinions WHERE {condition}", *values)
+        return [OpinionRow(**json.loads(details), text=text) for details, text in rows]
+
+    def _passages(self, condition: str, *values: object) -> list[StoredPassage]:
+        query = f"""
+            SELECT details, kind, start, substr(text, start + 1, stop - start), fingerprint,
+                   (SELECT json_group_array(DISTINCT provision) FROM cites WHERE passage = passages.id)
+            FROM passages CROSS JOIN opinions ON opinions.number = opinion WHERE {condition}"""
+        return [
+            StoredPassage(Case(**json.loads(details) | {"kind": kind}), start, text, mark, tuple(json.loads(cited)))
+            for details, kind, start, text, mark, cited in self._rows(query, *values)
+        ]
+
+    def _rows(self, query: str, *values: object) -> list[Any]:
+        if self.is_blank:
+            return []
+        with self._lock, schema.worded_errors(self.path):
+            return self._db.execute(query, values).fetchall()
+
+
+def _match(phrases: Sequence[str], every: bool) -> str:
+    """Quoted, so that a user's words are never read as search syntax."""
+    return (" AND " if every else " OR ").join('"' + phrase.replace('"', '""') + '"' for phrase in phrases)
