@@ -1,0 +1,85 @@
+"""Turn a starter pack's bare graph into an encoder: fill it, merge the adapter, fuse and quantise, without torch."""
+
+import logging
+import shutil
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import numpy as np
+import onnx
+from onnx import numpy_helper
+from onnxruntime.quantization import QuantType, quantize_dynamic
+from onnxruntime.transformers.optimizer import optimize_by_fusion
+from safetensors.numpy import load_file
+
+from pincite.pack.download import base_file
+from pincite.pack.manifest import ADAPTER, BARE_GRAPH, BASE_WEIGHTS, ENCODER, TOKENIZER, BaseEncoder
+from pincite.progress import Progress
+
+_STEP = "Setting up the model"
+
+
+def assemble(pack: Path, base: BaseEncoder, out: Path, progress: Progress, *, quantise: bool = True) -> None:
+    """Write the encoder and its tokenizer into `out`."""
+    with tempfile.TemporaryDirectory(dir=out) as scratch:
+        shutil.copyfile(base_file(base, TOKENIZER, Path(scratch), progress), out / TOKENIZER)
+        weights = load_file(base_file(base, BASE_WEIGHTS, Path(scratch), progress))
+        progress(_STEP, 0, 3)
+        model = _filled(onnx.load(pack / BARE_GRAPH, load_external_data=False), weights, load_file(pack / ADAPTER))
+        del weights
+        progress(_STEP, 1, 3)
+        with _quiet():
+            model = optimize_by_fusion(model, "bert", base.heads, base.width).model
+            progress(_STEP, 2, 3)
+            if quantise:
+                # Seven-bit weights cannot saturate the 16-bit sums of a CPU without VNNI.
+                quantize_dynamic(
+                    model,
+                    out / ENCODER,
+                    op_types_to_quantize=["MatMul", "Attention"],
+                    per_channel=True,
+                    reduce_range=True,
+                    weight_type=QuantType.QInt8,
+                    extra_options={"DefaultTensorType": onnx.TensorProto.FLOAT},
+                )
+            else:
+                onnx.save(model, out / ENCODER)
+        progress(_STEP, 3, 3)
+
+
+def _filled(model: onnx.ModelProto, weights: dict[str, np.ndarray], adapter: dict[str, np.ndarray]) -> onnx.ModelProto:
+    """An emptied initializer's doc string is its name in the base model's file."""
+    graph = model.graph
+    arrays = {}
+    for tensor in graph.initializer:
+        array = weights[tensor.doc_string].astype(np.float32) if tensor.doc_string else numpy_helper.to_array(tensor)
+        if f"{tensor.name}:up" in adapter:
+            array = array + adapter[f"{tensor.name}:up"].astype(np.float32) @ adapter[f"{tensor.name}:down"]
+        arrays[tensor.name] = array
+    # Fusion and quantisation only see a weight that feeds its product directly.
+    for node in [node for node in graph.node if node.op_type in ("Identity", "Transpose")]:
+        if node.input[0] in arrays:
+            order = next((list(entry.ints) for entry in node.attribute if entry.name == "perm"), None)
+            source = arrays[node.input[0]]
+            arrays[node.output[0]] = source if node.op_type == "Identity" else source.transpose(order)
+            graph.node.remove(node)
+    used = {name for node in graph.node for name in node.input}
+    del graph.initializer[:]
+    graph.initializer.extend(numpy_helper.from_array(array, name) for name, array in arrays.items() if name in used)
+    return model
+
+
+@contextmanager
+def _quiet() -> Iterator[None]:
+    """ONNX Runtime's tools log advice for developers through the root logger, and so configure it."""
+    root = logging.getLogger()
+    handler, disabled = logging.NullHandler(), root.manager.disable
+    root.addHandler(handler)
+    logging.disable(logging.WARNING)
+    try:
+        yield
+    finally:
+        logging.disable(disabled)
+        root.removeHandler(handler)

@@ -1,0 +1,48 @@
+"""Get a base model's files. This is the only code in inference that uses the network."""
+
+import http.client
+import urllib.request
+from pathlib import Path
+
+from huggingface_hub import constants, hf_hub_url, try_to_load_from_cache
+
+from pincite.errors import PackError
+from pincite.pack.manifest import BaseEncoder, sha256
+from pincite.progress import Progress
+
+_TIMEOUT_SECONDS = 60
+_ADVICE = (
+    "Pincite needs the network once, to set itself up. For a machine with no network, "
+    "make a self-contained pack elsewhere with: pincite export us --out FOLDER"
+)
+
+
+def base_file(base: BaseEncoder, name: str, scratch: Path, progress: Progress) -> Path:
+    """The file, checked against the pack's hash: from a folder, from the Hugging Face cache, or downloaded."""
+    if base.revision is None:
+        path = Path(base.name, name)
+    else:
+        cached = try_to_load_from_cache(base.name, name, revision=base.revision)
+        if isinstance(cached, str) and sha256(Path(cached)) == base.files.get(name):
+            return Path(cached)
+        path = scratch / name
+        _download(base, name, path, progress)
+    if not path.is_file() or sha256(path) != base.files.get(name):
+        raise PackError(f"{name} of {base.name} is missing, cut off or not the file that the pack was made with.")
+    return path
+
+
+def _download(base: BaseEncoder, name: str, path: Path, progress: Progress) -> None:
+    # Streamed here rather than by hf_hub_download, which draws its own bar and cannot report to the app.
+    if constants.HF_HUB_OFFLINE:
+        raise PackError(f"Cannot download {base.name}: HF_HUB_OFFLINE is set. {_ADVICE}")
+    url = hf_hub_url(base.name, name, revision=base.revision)
+    with path.open("wb") as file:
+        try:
+            with urllib.request.urlopen(url, timeout=_TIMEOUT_SECONDS) as response:
+                size = int(response.headers.get("Content-Length", 0))
+                while block := response.read(1 << 18):
+                    file.write(block)
+                    progress(f"Downloading the base model ({name})", file.tell(), max(size, file.tell()))
+        except (OSError, http.client.HTTPException) as error:
+            raise PackError(f"Cannot download {base.name} ({getattr(error, 'reason', error)}). {_ADVICE}") from error

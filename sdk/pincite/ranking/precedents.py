@@ -1,0 +1,127 @@
+"""Choose the real cases to show for a suggestion."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from pincite.citations import take_citations
+from pincite.citations.bluebook import pin_pages
+from pincite.corpus.records import KIND_ORDER, Case
+from pincite.library import Library
+from pincite.library.store import StoredPassage
+from pincite.ranking.evidence import Query
+from pincite.ranking.index import SectionIndex
+from pincite.results import Precedent
+from pincite.text.cleaning import clean
+from pincite.text.terms import Floats, key_terms, stem_ids, term_ids
+
+SHOWN = 3
+
+_SEPARATE_OPINION_PENALTY = 0.06
+_SHARED_TERMS_BONUS = 0.25
+_MOST_COMPARED = 4
+_SEPARATE = ("concurrence", "dissent", "other")
+
+
+@dataclass(frozen=True)
+class _Candidate:
+    case: Case
+    similarity: float
+    key_terms: tuple[str, ...]
+    row: int | None = None
+    """Its place among the pack's prototypes, if it is one."""
+    passage: StoredPassage | None = None
+
+
+@dataclass(frozen=True)
+class PrecedentFinder:
+    index: SectionIndex
+    library: Library | None
+    encode: Callable[[str], Floats]
+
+    def find(self, provision: str, query: Query, found: list[StoredPassage]) -> tuple[Precedent, ...]:
+        """`found` holds the library's passages nearest in wording, best first."""
+        candidates = list(self._prototypes(provision, query))
+        candidates += self._imported(provision, query, found, [item.case for item in candidates])
+        ranked = sorted(candidates, key=lambda item: -_merit(item, query))
+        chosen = [ranked[place] for place in _distinct((item.case for item in ranked), set())[:SHOWN]]
+        shown = [self._precedent(item, item.passage or self._stored_passage(provision, item)) for item in chosen]
+        return tuple(sorted(shown, key=lambda precedent: (KIND_ORDER[precedent.kind], -precedent.similarity)))
+
+    def _precedent(self, item: _Candidate, passage: StoredPassage | None) -> Precedent:
+        # The stored copy may have a reporter citation, and know its part of the decision, where the pack does not.
+        case = passage.case if passage else item.case
+        opinion = self.library.opinion(case.id) if self.library and passage else None
+        pin = ""
+        if passage and opinion:
+            pin = pin_pages(opinion.text, case.citation, passage.start, passage.start + len(passage.text))
+        return Precedent(
+            **case.model_dump(include={"name", "citation", "court", "year", "kind", "unpublished", "url"}),
+            similarity=round(item.similarity, 4),
+            key_terms=item.key_terms,
+            passage=passage.text if passage else None,
+            pin=pin,
+        )
+
+    def _prototypes(self, provision: str, query: Query) -> Iterator[_Candidate]:
+        index = self.index
+        if provision not in index.numbers:
+            return
+        rows = index.precedents.rows(index.numbers[provision])
+        for row, cosine in enumerate(index.precedents.vectors[rows] @ query.vector, start=rows.start):
+            if (case := index.precedent_cases[row]) >= 0:
+                terms = tuple(filter(None, index.key_terms[row].split(",")))
+                yield _Candidate(index.cases[case], float(cosine), terms, row)
+
+    def _imported(
+        self, provision: str, query: Query, found: list[StoredPassage], known: list[Case]
+    ) -> list[_Candidate]:
+        """Cases that the pack has no prototype from. Each costs a pass of the encoder, so only the best are tried."""
+        citing = [passage for passage in found if provision in passage.provisions]
+        fresh = _distinct((passage.case for passage in citing), {key for case in known for key in _keys(case)})
+        return [
+            _Candidate(
+                citing[place].case,
+                float(self._vector(citing[place]) @ query.vector),
+                key_terms(citing[place].text, self.index.terms.vocabulary),
+                passage=citing[place],
+            )
+            for place in fresh[: max(SHOWN - len(known), 1)]
+        ]
+
+    def _stored_passage(self, provision: str, prototype: _Candidate) -> StoredPassage | None:
+        """The opinion's passage nearest to the prototype, so that any faithful copy of the opinion serves."""
+        if self.library is None or prototype.row is None:
+            return None
+        passages = self.library.passages_citing(provision, prototype.case)
+        same = [passage for passage in passages if passage.fingerprint == self.index.fingerprints[prototype.row]]
+        passages = same or [p for p in passages if (p.case.kind in _SEPARATE) == (prototype.case.kind in _SEPARATE)]
+        if same or len(passages) < 2:
+            return next(iter(passages), None)
+        passages.sort(key=lambda passage: -sum(term in passage.text for term in prototype.key_terms))
+        vector = self.index.precedents.vectors[prototype.row]
+        return max(passages[:_MOST_COMPARED], key=lambda passage: float(self._vector(passage) @ vector))
+
+    def _vector(self, passage: StoredPassage) -> Floats:
+        return self.encode(take_citations(clean(passage.text))[1].text)
+
+
+def _keys(case: Case) -> set[str]:
+    return {case.case_id, *case.reports} | ({f"{case.court} {case.citation}"} if case.citation else set())
+
+
+def _distinct(cases: Iterable[Case], seen: set[str]) -> list[int]:
+    """The place of each decision's first appearance, whichever source each copy came from."""
+    places = []
+    for place, case in enumerate(cases):
+        if seen.isdisjoint(keys := _keys(case)):
+            places.append(place)
+        seen |= keys
+    return places
+
+
+def _merit(candidate: _Candidate, query: Query) -> float:
+    shared = query.terms.weights_of(np.unique(term_ids(stem_ids(" ".join(candidate.key_terms))))).sum()
+    separate = candidate.case.kind in _SEPARATE
+    return candidate.similarity + _SHARED_TERMS_BONUS * float(shared) - _SEPARATE_OPINION_PENALTY * separate

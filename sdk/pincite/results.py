@@ -1,0 +1,115 @@
+"""What an analysis returns. Offsets count code points in the text as given."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from pincite.citations import Citation
+from pincite.citations.bluebook import case_citation
+from pincite.corpus.records import Kind, case_labels
+
+LATER_HISTORY = "Later history is not checked: a case may have been reversed, overruled or superseded."
+
+
+@dataclass(frozen=True)
+class Provision:
+    id: str
+    heading: str
+    text: str | None = field(repr=False)
+    """None without a library that holds the section."""
+    as_of: str | None
+    url: str | None
+    edition: str | None = None
+
+
+@dataclass(frozen=True)
+class Precedent:
+    """A real case that cites the provision. Its later history is not checked."""
+
+    name: str
+    citation: str | None
+    """A reporter citation or, where none is known, the docket number."""
+    court: str | None
+    year: int | None
+    kind: Kind
+    """The part of the decision that the passage is from; "unsplit" when that is not known."""
+    unpublished: bool
+    url: str | None
+    similarity: float
+    key_terms: tuple[str, ...]
+    passage: str | None = field(repr=False)
+    """An exact span of the stored opinion; None without a library that holds it."""
+    pin: str
+    """The passage's page or pages in the reporter; "" unless the stored opinion has page markers."""
+
+    @property
+    def bluebook(self) -> str:
+        if self.kind == "document":
+            return self.name
+        return case_citation(self.name, self.citation, self.court, self.year, self.pin)
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return case_labels(self.kind, self.unpublished)
+
+
+@dataclass(frozen=True)
+class Word:
+    """A word or two of the user's text, and what it added to `ScoreParts.words`."""
+
+    text: str = field(repr=False)
+    start: int
+    end: int
+    score: float
+
+
+@dataclass(frozen=True)
+class ScoreParts:
+    """These add up to the suggestion's score."""
+
+    cases: float
+    """Likeness to passages of real cases that cite the section."""
+    statute: float
+    """Likeness to the section's own text."""
+    words: float
+    """Words that go with the section."""
+    examples: float
+    """Likeness to model-written fact patterns."""
+    neighbours: float
+    """How well the sections beside it match."""
+    prior: float
+    """How well the section is known, whatever the words."""
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    provision: Provision
+    confidence: float
+    already_cited: bool
+    procedural: bool
+    subsection: str
+    """The subsection closest to the passage, such as "(a)(1)"; "" without a library, or when none stands out."""
+    excerpts: tuple[str, ...] = field(repr=False)
+    """Exact spans of the provision's text: that subsection, after any words that lead into it."""
+    precedents: tuple[Precedent, ...]
+    words: tuple[Word, ...]
+    score: float
+    parts: ScoreParts
+    start: int
+    end: int
+    """The stretch of the text that was scored: all of it, unless it is long."""
+
+
+@dataclass(frozen=True)
+class Analysis:
+    abstained: bool
+    """Nothing is likely enough; `suggestions` then holds the weak guesses."""
+    suggestions: tuple[Suggestion, ...]
+    citations: tuple[Citation, ...]
+    notes: tuple[str, ...]
+    """What a reader must be told beside the results."""
+
+    def to_dict(self) -> dict[str, Any]:
+        """Plain lists and dicts, equal to what `pincite analyze --json` prints."""
+        plain: dict[str, Any] = json.loads(json.dumps(asdict(self)))
+        return plain
