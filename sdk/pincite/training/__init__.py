@@ -1,0 +1,16 @@
+"""Training, in torch. Inference never imports this package."""
+
+import warnings
+
+from pincite.errors import require_extra
+
+require_extra("train")
+
+with warnings.catch_warnings():
+    # peft warns of transformers 4, which optimum needs; pyproject.toml holds peft to releases that support it.
+    warnings.filterwarnings("ignore", "Support for Transformers", FutureWarning)
+    from pincite.training.citations import train_citations
+    from pincite.training.examples import Sources
+    from pincite.training.settings import Settings
+
+__all__ = ["Settings", "Sources", "train_citations"]

@@ -1,0 +1,66 @@
+"""Build what a pack knows of each section from a tuned encoder and learnt term weights."""
+
+import numpy as np
+
+from pincite.corpus.records import Case
+from pincite.progress import Progress
+from pincite.ranking.index import Prototypes, SectionIndex, unit
+from pincite.text.terms import Floats, key_terms
+from pincite.training.encoder import TunableEncoder
+from pincite.training.examples import Examples
+from pincite.training.prototypes import UNMATCHED, Clustered, cluster
+from pincite.training.regression import logistic
+from pincite.training.settings import Settings
+from pincite.training.words import TermLearner
+
+
+class IndexBuilder:
+    def __init__(self, encoder: TunableEncoder, examples: Examples, settings: Settings, progress: Progress) -> None:
+        self._encoder, self._settings = encoder, settings
+        self._random = np.random.default_rng(settings.seed)
+        self._terms = TermLearner(examples, self._random, progress)
+        self._passages = encoder.encode([i.passage.text for i in examples.encoded], progress, "Encoding precedents")
+        self._provisions = encoder.encode([row.opening for row in examples.sections], progress, "Encoding provisions")
+        self._precedents = self._cluster(self._passages, examples.numbered(i.passage.labels for i in examples.encoded))
+        self._sources = [None if row == UNMATCHED else examples.encoded[row] for row in self._precedents.sources]
+        self._key_terms = [
+            ",".join(key_terms(item.passage.text, self._terms.vocabulary)) if item else "" for item in self._sources
+        ]
+
+    def build(self, examples: Examples) -> SectionIndex:
+        """`examples` may hold more patterns than the encoder was tuned on."""
+        patterns = self._encoder.encode([row.text for row in examples.patterns])
+        federal = np.array([bool(row.labels) for row in examples.patterns], dtype=bool)
+        cases: dict[Case, int] = {}
+        case_numbers = [cases.setdefault(item.case, len(cases)) if item else UNMATCHED for item in self._sources]
+        pattern_labels = examples.numbered(row.labels for row in examples.patterns)
+        return SectionIndex(
+            code=frozenset(examples.code),
+            ids=[row.id for row in examples.sections],
+            headings=[row.heading for row in examples.sections],
+            case_counts=self._terms.case_counts,
+            provisions=self._provisions,
+            precedents=self._prototypes(self._precedents),
+            precedent_cases=np.array(case_numbers, dtype=np.int64),
+            fingerprints=np.array([item.passage.fingerprint if item else 0 for item in self._sources]),
+            key_terms=self._key_terms,
+            cases=list(cases),
+            examples=self._prototypes(self._cluster(patterns, pattern_labels)),
+            outside=patterns[~federal],
+            federal_direction=_direction(np.concatenate([patterns[federal], self._passages[::5]]), patterns[~federal]),
+            terms=self._terms.table(examples),
+        )
+
+    def _cluster(self, vectors: Floats, labels: list[list[int]]) -> Clustered:
+        settings = self._settings
+        return cluster(vectors, labels, settings.shipped_clusters, settings.least_projection_cosine, self._random)
+
+    def _prototypes(self, found: Clustered) -> Prototypes:
+        return Prototypes(found.vectors, np.searchsorted(found.sections, np.arange(len(self._provisions) + 1)))
+
+
+def _direction(federal: Floats, outside: Floats) -> Floats:
+    if not len(outside):
+        return np.zeros(federal.shape[1], dtype=np.float32)
+    truth = np.arange(len(federal) + len(outside)) < len(federal)
+    return unit(logistic(np.concatenate([federal, outside]), truth, 5e-5, balanced=True)[:-1])

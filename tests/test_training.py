@@ -1,0 +1,145 @@
+"""Train and export end to end, on an invented corpus and a tiny stand-in encoder."""
+
+import json
+import random
+import shutil
+import socket
+
+import pytest
+import torch
+from safetensors.numpy import load_file, save_file
+from transformers import BertConfig, BertModel, BertTokenizerFast
+
+from pincite import InputError, PackError, Pincite
+from pincite.corpus.passages import CutOpinion
+from pincite.corpus.records import OpinionRow
+from pincite.pack.manifest import Manifest
+from pincite.training import Settings, Sources, train_citations
+from pincite_export import export_pack
+from samples import opinion, provision, write_rows
+
+TOPICS = {
+    "7 U.S.C. § 9001": "bees hive honey queen swarm wax",
+    "16 U.S.C. § 9002": "trout river net angler hook bait",
+    "49 U.S.C. § 9003": "truck axle brake highway cargo driver",
+    "20 U.S.C. § 9004": "pupil teacher lesson chalk desk exam",
+}
+REPEALED = "20 U.S.C. § 9004"
+FILLER = "court party appeal record order claim judge motion"
+
+
+def sentence(chooser, words):
+    return " ".join(chooser.choices(f"{words} {FILLER}".split(), k=9)).capitalize() + "."
+
+
+@pytest.fixture(scope="module")
+def corpus(tmp_path_factory):
+    folder, chooser = tmp_path_factory.mktemp("corpus"), random.Random(0)
+    tokens = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", ".", *FILLER.split(), *" ".join(TOPICS.values()).split()]
+    (folder / "vocab.txt").write_text("\n".join(tokens))
+    torch.manual_seed(0)
+    shape = {"hidden_size": 32, "num_hidden_layers": 3, "num_attention_heads": 2, "intermediate_size": 64}
+    BertModel(BertConfig(vocab_size=len(tokens), **shape)).save_pretrained(folder / "encoder")
+    BertTokenizerFast(str(folder / "vocab.txt")).save_pretrained(folder / "encoder")
+    opinions = []
+    for number, (section, words) in enumerate(list(TOPICS.items()) * 25, start=1):
+        text = " ".join([sentence(chooser, words), f"See {section}.", *(sentence(chooser, words) for _ in range(16))])
+        opinions.append(opinion(f"900 F.3d {number}", f"Party{number} v. Agency", text))
+    write_rows(folder / "opinions.jsonl", opinions)
+    statuses = {section: "repealed" if section == REPEALED else "in force" for section in TOPICS}
+    write_rows(folder / "code.jsonl", [provision(s, words[:9], words, statuses[s]) for s, words in TOPICS.items()])
+    patterns = [{"text": sentence(chooser, TOPICS[s]), "labels": [s] * (s != REPEALED)} for s in list(TOPICS) * 8]
+    write_rows(folder / "patterns.jsonl", patterns)
+    return folder
+
+
+def sources(corpus):
+    return Sources([corpus / "opinions.jsonl"], corpus / "code.jsonl", patterns=[corpus / "patterns.jsonl"])
+
+
+@pytest.fixture(scope="module")
+def run(corpus):
+    train_citations(sources(corpus), corpus / "run", Settings(encoder=str(corpus / "encoder"), epochs=3, rank=4))
+    return corpus / "run"
+
+
+def test_passages_have_two_sentences_each_side_and_no_label():
+    text = (
+        "One is here. Two is here. Three is here. It arises under 29 U.S.C. § 207(a). Five. Six follows § 207. Seven."
+    )
+    first, second = CutOpinion(OpinionRow(**opinion("1 F.3d 1", "A v. B", text))).passages()
+    assert text[first.start : first.end] == text[text.index("Two") : text.index(" Seven")]
+    assert (first.labels, second.labels) == (("29 U.S.C. § 207",),) * 2
+    assert not any(character.isdigit() for character in first.text + second.text)
+
+
+def test_a_passage_after_a_dissents_opening_line_is_a_dissent():
+    text = (
+        "We affirm under 29 U.S.C. § 207. "
+        + "It is so. " * 9
+        + "\n\nOTT, Circuit Judge, dissenting.\n\nI read 29 U.S.C. § 213 otherwise."
+    )
+    passages = CutOpinion(OpinionRow(**opinion("1 F.3d 1", "A v. B", text, "unsplit"))).passages()
+    assert [passage.kind for passage in passages] == ["unsplit", "dissent"]
+
+
+def test_training_tunes_the_top_layers_and_keeps_the_best_checkpoint(run):
+    manifest = Manifest.read(run)
+    checkpoints = manifest.training["checkpoints"]
+    assert checkpoints[-1]["loss"] < checkpoints[1]["loss"]
+    assert manifest.scores["dev_macro_f1"] == pytest.approx(max(c["macro_f1"] for c in checkpoints), abs=1e-4)
+    adapter = load_file(run / "adapter.safetensors")
+    assert {name.split(".")[2] for name in adapter} == {"1", "2"}
+    assert all(factor.any() for factor in adapter.values())
+
+
+def test_a_self_contained_pack_needs_no_base_model_or_network(run, corpus, tmp_path, monkeypatch, cli):
+    result = cli("export", run, "--out", tmp_path / "pack")
+    assert (result.code, json.loads(result.out)["parity_int8"] > 0.95) == (0, True)
+    monkeypatch.setattr(socket, "socket", None)
+    (corpus / "encoder").rename(corpus / "away")
+    try:
+        pincite = Pincite.load(tmp_path / "pack")
+    finally:
+        (corpus / "away").rename(corpus / "encoder")
+    for section, words in TOPICS.items():
+        found = pincite.analyze(words).suggestions
+        assert REPEALED not in [suggestion.provision.id for suggestion in found]
+        assert section in (found[0].provision.id, REPEALED)
+        assert found[0].precedents[0].name.startswith("Party")
+
+
+def test_a_starter_pack_holds_no_base_weights_and_mends_its_cache(run, corpus, tmp_path, monkeypatch):
+    monkeypatch.setenv("PINCITE_HOME", str(tmp_path / "home"))
+    export_pack(run, tmp_path / "pack", starter=True)
+    weights = load_file(corpus / "encoder/model.safetensors")["embeddings.word_embeddings.weight"]
+    assert weights[7].tobytes() not in (tmp_path / "pack/graph.onnx").read_bytes()
+    first = Pincite.load(tmp_path / "pack").analyze("bees and honey")
+    [cached] = (tmp_path / "home").rglob("encoder.onnx")
+    cached.write_bytes(b"damaged")
+    assert Pincite.load(tmp_path / "pack").analyze("bees and honey") == first
+
+
+def test_an_export_that_does_not_match_training_is_refused(run, tmp_path):
+    changed = shutil.copytree(run, tmp_path / "run")
+    manifest = Manifest.read(changed)
+    adapter = {name: factor + 1 for name, factor in load_file(changed / "adapter.safetensors").items()}
+    save_file(adapter, changed / "adapter.safetensors")
+    manifest.write(changed)
+    with pytest.raises(PackError, match="does not match torch"):
+        export_pack(changed, tmp_path / "pack")
+    assert [file.name for file in tmp_path.iterdir()] == ["run"]
+
+
+def test_the_papers_dense_head_from_the_command_line(corpus, tmp_path, cli):
+    options = ["--provisions", corpus / "code.jsonl", "--encoder", corpus / "encoder", "--top-labels", 2, "--epochs", 1]
+    result = cli("train", "citations", corpus / "opinions.jsonl", *options, "--out", tmp_path / "run")
+    assert (result.code, Manifest.read(tmp_path / "run").training["sections"]) == (0, 2)
+    assert json.loads(result.out)["dev_macro_f1"] > 0.7
+
+
+def test_a_run_is_not_a_pack_and_is_never_overwritten(run, corpus):
+    with pytest.raises(PackError, match="pincite export"):
+        Pincite.load(run)
+    with pytest.raises(InputError, match="already exists"):
+        train_citations(sources(corpus), run, Settings())
