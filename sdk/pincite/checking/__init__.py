@@ -1,0 +1,1 @@
+"""Check a whole document: its authorities, its quotations, and what it may have missed."""

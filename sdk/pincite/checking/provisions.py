@@ -1,0 +1,134 @@
+"""Whether a cited provision and its subsection exist."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+
+from pincite.checking.findings import Status, Verdict
+from pincite.citations.citation import is_convention, section_number
+from pincite.corpus.records import IN_FORCE, ProvisionRow
+from pincite.library import Library, store
+from pincite.library.subdivisions import Subdivision
+
+_LAST_TITLE = 54
+_STATUSES: dict[str, Status] = {
+    "repealed": "repealed",
+    "omitted": "omitted",
+    "transferred": "transferred",
+    "renumbered": "transferred",
+}
+
+
+@dataclass(frozen=True)
+class KnownCode:
+    """The sections that the pack's edition of the Code has."""
+
+    sections: frozenset[str]
+    as_of: str | None
+
+
+class ProvisionChecker:
+    def __init__(self, library: Library | None, holdings: store.Status, known: KnownCode) -> None:
+        self._library, self._titles, self._known = library, holdings.titles, known
+        self.row = cache(self._row)
+        self.tree = cache(library.subdivisions if library else lambda _: [])
+        self._spellings = cache(self._title_spellings)
+
+    def verdict(self, provision: str, subsection: str) -> Verdict:
+        row = self.row(provision)
+        if row is None:
+            return self._absent(provision)
+        dated = f"as of {row.as_of}" if row.as_of else "in the library's undated text"
+        if row.status != IN_FORCE:
+            note = row.heading if row.heading.lower().rstrip(".") != row.status else ""
+            return Verdict(
+                _STATUSES.get(row.status, "not in force"), f"{row.status.capitalize()}, {dated}. {note}".strip()
+            )
+        path = tuple(re.findall(r"\w+", subsection))
+        if is_convention(provision):
+            if not re.search("".join(rf"(?ms:^\(?{label}[.)].*?)" for label in path), row.text):
+                return Verdict("no such subsection", f"The article has no {subsection} ({row.edition or dated}).")
+            return Verdict("found", f"{row.heading} ({row.edition or dated}).")
+        reached, parts = self.locate(row, path)
+        if len(reached) < len(path):
+            if _is_irregular(row.text, self.tree(row.id), path):
+                return Verdict("not checked", "The section exists, but its numbering is too irregular to follow.")
+            inside = dict.fromkeys(f"({p.path[len(reached)]})" for p in parts if len(p.path) > len(reached))
+            has = f"has only {_run(list(inside))}" if inside else "has no subdivisions"
+            return Verdict("no such subsection", f"{row.id}{_label(reached)} {has}, {dated}.")
+        if parts and re.match(r"\[?(?:\(\w+\),? ?)+\s?Repealed\b", row.text[parts[0].start : parts[0].end]):
+            return Verdict("repealed", f"The subsection is repealed, {dated}.")
+        return Verdict("found", f"{row.heading}, {dated}.")
+
+    def locate(self, row: ProvisionRow, path: tuple[str, ...]) -> tuple[tuple[str, ...], list[Subdivision]]:
+        """How much of the path exists, and the subdivisions at and below the deepest one that has its own line."""
+        parts = self.tree(row.id)
+        depth = 0
+        while depth < len(path) and (below := [p for p in parts if p.path[depth : depth + 1] == (path[depth],)]):
+            parts, depth = below, depth + 1
+        # A list can also run within a sentence: "..., but does not include (1) the United States, or (2) ...".
+        own = " ".join(row.text[p.start : p.end] for p in parts if len(p.path) == depth)
+        position = 0
+        for label in path[depth:]:
+            inline = re.compile(rf"(?<=[\s—:])(?:\(\w+\))*?\({label}\)(?=\s|\()")
+            match = next((m for m in inline.finditer(own, position) if not _is_reference(own, m.start())), None)
+            if match is None:
+                break
+            depth, position = depth + 1, match.start()
+        return path[:depth], parts
+
+    def _row(self, provision: str) -> ProvisionRow | None:
+        if self._library is None:
+            return None
+        number = section_number(provision)
+        row = self._library.provision(provision)
+        if row is None and number:  # "§ 2339a" for "§ 2339A"
+            row = self._library.provision(self._spellings(number[0]).get(provision.lower(), provision))
+        return row
+
+    def _title_spellings(self, title: int) -> dict[str, str]:
+        return {section.lower(): section for section in self._library.sections_of(title)} if self._library else {}
+
+    def _absent(self, provision: str) -> Verdict:
+        if is_convention(provision):
+            return Verdict("not in the library", "The library does not hold this article.")
+        number = section_number(provision)
+        if number is None:
+            return Verdict("not checked", "The library holds no notes or appendices of the Code.")
+        title, held = number[0], self._titles.get(number[0])
+        if held is None:
+            if title > _LAST_TITLE:
+                return Verdict("no such section", f"The U.S. Code has no title {title}.")
+            return Verdict("title not in the library", f"The library does not hold title {title}.")
+        # A library may hold part of a title, or an old one. Only a section that the pack lacks too does not exist.
+        if provision in self._known.sections and (held.whole_as_of or "") < (self._known.as_of or "9999"):
+            return Verdict(
+                "not in the library", f"The library's title {title} is incomplete or older than this section."
+            )
+        return Verdict(
+            "no such section", f"Title {title} has no such section, as of {held.newest or 'the library’s date'}."
+        )
+
+
+def _is_irregular(text: str, tree: list[Subdivision], path: tuple[str, ...]) -> bool:
+    """Whether the subsection gives two lines one label, and has the path's labels somewhere in that order."""
+    labelled = [part.path for part in tree if text[part.start] == "(" and part.path[:1] == path[:1]]
+    labels = (label for own in labelled for label in own)
+    return len(set(labelled)) < len(labelled) and all(label in labels for label in path)
+
+
+def _is_reference(text: str, position: int) -> bool:
+    """In "under paragraph (2)", the label points elsewhere."""
+    before = text[max(position - 60, 0) : position]
+    return (
+        re.search(r"(?:section|paragraph|clause|item)s? (?:(?:\(\w+\))+,? (?:and |or |through |to )?)*$", before)
+        is not None
+    )
+
+
+def _label(path: tuple[str, ...]) -> str:
+    return Subdivision(path, 0, 0).label
+
+
+def _run(labels: list[str]) -> str:
+    return f"{labels[0]} to {labels[-1]}" if len(labels) > 3 else ", ".join(labels)

@@ -1,0 +1,171 @@
+"""What a report says, in an order and wording that every format shares."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+from typing import Literal
+
+from pincite.checking.findings import CheckedCitation, CheckedParagraph, CheckedQuotation, Outcome, Report, Verdict
+from pincite.text.cleaning import printable
+
+Mark = Literal["", "strong", "difference"] | Outcome
+
+_KIND_HEADINGS = {
+    "case": "Cases",
+    "statute": "U.S. Code",
+    "convention": "European Convention on Human Rights",
+    "constitution": "Constitutions",
+    "regulation": "Regulations",
+    "court rule": "Court rules",
+    "state law": "State law",
+    "other": "Other and unidentified",
+}
+_OPENING_WORDS = 9
+
+
+@dataclass(frozen=True, repr=False)
+class Run:
+    text: str
+    mark: Mark = ""
+
+    def __post_init__(self) -> None:
+        one_line = re.sub(r"[\s\ufffe\uffff]+", " ", printable(self.text))
+        object.__setattr__(self, "text", one_line)
+
+
+@dataclass(frozen=True)
+class Line:
+    style: Literal["title", "heading", "subheading", "text", "quote", "item", "note"]
+    runs: list[Run]
+
+
+@dataclass(frozen=True)
+class Table:
+    """The first row names the columns."""
+
+    rows: list[list[Run]]
+
+
+Block = Line | Table
+
+
+def outline(report: Report, *, with_text: bool = True) -> list[Block]:
+    """`with_text` also sets out the document's own paragraphs, highlighted."""
+    blocks: list[Block] = [Line("title", [Run(f"Cite check: {report.document}")]), *_totals(report)]
+    if report.faults:
+        blocks += [_heading("Faults"), *_faults(report)]
+    blocks += [_heading("Table of authorities"), *_authorities(report), _heading("Paragraph by paragraph")]
+    for paragraph in report.paragraphs:
+        if findings := list(_findings(paragraph)):
+            blocks += [Line("subheading", [Run(paragraph.place)])]
+            blocks += [Line("quote", _paragraph_text(report, paragraph))] * with_text + findings
+    blocks += [
+        _heading("Versions"),
+        *(Line("item", [Run(f"{k.capitalize()}: {v}")]) for k, v in report.versions.items()),
+    ]
+    return blocks
+
+
+def summary(report: Report) -> str:
+    totals = (report.citation_totals, report.quotation_totals)
+    unchecked = sum(total.not_checked for total in totals)
+    items = unchecked + sum(total.ok + total.faults for total in totals)
+    found = f"{report.faults:,} fault{'s' * (report.faults > 1)} found" if report.faults else "No faults found"
+    if not items:
+        return f"{found}. No citation or quotation was found to check."
+    return f"{found}. Not checked: {unchecked:,} of {items:,} citations and quotations."
+
+
+def _heading(text: str) -> Line:
+    return Line("heading", [Run(text)])
+
+
+def _totals(report: Report) -> Iterator[Block]:
+    yield Line("text", [Run(summary(report), "strong")])
+    rows = [[Run(name) for name in ("", "Confirmed", "Faults", "Not checked")]]
+    for name, totals in (("Citations", report.citation_totals), ("Quotations", report.quotation_totals)):
+        counts: dict[Mark, int] = {"ok": totals.ok, "fault": totals.faults, "not checked": totals.not_checked}
+        rows.append([Run(name), *(Run(f"{count:,}", mark if count else "") for mark, count in counts.items())])
+    yield Table(rows)
+    yield from (Line("note", [Run(note)]) for note in report.notes)
+
+
+def _faults(report: Report) -> Iterator[Block]:
+    if report.unread:
+        yield Line("text", [Run("Not read", "fault"), Run(f" {report.unread}")])
+    for paragraph in report.paragraphs:
+        for item in _in_order(paragraph):
+            if item.verdict.outcome == "fault":
+                yield Line("text", [Run(f"{paragraph.place}: ", "strong"), *_finding(item)])
+                if isinstance(item, CheckedQuotation):
+                    yield from _side_by_side(item)
+
+
+def _side_by_side(quotation: CheckedQuotation) -> Iterator[Line]:
+    ours = [(d.start - quotation.start, d.end - quotation.start) for d in quotation.differences]
+    yield Line("quote", [Run("Document: ", "strong"), *_marked(quotation.text, [(*s, "difference") for s in ours])])
+    if quotation.source_text:
+        theirs: list[tuple[int, int, Mark]] = [
+            (d.source_start, d.source_end, "difference") for d in quotation.differences
+        ]
+        yield Line("quote", [Run(f"{quotation.source}: ", "strong"), *_marked(quotation.source_text, theirs)])
+
+
+def _authorities(report: Report) -> Iterator[Block]:
+    if not report.authorities:
+        yield Line("text", [Run("The document cites no authority that Pincite can read.")])
+    for kind, group in groupby(report.authorities, key=lambda authority: authority.kind):
+        yield Line("subheading", [Run(_KIND_HEADINGS[kind])])
+        rows = [[Run(row.citation), _status(row.verdict), Run("; ".join(row.places))] for row in group]
+        yield Table([[Run("Authority"), Run("Status"), Run("Cited at")], *rows])
+
+
+def _findings(paragraph: CheckedParagraph) -> Iterator[Line]:
+    said = set()
+    for item in _in_order(paragraph):
+        runs = _finding(item)
+        if (words := "".join(run.text for run in runs)) not in said:
+            said.add(words)
+            yield Line("item", runs)
+    for missed in paragraph.omissions:
+        words = f" {missed.provision}, {missed.heading} ({missed.confidence:.0%} likely)"
+        yield Line("item", [Run("Cited nowhere; consider", "strong"), Run(words)])
+
+
+def _in_order(paragraph: CheckedParagraph) -> list[CheckedCitation | CheckedQuotation]:
+    items: list[CheckedCitation | CheckedQuotation] = [*paragraph.citations, *paragraph.quotations]
+    return sorted(items, key=lambda item: item.start)
+
+
+def _finding(item: CheckedCitation | CheckedQuotation) -> list[Run]:
+    if isinstance(item, CheckedCitation):
+        subject, detail = item.authority, item.verdict.detail
+    else:
+        words = item.text.split()
+        subject = f"“{' '.join(words[:_OPENING_WORDS])}{' …' * (len(words) > _OPENING_WORDS)}”"
+        detail = item.verdict.detail or item.source or ""
+    return [Run(f"{subject} — "), _status(item.verdict), Run(f". {detail}".rstrip())]
+
+
+def _status(verdict: Verdict) -> Run:
+    unsaid = verdict.outcome == "not checked" and verdict.status != "not checked"
+    return Run(f"not checked: {verdict.status}" if unsaid else verdict.status, verdict.outcome)
+
+
+def _paragraph_text(report: Report, paragraph: CheckedParagraph) -> list[Run]:
+    spans: list[tuple[int, int, Mark]] = [(i.start, i.end, i.verdict.outcome) for i in _in_order(paragraph)]
+    spans += [(d.start, d.end, "difference") for quotation in paragraph.quotations for d in quotation.differences]
+    first = paragraph.start
+    return _marked(
+        report.text[first : paragraph.end], [(start - first, end - first, mark) for start, end, mark in spans]
+    )
+
+
+def _marked(text: str, spans: Iterable[tuple[int, int, Mark]]) -> list[Run]:
+    """Where spans overlap, the later one shows."""
+    marks: list[Mark] = [""] * len(text)
+    for start, end, mark in spans:
+        marks[start:end] = [mark] * len(marks[start:end])
+    cuts = [0, *(place for place in range(1, len(text)) if marks[place] != marks[place - 1]), len(text)]
+    return [Run(text[start:end], marks[start]) for start, end in pairwise(cuts) if start < end]
