@@ -1,0 +1,84 @@
+"""hit@1 and hit@5 of a pack, alone, with the library and unquantised, beside two baselines."""
+
+import re
+import tempfile
+from collections import defaultdict
+from collections.abc import Callable
+from pathlib import Path
+from statistics import fmean
+
+import numpy as np
+from scipy import sparse
+from sklearn.feature_extraction.text import TfidfVectorizer
+from sklearn.preprocessing import normalize
+
+from common import labelled, library, parser, row
+from pincite import Library, Pincite
+from pincite.corpus.passages import CutOpinion
+from pincite.corpus.reading import read_rows
+from pincite.corpus.records import LabelledText, OpinionRow
+from pincite.evaluation import evaluate
+from pincite.text.terms import COMMON_WORDS
+from pincite_export import export_pack
+
+Ranker = Callable[[str], list[str]]
+
+
+def bm25(stored: Library) -> Ranker:
+    def rank(text: str) -> list[str]:
+        words = sorted(set(re.findall(r"[a-z]{3,}", text.lower())) - COMMON_WORDS)
+        return list(dict.fromkeys(clause.provision for clause in stored.search_provisions(words, 30)))[:5]
+
+    return rank
+
+
+def centroids(opinions: Path) -> Ranker:
+    passages = [passage for opinion in read_rows(opinions, OpinionRow) for passage in CutOpinion(opinion).passages()]
+    vectorizer = TfidfVectorizer(ngram_range=(1, 2), min_df=2, sublinear_tf=True, dtype=np.float32)
+    terms = vectorizer.fit_transform(passage.text for passage in passages)
+    rows, labels = zip(*((n, label) for n, passage in enumerate(passages) for label in passage.labels), strict=True)
+    sections, owners = np.unique(labels, return_inverse=True)
+    members = sparse.csr_array((np.ones(len(rows)), (owners, rows)), shape=(len(sections), len(passages)))
+    means = normalize(members @ terms).T.tocsr()
+    return lambda text: list(sections[np.argsort(-(vectorizer.transform([text]) @ means).toarray()[0])[:5]])
+
+
+def baseline_row(name: str, rank: Ranker, rows: list[LabelledText]) -> None:
+    ranked = [(rank(item.text), item.labels) for item in rows if item.labels]
+    by_section = defaultdict(list)
+    for top, labels in ranked:
+        for label in labels:
+            by_section[label].append(top)
+    hits = [fmean(not set(top[:k]).isdisjoint(labels) for top, labels in ranked) for k in (1, 5)]
+    means = [fmean(fmean(label in top[:k] for top in tops) for label, tops in by_section.items()) for k in (1, 5)]
+    row(name, *hits, *means)
+
+
+def main() -> None:
+    arguments = parser(__doc__)
+    arguments.add_argument("--passages", type=Path, nargs="+", help="default: the data folder's test passages")
+    arguments.add_argument("--systems", nargs="+", default=["bm25", "centroids", "alone", "library", "fp32"])
+    options = arguments.parse_args()
+    sets = {path: labelled(path) for path in options.passages or [options.data / "us/passages-test.jsonl"]}
+    row("system", "hit@1", "hit@5", "section mean hit@1", "section mean hit@5", "abstained", "confidence ≥ 0.8",
+        "of those right", "calibration error", "abstained on unlabelled")  # fmt: skip
+    for system in options.systems:
+        if system in ("bm25", "centroids"):
+            train = options.data / "us/opinions-train.jsonl.xz"
+            rank = bm25(Library(library(options))) if system == "bm25" else centroids(train)
+            for path, rows in sets.items():
+                baseline_row(f"{path.stem}: {system}", rank, rows)
+            continue
+        with tempfile.TemporaryDirectory() as scratch:
+            pack = Path(scratch, "fp32") if system == "fp32" else options.pack
+            if system == "fp32":
+                export_pack(options.pack, pack, quantise=False)
+            pincite = Pincite.load(pack, library=library(options) if system == "library" else False)
+        for path, rows in sets.items():
+            e = evaluate(pincite, rows)
+            row(f"{path.stem}: {system}", e.hit_at_1, e.hit_at_5, e.section_mean_hit_at_1, e.section_mean_hit_at_5,
+                e.abstained, e.confident, e.confident_right, e.calibration_error, e.unlabelled_abstained)  # fmt: skip
+
+
+if __name__ == "__main__":
+    main()

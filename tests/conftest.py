@@ -1,0 +1,111 @@
+import io
+import os
+import sys
+import threading
+from dataclasses import dataclass
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from urllib.parse import unquote
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from pincite import Pincite, import_files
+from pincite_tui.cli import main
+from samples import OPINIONS, PROVISIONS, write_rows
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def home(tmp_path_factory):
+    """One home for the run, so that the starter pack sets itself up once. It never holds a library."""
+    with pytest.MonkeyPatch.context() as patch:
+        folder = tmp_path_factory.mktemp("home")
+        patch.setenv("PINCITE_HOME", str(folder))
+        patch.setenv("COLUMNS", "200")
+        yield folder
+
+
+@pytest.fixture(scope="session")
+def library_file(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("library")
+    files = [write_rows(folder / "provisions.jsonl", PROVISIONS), write_rows(folder / "opinions.jsonl", OPINIONS)]
+    import_files(files, folder / "library.sqlite")
+    return folder / "library.sqlite"
+
+
+@pytest.fixture(scope="session")
+def alone(home):
+    return Pincite.load("us", library=False)
+
+
+@pytest.fixture(scope="session")
+def with_library(home, library_file):
+    return Pincite.load("us", library=library_file)
+
+
+@pytest.fixture(scope="session")
+def data():
+    if "PINCITE_TEST_DATA" not in os.environ:
+        pytest.skip("PINCITE_TEST_DATA is not set")
+    return Path(os.environ["PINCITE_TEST_DATA"])
+
+
+@dataclass
+class Outcome:
+    code: int
+    out: str
+    err: str
+
+
+@pytest.fixture
+def cli(monkeypatch, capsys):
+    def run(*arguments, stdin=b""):
+        monkeypatch.setattr(sys, "argv", ["pincite", *map(str, arguments)])
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin)))
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return Outcome(stop.value.code or 0, *capsys.readouterr())
+
+    return run
+
+
+class Handler(BaseHTTPRequestHandler):
+    """Serves `server.files`. `server.faults` lists, for a path, what its next requests get: a status or "cut"."""
+
+    def do_GET(self):
+        path = unquote(self.path)
+        self.server.requests.append((path, dict(self.headers)))
+        faults = self.server.faults.get(path)
+        fault, body = faults.pop(0) if faults else None, self.server.files.get(path)
+        if isinstance(fault, int) or body is None:
+            self.send_response(fault or 404)
+            self.send_header("Retry-After", "0")
+            self.send_header("Content-Length", "0")
+            self.end_headers()
+            return
+        tag = f'"{hash(body)}"'
+        resumes = self.headers["If-Range"] == tag
+        body = body[int(self.headers["Range"][6:-1]) :] if resumes else body
+        self.send_response(206 if resumes else 200)
+        self.send_header("ETag", tag)
+        self.send_header("Content-Length", str(len(body)))
+        self.end_headers()
+        self.wfile.write(body[: len(body) // 2] if fault == "cut" else body)
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def server():
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as running:
+        running.files, running.faults, running.requests = {}, {}, []
+        running.url = f"http://127.0.0.1:{running.server_port}"
+        threading.Thread(target=running.serve_forever, kwargs={"poll_interval": 0.02}, daemon=True).start()
+        yield running
+        running.shutdown()

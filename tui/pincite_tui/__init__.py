@@ -1,0 +1,1 @@
+"""Pincite's front ends: the command line and the Textual app."""

@@ -1,0 +1,3 @@
+from pincite_tui.cli import main
+
+main()

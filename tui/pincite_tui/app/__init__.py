@@ -1,0 +1,5 @@
+"""The Textual app."""
+
+from pincite_tui.app.workbench import PinciteApp
+
+__all__ = ["PinciteApp"]

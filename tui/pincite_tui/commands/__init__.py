@@ -1,0 +1,1 @@
+"""The commands, a module for each, and the options that they share."""

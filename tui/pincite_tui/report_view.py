@@ -1,0 +1,37 @@
+"""A check's report on a terminal."""
+
+from collections.abc import Iterator
+
+from rich.console import RenderableType
+from rich.padding import Padding
+from rich.table import Column
+from rich.table import Table as Grid
+from rich.text import Text
+
+from pincite import Report
+from pincite.reports.outline import Run, Table, outline
+
+_MARKS = {"strong": "bold", "ok": "green", "fault": "bold red", "not checked": "yellow", "difference": "bold reverse"}
+_LINES = {"title": "bold", "heading": "bold underline", "subheading": "bold", "note": "italic"}
+
+
+def report_view(report: Report) -> Iterator[RenderableType]:
+    for block in outline(report, with_text=False):
+        if isinstance(block, Table):
+            grid = Grid(*(Column(_text([run])) for run in block.rows[0]), box=None, pad_edge=False, header_style="dim")
+            for row in block.rows[1:]:
+                grid.add_row(*(_text([run]) for run in row))
+            yield grid
+        elif block.style == "item":
+            grid = Grid.grid(padding=(0, 1))
+            grid.add_row("•", _text(block.runs))
+            yield grid
+        else:
+            space = (1 if block.style in ("heading", "subheading", "text") else 0, 0, 0, 2 * (block.style == "quote"))
+            yield Padding(_text(block.runs, _LINES.get(block.style, "")), space, expand=False)
+
+
+def _text(runs: list[Run], style: str = "") -> Text:
+    # A difference must also show in a pipe or a file, where there is no colour.
+    pieces = ((f"»{run.text}«" if run.mark == "difference" else run.text, _MARKS.get(run.mark, "")) for run in runs)
+    return Text.assemble(*pieces, style=style, overflow="fold")
