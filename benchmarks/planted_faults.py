@@ -91,7 +91,7 @@ def main() -> None:
     known = KnownCode(Contents.read(pack_folder(options.pack)).index.code, stored.status().code_as_of)
 
     def check(text: str) -> Report:
-        return check_document(read_text(text, "opinion"), stored, known, lambda _: [], {}, silent)
+        return check_document(read_text(text, "opinion"), stored, known, lambda *_: [], {}, silent)
 
     chooser, planted, caught, statuses, lines = random.Random(0), Counter(), Counter(), Counter(), []
     for opinion in islice(read_rows(options.data / f"us/opinions-{options.split}.jsonl.xz", OpinionRow), options.limit):

@@ -5,7 +5,7 @@ import warnings
 from pathlib import Path
 
 import onnx
-from huggingface_hub import snapshot_download
+from huggingface_hub import hf_hub_download
 from optimum.exporters.onnx import onnx_export_from_model
 from safetensors import safe_open
 from transformers import AutoModel, PreTrainedModel
@@ -15,11 +15,10 @@ from pincite.pack.manifest import BASE_WEIGHTS, TOKENIZER, BaseEncoder
 
 
 def base_folder(base: BaseEncoder) -> Path:
+    wanted, folder = [BASE_WEIGHTS, TOKENIZER, "config.json"], Path(base.name)
     try:
-        wanted = [BASE_WEIGHTS, TOKENIZER, "config.json"]
-        folder = Path(
-            snapshot_download(base.name, revision=base.revision, allow_patterns=wanted) if base.revision else base.name
-        )
+        for name in wanted if base.revision else ():
+            folder = Path(hf_hub_download(base.name, name, revision=base.revision)).parent
     except (OSError, ValueError) as error:
         raise PackError(f"Cannot get the base model {base.name}: {error}") from error
     if missing := [name for name in wanted if not (folder / name).is_file()]:
@@ -41,7 +40,7 @@ def bare_graph(folder: Path) -> onnx.ModelProto:
         try:
             # Constant folding would rename the weights.
             onnx_export_from_model(
-                model, scratch, task="feature-extraction", opset=17, do_constant_folding=False, do_validation=False
+                model, scratch, task="feature-extraction", opset=18, do_constant_folding=False, do_validation=False
             )
         except (KeyError, ValueError) as error:
             raise PackError(f"Optimum cannot export this kind of encoder: {error}") from error

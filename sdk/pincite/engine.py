@@ -1,6 +1,6 @@
 """The SDK's entry point."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from importlib.metadata import version
@@ -100,17 +100,19 @@ class Pincite:
         document = path if isinstance(path, Document) else read_document(path)
         known = KnownCode(self.pack.contents.index.code, self.pack.manifest.code_as_of)
         versions = {"pincite": version("pincite"), "pack": self.pack.version}
-        return check_document(document, self.library, known, self._likely, versions, progress)
+        return check_document(document, self.library, known, self._missed, versions, progress)
 
-    def _likely(self, paragraph: str) -> list[Omission]:
-        matches = self._rank(Draft.read(paragraph[:MAX_CHARACTERS]), 3, False, silent)
+    def _missed(self, paragraph: str, cited: Container[str]) -> list[Omission]:
+        matches = self._rank(Draft.read(paragraph[:MAX_CHARACTERS]), 3, False, silent, cited)
         return [
             Omission(match.provision, self._provision(match.provision).heading, round(match.confidence, 4))
             for match in matches
-            if match.confidence >= _WORTH_MENTIONING
+            if match.confidence >= _WORTH_MENTIONING and match.provision not in cited
         ]
 
-    def _rank(self, draft: Draft, top: int, hide_procedural: bool, progress: Progress) -> list[_Match]:
+    def _rank(
+        self, draft: Draft, top: int, hide_procedural: bool, progress: Progress, cited: Container[str] = ()
+    ) -> list[_Match]:
         if not isinstance(top, int) or not 1 <= top <= MAX_TOP:
             raise InputError(f"The number of suggestions must be from 1 to {MAX_TOP}.")
         contents = self.pack.contents
@@ -118,8 +120,7 @@ class Pincite:
         best: list[_Match] = []
         for done, passage in enumerate(draft.passages, start=1):
             query = Query.of(passage.text, self.pack.encoder.encode(passage.text), contents.index)
-            evidence = gather_evidence(query, contents.index, self.library, self._encode_law)
-            scored = (contents.library_scorer if evidence.from_library else contents.scorer).score(evidence)
+            scored = self._score(query, cited)
             matches = [_Match(passage, query, scored, int(row)) for row in np.argsort(-scored.scores, kind="stable")]
             by_provision: dict[str, _Match] = {}
             for match in sorted(best + matches, key=lambda match: -match.confidence):
@@ -128,6 +129,16 @@ class Pincite:
             best = list(by_provision.values())[:top]
             progress("Analyzing", done, len(draft.passages))
         return best
+
+    def _score(self, query: Query, cited: Container[str]) -> Scored:
+        contents, library = self.pack.contents, self.library
+        if library is None or cited:
+            scored = contents.scorer.score(gather_evidence(query, contents.index, library, encode=None))
+            # Searching is the slow part of a check, and a paragraph about what the document cites does not need it.
+            leaders = [scored.evidence.provisions[row] for row in np.argsort(-scored.scores)[:1]]
+            if library is None or any(leader in cited for leader in leaders):
+                return scored
+        return contents.library_scorer.score(gather_evidence(query, contents.index, library, self._encode_law))
 
     def _suggestion(self, draft: Draft, match: _Match, *, in_full: bool) -> Suggestion:
         index, library = self.pack.contents.index, self.library if in_full else None

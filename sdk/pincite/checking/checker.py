@@ -49,11 +49,11 @@ def check_document(
     document: Document,
     library: Library | None,
     known: KnownCode,
-    likely: Callable[[str], list[Omission]],
+    missed: Callable[[str, set[str]], list[Omission]],
     versions: dict[str, str],
     progress: Progress,
 ) -> Report:
-    """`likely` gives the provisions that suit a paragraph."""
+    """`missed` gives the provisions that suit a paragraph, other than those that are cited."""
     brief = Brief.of(document)
     holdings = library.status() if library else Status()
     provisions, cases = ProvisionChecker(library, holdings, known), CaseChecker(library)
@@ -69,9 +69,9 @@ def check_document(
     paragraphs = []
     for number, (paragraph, span) in enumerate(zip(document.paragraphs, brief.paragraphs, strict=True)):
         words = brief.text[slice(*span)]
-        missed = [item for item in likely(words) if item.provision not in named] if _is_prose(words) else []
+        omissions = tuple(missed(words, named) if _is_prose(words) else ())
         place = (paragraph.number, paragraph.page, paragraph.place, paragraph.start, paragraph.end)
-        paragraphs.append(CheckedParagraph(*place, tuple(citations[number]), tuple(quotations[number]), tuple(missed)))
+        paragraphs.append(CheckedParagraph(*place, tuple(citations[number]), tuple(quotations[number]), omissions))
         progress("Looking for missed provisions", number + 1, len(brief.paragraphs))
 
     citation_totals = Totals.of(citation.verdict for _, citation in cited)

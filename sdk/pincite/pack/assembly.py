@@ -19,6 +19,7 @@ from pincite.pack.manifest import ADAPTER, BARE_GRAPH, BASE_WEIGHTS, ENCODER, TO
 from pincite.progress import Progress
 
 _STEP = "Setting up the model"
+_FUSED_OPERATORS = "com.microsoft"
 
 
 def assemble(pack: Path, base: BaseEncoder, out: Path, progress: Progress, *, quantise: bool = True) -> None:
@@ -32,6 +33,8 @@ def assemble(pack: Path, base: BaseEncoder, out: Path, progress: Progress, *, qu
         progress(_STEP, 1, 3)
         with _quiet():
             model = optimize_by_fusion(model, "bert", base.heads, base.width).model
+            if all(opset.domain != _FUSED_OPERATORS for opset in model.opset_import):
+                model.opset_import.append(onnx.helper.make_opsetid(_FUSED_OPERATORS, 1))
             progress(_STEP, 2, 3)
             if quantise:
                 # Seven-bit weights cannot saturate the 16-bit sums of a CPU without VNNI.

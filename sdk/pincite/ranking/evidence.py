@@ -27,7 +27,7 @@ _CANDIDATES = {
 }  # fmt: skip
 _NEIGHBOURS = 25
 _NEIGHBOUR_REACH = 15
-_ENCODED_ON_DEMAND = 4
+_ENCODED_ON_DEMAND = 3
 _LENGTHS = (8, 300)
 
 
@@ -56,26 +56,23 @@ class Evidence:
     passages: list[StoredPassage]
     """The library's passages nearest in wording, best first."""
 
-    @property
-    def from_library(self) -> bool:
-        return len(self.values.T) > len(PACK_EVIDENCE)
-
 
 def evidence_names(with_library: bool) -> tuple[str, ...]:
     return PACK_EVIDENCE + LIBRARY_EVIDENCE if with_library else PACK_EVIDENCE
 
 
 def gather_evidence(
-    query: Query, index: SectionIndex, library: Library | None, encode: Callable[[str], Floats]
+    query: Query, index: SectionIndex, library: Library | None, encode: Callable[[str], Floats] | None
 ) -> Evidence:
-    """`encode` serves the few candidates that only the library knows."""
+    """`encode` serves the few candidates that only the library knows. Without it, the library is not searched."""
     columns = _pack_columns(query, index)
     best = {name: np.argsort(-columns[name], kind="stable")[:count] for name, count in _CANDIDATES.items()}
     found = {index.ids[number] for numbers in best.values() for number in numbers}
     matches = LibraryMatches({}, [])
-    if library:
+    if library and encode:
         matches = search_library(library, query.text, query.terms, index.terms.vocabulary)
         found |= matches.values.keys()
+    if library:
         status = library.in_force(found)
         found = {provision for provision in found if status.get(provision, provision in index.numbers)}
     provisions = sorted(found)
@@ -84,18 +81,17 @@ def gather_evidence(
 
     values = {name: column[numbers] * known for name, column in columns.items()}
     values["neighbours"] = _neighbours(provisions, numbers, columns["case_words"], index)
-    if library:
+    encoded = known.copy()
+    if library and encode:
         rows = [matches.values.get(provision, np.zeros(len(LIBRARY_EVIDENCE))) for provision in provisions]
         values |= dict(zip(LIBRARY_EVIDENCE, np.reshape(rows, (-1, len(LIBRARY_EVIDENCE))).T, strict=True))
-    encoded = known.copy()
-    if library:
         promise = values["clause_words"] + values["clause_quotation"] + values["neighbours"] / 2
         for row in [row for row in np.argsort(-promise, kind="stable") if not known[row]][:_ENCODED_ON_DEMAND]:
             if provision := library.provision(provisions[row]):
                 values["statute_meaning"][row] = encode(provision.opening) @ query.vector
                 encoded[row] = True
 
-    table = np.stack([values[name] for name in evidence_names(library is not None)], axis=1).astype(np.float32)
+    table = np.stack([values[name] for name in evidence_names(bool(library and encode))], axis=1).astype(np.float32)
     cases, examples = index.case_counts[numbers] * known, index.examples.counts[numbers] * known
     section_traits = [np.log1p(cases) / 3, cases > 0, np.log1p(examples) / 2, examples > 0, known, encoded]
     length = np.log(np.clip(len(query.text.split()), *_LENGTHS)) - 4

@@ -10,10 +10,12 @@ from pincite.library import Library
 from pincite.library.store import StoredPassage
 from pincite.text.terms import COMMON_WORDS, WORD, Floats, TermVector, Vocabulary, runs, stem_id, stem_ids
 
-LIBRARY_EVIDENCE = ("clause_search", "clause_words", "clause_quotation", "nearest_passage", "passage_votes")
+CLAUSE_EVIDENCE = ("clause_search", "clause_words", "clause_quotation")
+PASSAGE_EVIDENCE = ("nearest_passage", "passage_votes")
+LIBRARY_EVIDENCE = CLAUSE_EVIDENCE + PASSAGE_EVIDENCE
 
 _SEARCH_WORDS = 20
-_CLAUSES = 80
+_CLAUSES = 60
 _PASSAGES = 60
 _QUOTED_RUN = 4
 

@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import torch
@@ -10,17 +10,19 @@ from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
 from pincite.corpus.records import LabelledText
-from pincite.ranking.evidence import Evidence
+from pincite.ranking.evidence import PACK_EVIDENCE, Evidence, evidence_names
 from pincite.ranking.scorer import Scorer, weigh
+from pincite.ranking.searching import CLAUSE_EVIDENCE, PASSAGE_EVIDENCE
 from pincite.text.terms import Floats
 from pincite.training.regression import logistic
 
 _HIDDEN = 8
-_STEPS = 300
+_STEPS = 500
 _BATCH = 256
-_PENALTY = 2e-3
+_PENALTY = 1e-3
 _FOLDS = 4
 _CALIBRATED_RANKS = 3
+_PARTIAL_LIBRARIES = (PASSAGE_EVIDENCE, CLAUSE_EVIDENCE, PASSAGE_EVIDENCE + CLAUSE_EVIDENCE)
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,10 @@ def fit_scorer(evidence: Sequence[Evidence], rows: Sequence[LabelledText], seed:
     """The scorer, and its hit@1 on the federal rows when cross-validated by case."""
     federal = np.array([bool(row.labels) for row in rows])
     pairs = [pair for pair in zip(evidence, rows, strict=True) if pair[1].labels]
+    whole = len(pairs)
+    # Many libraries hold only the Code, or only cases. The scorer must not read that silence as evidence.
+    if evidence[0].values.shape[1] > len(PACK_EVIDENCE):
+        pairs += [(_without(item, _PARTIAL_LIBRARIES[n % 3]), row) for n, (item, row) in enumerate(pairs[::2])]
     batch = _Batch.of(pairs)
     shares = cross_validated_shares(batch, [row for _, row in pairs], seed)
     top_shares, top = shares.topk(min(_CALIBRATED_RANKS, shares.shape[1]))
@@ -64,7 +70,13 @@ def fit_scorer(evidence: Sequence[Evidence], rows: Sequence[LabelledText], seed:
     fitted = {name: value.detach().numpy() for name, value in _fit(batch, torch.arange(len(pairs)), seed).items()}
     fitted["calibration"] = np.array([max(slope, 0.1), shift], dtype=np.float32)
     fitted["scope"] = _scope(np.stack([item.scope_traits for item in evidence]), federal)
-    return Scorer(fitted), float(right[:, 0].float().mean())
+    return Scorer(fitted), float(right[:whole, 0].float().mean())
+
+
+def _without(evidence: Evidence, kinds: tuple[str, ...]) -> Evidence:
+    kept = ~np.isin(evidence_names(with_library=True), kinds)
+    traits = evidence.passage_traits * np.append(True, kept)
+    return replace(evidence, values=evidence.values * kept, passage_traits=traits)
 
 
 def cross_validated_shares(batch: _Batch, rows: Sequence[LabelledText], seed: int) -> Tensor:
