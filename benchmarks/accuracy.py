@@ -1,6 +1,5 @@
-"""hit@1 and hit@5 of a pack, alone, with the library and unquantised, beside two baselines."""
+"""hit@1 and hit@5 of a pack, alone, with the library and unquantised, beside a TF-IDF baseline."""
 
-import re
 import tempfile
 from collections import defaultdict
 from collections.abc import Callable
@@ -13,23 +12,14 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.preprocessing import normalize
 
 from common import labelled, library, parser, row
-from pincite import Library, Pincite
+from pincite import Pincite
 from pincite.corpus.passages import CutOpinion
 from pincite.corpus.reading import read_rows
 from pincite.corpus.records import LabelledText, OpinionRow
 from pincite.evaluation import evaluate
-from pincite.text.terms import COMMON_WORDS
 from pincite_export import export_pack
 
 Ranker = Callable[[str], list[str]]
-
-
-def bm25(stored: Library) -> Ranker:
-    def rank(text: str) -> list[str]:
-        words = sorted(set(re.findall(r"[a-z]{3,}", text.lower())) - COMMON_WORDS)
-        return list(dict.fromkeys(clause.provision for clause in stored.search_provisions(words, 30)))[:5]
-
-    return rank
 
 
 def centroids(opinions: Path) -> Ranker:
@@ -57,15 +47,14 @@ def baseline_row(name: str, rank: Ranker, rows: list[LabelledText]) -> None:
 def main() -> None:
     arguments = parser(__doc__)
     arguments.add_argument("--passages", type=Path, nargs="+", help="default: the data folder's test passages")
-    arguments.add_argument("--systems", nargs="+", default=["bm25", "centroids", "alone", "library", "fp32"])
+    arguments.add_argument("--systems", nargs="+", default=["centroids", "alone", "library", "fp32"])
     options = arguments.parse_args()
     sets = {path: labelled(path) for path in options.passages or [options.data / "us/passages-test.jsonl"]}
     row("system", "hit@1", "hit@5", "section mean hit@1", "section mean hit@5", "abstained", "confidence ≥ 0.8",
         "of those right", "calibration error", "abstained on unlabelled")  # fmt: skip
     for system in options.systems:
-        if system in ("bm25", "centroids"):
-            train = options.data / "us/opinions-train.jsonl.xz"
-            rank = bm25(Library(library(options))) if system == "bm25" else centroids(train)
+        if system == "centroids":
+            rank = centroids(options.data / "us/opinions-train.jsonl.xz")
             for path, rows in sets.items():
                 baseline_row(f"{path.stem}: {system}", rank, rows)
             continue

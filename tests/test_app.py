@@ -16,8 +16,8 @@ def screen(app):
 
 
 async def until(pilot, words):
-    async with asyncio.timeout(60):
-        while words not in screen(pilot.app):
+    async with asyncio.timeout(30):
+        while pilot.app.is_running and words not in screen(pilot.app):
             await pilot.pause(0.05)
 
 
@@ -118,6 +118,6 @@ async def test_a_crash_does_not_print_the_draft(alone, monkeypatch, capsys):
     monkeypatch.setattr(Ranking, "show", crash)
     with pytest.raises(ValueError, match="deputies"):
         async with PinciteApp(lambda _: alone).run_test() as pilot:
-            await until(pilot, "never shown")
+            await pilot.app._exception_event.wait()
     printed = "".join(capsys.readouterr())
     assert ("ValueError" in printed, "deputies" in printed) == (True, False)

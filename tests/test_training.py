@@ -54,7 +54,7 @@ def corpus(tmp_path_factory):
 
 
 def sources(corpus):
-    return Sources([corpus / "opinions.jsonl"], corpus / "code.jsonl", patterns=[corpus / "patterns.jsonl"])
+    return Sources([corpus / "opinions.jsonl"], corpus / "code.jsonl", None, [corpus / "patterns.jsonl"], [])
 
 
 @pytest.fixture(scope="module")

@@ -28,6 +28,7 @@ _NOISE = re.compile(
     r"|(?<=[a-z)”\"][.,;:”\"])[”\"]? ?\d{1,3}(?= [A-Za-z“\"(]|$)|(?<=[a-z]{3})\d{1,2}\b",
     re.MULTILINE,
 )
+_QUOTED_NOISE = re.compile(r"^(?:§|Sec\.) ?\d[\w-]*(?:\(\w{1,4}\))*|(?<![\w)])(?:\(\w{1,4}\))+|\*\d+")
 _CITATION = re.compile(
     r"(?:(?:See|Cf\.|see|cf\.|also|generally|e\. ?g\.|In re|Id\.|id\.|Ibid\.|supra|ante|at|v\.|of|and|the|&"
     r"|§+|n\.|[A-Z\d(][^\s]*)[,;]?(?: |$)){2,60}"
@@ -107,7 +108,7 @@ def align(quotation: str, source: Source, remarks: str = "", within: Span | None
 
 
 def _tokens(quotation: str) -> list[_Token]:
-    noise = _covered(quotation, re.compile(r"(?<![\w)])(?:\(\w{1,4}\))+|\*\d+"))
+    noise = _covered(quotation, _QUOTED_NOISE)
     tokens: list[_Token] = []
     for match in _QUOTED_WORD.finditer(quotation):
         word = match["word"]

@@ -112,7 +112,7 @@ class _KnownCases:
     def __init__(self, full: list[Mention]) -> None:
         self._by_volume: dict[str, dict[int, Mention]] = defaultdict(dict)
         self._by_word: dict[str, dict[str, Mention]] = defaultdict(dict)
-        for mention in full:
+        for mention in sorted(full, key=lambda mention: not mention.name):
             for citation in (mention.key, *mention.parallel):
                 volume, _, page = citation.rpartition(" ")
                 if page.isdecimal():

@@ -56,7 +56,7 @@ class ProvisionChecker:
             inside = dict.fromkeys(f"({p.path[len(reached)]})" for p in parts if len(p.path) > len(reached))
             has = f"has only {_run(list(inside))}" if inside else "has no subdivisions"
             return Verdict("no such subsection", f"{row.id}{_label(reached)} {has}, {dated}.")
-        if parts and re.match(r"\[?(?:\(\w+\),? ?)+\s?Repealed\b", row.text[parts[0].start : parts[0].end]):
+        if parts and re.match(r"\[?(?:\(\w+\),? ?)+\[?Repealed\b", row.text[parts[0].start : parts[0].end]):
             return Verdict("repealed", f"The subsection is repealed, {dated}.")
         return Verdict("found", f"{row.heading}, {dated}.")
 

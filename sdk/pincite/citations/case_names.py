@@ -5,15 +5,16 @@ from difflib import SequenceMatcher
 
 _WORD = r"(?:[A-Z\d][^\s,;“”\"()\[\]]*|&|\([A-Z][^()]{0,30}\))"
 _JOINER = r"(?:of|the|and|for|on|in|to|de|del|la|van|von|der|ex|rel\.|et|al\.?|d/b/a)"
-_SUFFIX = r"(?:,\s(?:Inc|Ltd|L\.?L\.?[CP]|L\.?P|N\.?[AV]|S\.?A|P\.?[AC]|Co|Corp|Jr|Sr|Local|AFL)\b\S*?)"
-_PARTY = rf"{_WORD}(?:{_SUFFIX}|\s(?:{_JOINER}\s){{0,3}}{_WORD}){{0,14}}"
+_PARTY = rf"{_WORD}(?:(?:,(?=\s[A-Z]))?\s(?:{_JOINER}\s){{0,3}}{_WORD}){{0,16}}"
 _NAME = re.compile(
-    rf"(?<![\w'’-])(?:{_PARTY}\s?,?\svs?\.?\s{_PARTY}|(?:In\s[Rr]e|Ex\s[Pp]arte|Matter\sof):?\s{_PARTY})\s?,?\s*$"
+    rf"(?<![\w'’-])(?:{_PARTY}\s?,?\svs?\.?\s{_PARTY}|(?:In\s[Rr]e|Ex\s[Pp]arte|Matter\sof):?\s{_PARTY})"
+    r"(?P<docket>,\s(?:Civ\.\s(?:A\.\s)?)?Nos?\.\s?[\w:–()-]{3,30})?\s?,?\s*$"
 )
 _SHORT_NAME = re.compile(rf"(?<![\w'’-]){_WORD}(?:\s(?:{_JOINER}\s)?{_WORD}){{0,4}},\s*(?:supra,\s*)?$")
 # A sentence's last word, a signal or an opening word that the pattern takes for part of the first party.
 _LEAD = re.compile(
-    r"^.*?(?:[a-z\d]{5}[.?!:]|\b[Ii]d\.|\d[.:])\s(?!vs?\.)(?=[A-Z].*\svs?\.?\s)"
+    r"^(?:[A-Z]\w+ly|However|Moreover|Indeed|Here|Thus|Also|First|Second|Third|Further\w*|Likewise|See|E\.g\.),\s|"
+    r"^.*?(?:[a-z\d]{5}[.?!:]|\b[Ii]d\.|\d[.:]|\.(?=\s(?:In|See|Cf\.)\s))\s(?!vs?\.)(?=[A-Z].*\svs?\.?\s)"
     r"|^(?:(?:See|Cf\.|Accord|Compare|But|Contra|In(?!\s[Rr]e\b)|Under|Also|And|As|Like|Since|Citing|Quoting|E\.g\.|Thus|After|"
     r"Following|Although|Unlike)\s(?:in\s)?)+"
 )
@@ -34,7 +35,7 @@ def name_before(text: str, position: int, *, short: bool = False) -> tuple[int, 
     name = match[0]
     while lead := _LEAD.match(name):
         name = name[lead.end() :]
-    return position - len(name), name.rstrip(", ")
+    return position - len(name), name.rstrip(", ").removesuffix(match.groupdict().get("docket") or "")
 
 
 def names_agree(written: str, stored: str, caption: str = "") -> bool:

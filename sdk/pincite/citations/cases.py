@@ -1,21 +1,16 @@
 """Case citations, and the other authorities that eyecite knows."""
 
-import logging
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from eyecite import get_citations, models
+from eyecite.models import CitationToken, SupraToken
+from eyecite.tokenizers import default_tokenizer
 
 from pincite.citations.case_names import name_before
 
-# Its warnings quote the text that it was given.
-_log = logging.getLogger("eyecite")
-_log.propagate = False
-_log.addHandler(logging.NullHandler())
-
-_PAGES = r"\*?\d{1,5}(?:\s?[-–]\s?\d{1,5})?(?!\d|\s[A-Z])"
+_PAGES = r"(?:\*?\d{1,5}(?:\s?[-–]\s?\d{1,5})?(?!\d|\s[A-Z])|_+|-{2,})"
 _PIN = rf"(?:,\s?(?:at\s|and\s|&\s)?{_PAGES}|,?\s(?:&\s|and\s)?nn?\.\s?\d+)*"
 _TAIL = re.compile(
     rf"(?:\s?[-–]\s?\d+)?(?P<pin>{_PIN})(?:\s?\((?P<court>[^()]{{0,50}}?)\s?(?P<year>1[7-9]\d\d|20\d\d)\))?"
@@ -39,40 +34,47 @@ class Found:
 
 
 def read_cases(text: str) -> Iterator[Found]:
-    """`text` is one paragraph, on one line."""
+    """`text` is one paragraph, on one line.
+
+    Only eyecite's tokenizer is used. Its get_citations spends most of its time guessing courts, and logs the text.
+    """
     for offset in range(0, len(text), _PIECE):
         first = max(offset - _OVERLAP, 0)
         piece = text[first : offset + _PIECE + _OVERLAP]
-        for citation in get_citations(piece) if re.search(r"\d|supra", piece) else ():
-            start, end = first + citation.token.start, first + citation.token.end
-            if offset <= start < offset + _PIECE and (found := _found(citation, text, start, end)):
-                yield found
+        for _, token in default_tokenizer.tokenize(piece)[1] if re.search(r"\d|supra", piece) else ():
+            start, end = first + token.start, first + token.end
+            if not offset <= start < offset + _PIECE:
+                continue
+            if isinstance(token, CitationToken):
+                yield _citation(token, text, start, end)
+            elif isinstance(token, SupraToken):
+                begins, name = name_before(text, start, short=True) or (start, "")
+                yield Found("supra", begins, _tail(text, start + len(text[start:end].rstrip(",.;:)"))).end(), "", name)
 
 
-def _found(citation: models.CitationBase, text: str, start: int, end: int) -> Found | None:
-    if isinstance(citation, models.FullLawCitation):
-        return Found("law", start, end, text[start:end])
-    if isinstance(citation, models.FullJournalCitation):
-        return Found("journal", start, end, text[start:end])
-    if not isinstance(citation, models.CaseCitation | models.SupraCitation):
-        return None
-    is_full = isinstance(citation, models.FullCaseCitation)
-    begins, name = name_before(text, start, short=not is_full) or (start, "")
-    if isinstance(citation, models.SupraCitation):
-        end = start + len(text[start:end].rstrip(",.;)"))
-    tail = _TAIL.match(text, end)
-    assert tail  # every part of it is optional
-    if isinstance(citation, models.SupraCitation):
-        return Found("supra", begins, tail.end(), "", name)
-    page = citation.groups.get("page") or "___"
-    volume = f"{citation.groups.get('volume') or ''} {citation.corrected_reporter()}".strip()
+def _citation(token: CitationToken, text: str, start: int, end: int) -> Found:
+    editions = token.exact_editions or token.variation_editions
+    sources = {edition.reporter.source for edition in editions}
+    if "reporters" not in sources:
+        return Found("law" if "laws" in sources else "journal", start, end, text[start:end])
+    spellings = {edition.short_name for edition in editions}
+    reporter = spellings.pop() if len(spellings) == 1 else token.groups["reporter"]
+    volume, page = f"{token.groups.get('volume') or ''} {reporter}".strip(), token.groups.get("page") or "___"
+    begins, name = name_before(text, start, short=token.short) or (start, "")
+    tail = _tail(text, end)
     return Found(
-        "full" if is_full else "short",
+        "short" if token.short else "full",
         begins,
         tail.end(),
-        f"{volume} {page}" if is_full else volume,
+        volume if token.short else f"{volume} {page}",
         name,
-        int(page) if page.isdecimal() else None,
+        int(page) if page.isdecimal() and len(page) < 10 else None,
         (tail["court"] or "").strip(),
         int(tail["year"]) if tail["year"] else None,
     )
+
+
+def _tail(text: str, position: int) -> re.Match[str]:
+    match = _TAIL.match(text, position)
+    assert match  # every part of it is optional
+    return match

@@ -13,6 +13,7 @@ _ROMAN = [
 ]
 # Laws repeal a subdivision now and then without leaving a line for it.
 _LARGEST_GAP = 3
+_DEEPEST = 12
 
 _Level = tuple[str, int, str]
 """A style of numbering, the place reached in it, and the label as written."""
@@ -54,6 +55,7 @@ def subdivisions(text: str) -> list[Subdivision]:
             placed = _placed(levels, label, upcoming[-1] if upcoming else "", opens)
             # A label that follows another on its line is beneath it, even in a style that is used higher up.
             levels = placed if len(placed) > len(levels) or not position else [*levels, *_placed([], label, "", True)]
+            del levels[_DEEPEST:]
         found.append(Subdivision(tuple(label for _, _, label in levels), *line.span()))
     return found
 

@@ -19,7 +19,8 @@ from pincite.progress import Progress
 from pincite.text.cleaning import clean
 from pincite.training.settings import Settings
 
-STARTER_PATTERNS = tuple(sorted((ASSETS / "training").rglob("*.jsonl")))
+_EVERYDAY_PATTERNS = tuple(sorted(ASSETS.glob("training/everyday/*.jsonl")))
+_STARTER_PATTERNS = tuple(sorted(set(ASSETS.glob("training/*/*.jsonl")) - set(_EVERYDAY_PATTERNS)))
 
 
 @dataclass(frozen=True)
@@ -28,8 +29,10 @@ class Sources:
     provisions: Path
     dev: Path | None = None
     """Opinions or labelled passages to choose on. Without it, one case in ten is held out."""
-    patterns: Sequence[Path] = STARTER_PATTERNS
+    patterns: Sequence[Path] = _STARTER_PATTERNS
     """Labelled fact patterns. One with no labels raises no federal statute."""
+    dev_patterns: Sequence[Path] = _EVERYDAY_PATTERNS
+    """Fact patterns in the proportions that users bring them, to fit the scorer on."""
 
 
 @dataclass(frozen=True)
@@ -66,6 +69,7 @@ def gather(sources: Sources, settings: Settings, progress: Progress) -> Examples
     code = {row.id: row for row in read_rows(sources.provisions, ProvisionRow, progress) if section_number(row.id)}
     in_force = {provision: row for provision, row in code.items() if row.status == IN_FORCE}
     patterns = [stripped(row) for path in sources.patterns for row in read_rows(path, LabelledText)]
+    everyday = [stripped(row) for path in sources.dev_patterns for row in read_rows(path, LabelledText)]
     random = np.random.default_rng(settings.seed) if settings.dense_head else None
     cited, samples = _cut(sources.opinions, random, progress)
     cited, dev = _split(cited, sources.dev, set(in_force), progress)
@@ -73,11 +77,13 @@ def gather(sources: Sources, settings: Settings, progress: Progress) -> Examples
     counts = Counter(label for item in cited for label in item.passage.labels if label in in_force)
     if settings.dense_head:
         labels = set(settings.labels) & set(counts) or {label for label, _ in counts.most_common(settings.top_labels)}
-        patterns = []
+        patterns = everyday = []
         dev = [row for row in dev if labels.intersection(row.labels)]
     else:
         labels = set(counts) | {label for row in patterns for label in row.labels if label in in_force}
-        patterns = [row for row in patterns if not row.labels or labels.intersection(row.labels)]
+        patterns, everyday = (
+            [row for row in rows if not row.labels or labels.intersection(row.labels)] for rows in (patterns, everyday)
+        )
     cited = [item for item in cited if labels.intersection(item.passage.labels)]
     if not cited or not any(labels.intersection(row.labels) for row in dev):
         raise InputError(
@@ -95,7 +101,7 @@ def gather(sources: Sources, settings: Settings, progress: Progress) -> Examples
         patterns=[row for row in patterns if not _is_held_out(row)],
         negatives=negatives,
         dev=dev,
-        dev_patterns=[row for row in patterns if _is_held_out(row)],
+        dev_patterns=[row for row in patterns if _is_held_out(row)] + everyday,
     )
 
 

@@ -40,7 +40,7 @@ def citations(
     """Train the citation model. `pincite export` then makes a pack of the run."""
     from pincite.training import Settings, Sources, train_citations
 
-    sources = Sources(opinions, provisions, dev, patterns or Sources.patterns)
+    sources = Sources(opinions, provisions, dev, patterns, ()) if patterns else Sources(opinions, provisions, dev)
     settings = Settings(
         encoder=encoder or Settings.encoder,
         device=device.value,

@@ -13,6 +13,8 @@ _TITLE = re.compile(
 )
 _ARTICLE = re.compile(r"^### ?Article +(\d+)\s+####-? *([^\n]*)\n(.*?)(?=^#|\Z)", re.MULTILINE | re.DOTALL)
 _LINK = re.compile(r"\[([^\]]*)\]\([^)]*\)")
+# The copy runs some paragraphs together.
+_BREAK = re.compile(r"\n|(?<=[a-z]\.)(?=[A-Z])")
 _OFFICIAL_TEXT = "https://www.echr.coe.int/european-convention-on-human-rights"
 _LARGEST_BYTES = 1_000_000
 
@@ -28,7 +30,7 @@ def read(path: Path) -> list[ProvisionRow]:
         ProvisionRow(
             id=f"P1-{number}" if title[1] else number,
             heading=heading.strip(),
-            text="\n".join(" ".join(line.split()) for line in _LINK.sub(r"\1", body).splitlines() if line.strip()),
+            text="\n".join(" ".join(line.split()) for line in _BREAK.split(_LINK.sub(r"\1", body)) if line.strip()),
             status=IN_FORCE,
             as_of="2017",
             url=_OFFICIAL_TEXT,

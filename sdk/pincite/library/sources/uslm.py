@@ -35,8 +35,9 @@ def read(file: IO[bytes], name: str) -> Iterator[Record]:
             tag = _tag(element)
             if tag == "created":
                 as_of = (element.text or "").strip()[:10]
-            elif tag == "docPublicationName" and "@" in (element.text or ""):
-                edition = f"release {element.text.partition('@')[2]}"
+            elif tag == "docPublicationName":
+                release = (element.text or "").partition("@")[2]
+                edition = f"release {release}" if release else None
             elif next(element.iterancestors(*_QUOTING), None) is None:
                 if not re.fullmatch(r"\d{4}-\d\d-\d\d", as_of):
                     raise InputError(f"{name} does not say when it was made, so its text cannot be dated.")
