@@ -3,8 +3,8 @@
 import json
 import os
 import sqlite3
-import threading
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
@@ -76,22 +76,20 @@ class Library:
         self.path = Path(path)
         if not self.path.is_file():
             raise LibraryError(f"There is no library at {self.path}. Make one with: {HOW_TO_GET_TEXT}")
-        self._lock = threading.Lock()
         # SQLite cannot open a write-ahead log on a read-only share.
         sealed = not os.access(self.path.resolve().parent, os.W_OK) and not Path(f"{self.path}-wal").exists()
-        with schema.worded_errors(self.path):
-            uri = f"{self.path.resolve().as_uri()}?mode=ro&immutable={sealed:d}"
-            self._db = sqlite3.connect(uri, uri=True, check_same_thread=False)
-            # Searches hold the draft's words, which must not spill into temporary files.
-            self._db.execute("PRAGMA temp_store = MEMORY")
-            self.is_blank = schema.is_blank(self._db, self.path)
+        self._uri = f"{self.path.resolve().as_uri()}?mode=ro&immutable={sealed:d}"
+        self._idle: list[sqlite3.Connection] = []
+        with self._connection() as db:
+            self.is_blank = schema.is_blank(db, self.path)
 
     @classmethod
     def default(cls) -> "Library | None":
         return cls(library_path()) if library_path().exists() else None
 
     def close(self) -> None:
-        self._db.close()
+        while self._idle:
+            self._idle.pop().close()
 
     def verify(self) -> None:
         if self._rows("PRAGMA quick_check(1)") not in ([], [("ok",)]):
@@ -191,8 +189,23 @@ class Library:
     def _rows(self, query: str, *values: object) -> list[Any]:
         if self.is_blank:
             return []
-        with self._lock, schema.worded_errors(self.path):
-            return self._db.execute(query, values).fetchall()
+        with self._connection() as db:
+            return db.execute(query, values).fetchall()
+
+    @contextmanager
+    def _connection(self) -> Iterator[sqlite3.Connection]:
+        """One for each thread that is reading at the time."""
+        with schema.worded_errors(self.path):
+            try:
+                db = self._idle.pop()
+            except IndexError:
+                db = sqlite3.connect(self._uri, uri=True, check_same_thread=False)
+                # Searches hold the draft's words, which must not spill into temporary files.
+                db.execute("PRAGMA temp_store = MEMORY")
+            try:
+                yield db
+            finally:
+                self._idle.append(db)
 
 
 def _match(phrases: Sequence[str], every: bool) -> str:

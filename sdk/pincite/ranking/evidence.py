@@ -56,6 +56,10 @@ class Evidence:
     passages: list[StoredPassage]
     """The library's passages nearest in wording, best first."""
 
+    def best(self, kind: str) -> float:
+        """The best value of one kind of evidence; 0 if it was not gathered."""
+        return float(dict(zip(evidence_names(with_library=True), self.passage_traits[1:], strict=False)).get(kind, 0))
+
 
 def evidence_names(with_library: bool) -> tuple[str, ...]:
     return PACK_EVIDENCE + LIBRARY_EVIDENCE if with_library else PACK_EVIDENCE

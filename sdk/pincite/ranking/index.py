@@ -61,14 +61,17 @@ class TermTable:
     """Square roots of the weights, with their signs: eight bits then serve small weights as well as large."""
     scales: Floats
 
-    def matches(self, terms: TermVector) -> tuple[Ints, NDArray[np.int32], Floats]:
+    def matches(self, terms: TermVector, section: int | None = None) -> tuple[Ints, NDArray[np.int32], Floats]:
         """For every entry that the passage touches: which of its terms, which section, and the products."""
         places, known = lookup(self.vocabulary.ids, terms.ids)
         firsts = self.starts[places]
         counts = (self.starts[places + 1] - firsts) * known
         own_terms = np.repeat(np.arange(len(places)), counts)
         entries = np.arange(counts.sum()) + (firsts - np.cumsum(counts) + counts)[own_terms]
-        codes = self.codes[entries].astype(np.float32)
+        if section is not None:
+            own = self.sections[entries] == section
+            own_terms, entries = own_terms[own], entries[own]
+        codes = self.codes.take(entries, axis=0).astype(np.float32)
         return (own_terms, self.sections[entries], codes * np.abs(codes) * self.scales * terms.weights[own_terms, None])
 
 

@@ -39,9 +39,8 @@ def score_parts(scored: Scored, row: int) -> ScoreParts:
 def driving_words(scored: Scored, row: int, query: Query, index: SectionIndex) -> list[tuple[Span, float]]:
     """Spans of the query's text, with what each added to the score, the largest first."""
     number = index.numbers.get(scored.evidence.provisions[row], -1)
-    terms, sections, products = index.terms.matches(query.terms)
-    own = sections == number
-    added = np.bincount(terms[own], products[own] @ scored.weights[row, : len(TERM_SOURCES)], len(query.terms.ids))
+    terms, _, products = index.terms.matches(query.terms, number)
+    added = np.bincount(terms, products @ scored.weights[row, : len(TERM_SOURCES)], len(query.terms.ids))
     by_term = phrases(query.text)
     spans, scores = (
         list(by_term.values()),

@@ -21,6 +21,7 @@ SHOWN = 3
 _SEPARATE_OPINION_PENALTY = 0.06
 _SHARED_TERMS_BONUS = 0.25
 _MOST_COMPARED = 4
+_SHORTLIST = 15
 _SEPARATE = ("concurrence", "dissent", "other")
 
 
@@ -44,7 +45,8 @@ class PrecedentFinder:
         """`found` holds the library's passages nearest in wording, best first."""
         candidates = list(self._prototypes(provision, query))
         candidates += self._imported(provision, query, found, [item.case for item in candidates])
-        ranked = sorted(candidates, key=lambda item: -_merit(item, query))
+        nearest = sorted(candidates, key=lambda item: -item.similarity)[:_SHORTLIST]
+        ranked = sorted(nearest, key=lambda item: -_merit(item, query))
         chosen = [ranked[place] for place in _distinct((item.case for item in ranked), set())[:SHOWN]]
         shown = [self._precedent(item, item.passage or self._stored_passage(provision, item)) for item in chosen]
         return tuple(sorted(shown, key=lambda precedent: (KIND_ORDER[precedent.kind], -precedent.similarity)))
@@ -79,6 +81,8 @@ class PrecedentFinder:
     ) -> list[_Candidate]:
         """Cases that the pack has no prototype from. Each costs a pass of the encoder, so only the best are tried."""
         citing = [passage for passage in found if provision in passage.provisions]
+        if not citing:
+            return []
         fresh = _distinct((passage.case for passage in citing), {key for case in known for key in _keys(case)})
         return [
             _Candidate(

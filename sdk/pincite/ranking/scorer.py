@@ -18,6 +18,8 @@ from pincite.text.terms import Floats
 ABSTAIN_BELOW = 0.15
 # No finite amount of dev data can justify more.
 _MOST_CONFIDENT = 0.99
+# No non-federal dev text is this close to a clause of the Code. One that is, is federal, however unlike the training.
+_FOLLOWS_THE_CODE = 0.25
 
 
 def weigh(parameters: Mapping[str, Any], section: Any, passage: Any, arrays: ModuleType) -> tuple[Any, Any, Any]:
@@ -47,5 +49,7 @@ class Scorer:
         shares = softmax(np.append(scores, none).astype(np.float64))[:-1]
         slope, shift = self.parameters["calibration"]
         federal = expit(np.append(evidence.scope_traits, 1) @ self.parameters["scope"])
+        if evidence.best("clause_words") > _FOLLOWS_THE_CODE:
+            federal = 1
         confidences = federal * np.minimum(expit(slope * logit(shares) + shift), _MOST_CONFIDENT)
         return Scored(evidence, weights, priors, scores, confidences)

@@ -1,6 +1,7 @@
 """Evidence from a library: FTS5 finds clauses and passages, and their wording is then compared in full."""
 
 from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
@@ -32,7 +33,12 @@ def search_library(library: Library, text: str, terms: TermVector, vocabulary: V
     values: dict[str, Floats] = defaultdict(lambda: np.zeros(len(LIBRARY_EVIDENCE), dtype=np.float32))
     own_runs = np.unique(runs(stem_ids(text), _QUOTED_RUN))
 
-    clauses = [c for c in library.search_provisions(words, _CLAUSES) if section_number(c.provision)]
+    # The two searches take most of an analysis, and SQLite lets them run side by side.
+    with ThreadPoolExecutor(1) as pool:
+        searching = pool.submit(library.search_provisions, words, _CLAUSES)
+        found = library.search_passages(words, _PASSAGES)
+        passages = [(terms.cosine(vocabulary.vector(stem_ids(passage.text))), passage) for passage in found]
+    clauses = [clause for clause in searching.result() if section_number(clause.provision)]
     best = max((clause.relevance for clause in clauses), default=0)
     for clause in clauses:
         stems = stem_ids(f"{clause.heading}\n{clause.text}")
@@ -42,8 +48,6 @@ def search_library(library: Library, text: str, terms: TermVector, vocabulary: V
             row[:3], [clause.relevance / best, terms.cosine(vocabulary.vector(stems)), np.log1p(quoted) / 5]
         )
 
-    found = library.search_passages(words, _PASSAGES)
-    passages = [(terms.cosine(vocabulary.vector(stem_ids(passage.text))), passage) for passage in found]
     passages.sort(key=lambda pair: -pair[0])
     voted = set()
     for cosine, passage in passages:

@@ -37,7 +37,7 @@ def stem_id(word: str) -> int:
 
 
 def stem_ids(text: str) -> TermIds:
-    return np.array([stem_id(word) for word in WORD.findall(text)], dtype=np.uint32)
+    return np.fromiter(map(stem_id, WORD.findall(text)), dtype=np.uint32)
 
 
 def runs(stems: TermIds, length: int) -> TermIds:
