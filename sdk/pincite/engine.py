@@ -31,7 +31,7 @@ from pincite.text.cleaning import Traced
 MAX_TOP = 50
 
 _WORTH_MENTIONING = 0.3
-_NO_TEXT = f"To quote the statutes and cases that are only named here, run: {HOW_TO_GET_TEXT}"
+_NO_TEXT = f"To quote the law's text, run: {HOW_TO_GET_TEXT}"
 
 
 @dataclass(frozen=True, repr=False)
@@ -147,7 +147,7 @@ class Pincite:
         excerpts: tuple[str, ...] = ()
         if library and provision.text:
             tree, cited = library.subdivisions(provision.id), library.subsection_counts(provision.id)
-            subsection, excerpts = best_subsection(provision.text, tree, match.query.terms, cited)
+            subsection, excerpts = best_subsection(provision.text, tree, match.query.text, cited)
         words = []
         for span, score in driving_words(match.scored, match.row, match.query, index) if in_full else ():
             start, end = match.passage.original(*span)

@@ -51,17 +51,19 @@ def analysis(result: Analysis) -> Group:
     return Group(*blocks, *(plain(note, "italic") for note in result.notes))
 
 
-def headline(rank: int, suggestion: Suggestion) -> Text:
+def headline(rank: int, suggestion: Suggestion) -> Table:
     filled = round(suggestion.confidence * _BAR_CELLS)
     share = f"{suggestion.confidence:.0%}" if suggestion.confidence >= 0.005 else "<1%"
     marks = (("already cited", suggestion.already_cited), ("procedural", suggestion.procedural))
-    return Text.assemble(
-        f"{rank}. ",
+    words = Text.assemble(
         plain(suggestion.provision.id + suggestion.subsection, "bold"),
-        f"  {'█' * filled}{'░' * (_BAR_CELLS - filled)} {share}",
+        f"  {'█' * filled}{'░' * (_BAR_CELLS - filled)}\xa0{share}",
         *(plain(f"  [{mark}]", "italic") for mark, due in marks if due),
-        plain(f"\n   {suggestion.provision.heading}"),
+        plain(f"\n{suggestion.provision.heading}"),
     )
+    row = Table.grid(padding=(0, 1))
+    row.add_row(f"{rank}.", words)
+    return row
 
 
 def provision_pane(suggestion: Suggestion) -> Group:

@@ -130,6 +130,7 @@ def _quotation(brief: Brief, quotation: Quotation, comparison: Comparison) -> Ch
     if alignment is None:
         return CheckedQuotation(text, start, end, comparison.verdict, comparison.source)
     first, last = alignment.span
+    first -= comparison.text[first - 1 : first] in ("(", "[")
     differences = []
     for (begins, ends), source_span in alignment.differences:
         ours = brief.traced.original(quotation.start + min(begins, ends - 1), quotation.start + ends)

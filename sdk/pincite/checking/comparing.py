@@ -148,7 +148,7 @@ class QuotationChecker:
         return separate and plain and self._is_whole(best.mention, attribution)
 
     def _differing(self, attempt: _Attempt) -> Comparison:
-        return self._shown(attempt, Verdict("differs", f"It differs from {self._described(attempt)}."))
+        return self._shown(attempt, Verdict("differs", f"Compared with {self._described(attempt)}."))
 
     def _unchecked(self, mention: Mention) -> Comparison:
         if mention.kind not in ("case", "statute", "convention"):

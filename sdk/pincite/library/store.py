@@ -17,7 +17,7 @@ from pincite.library import schema
 from pincite.library.subdivisions import Subdivision, subdivisions
 from pincite.places import library_path
 
-HOW_TO_GET_TEXT = "pincite library fetch (or, from files, pincite library import FILE)"
+HOW_TO_GET_TEXT = "pincite library fetch (or import)"
 
 _SAME_DECISION = """
     SELECT number FROM opinions WHERE case_id = ?

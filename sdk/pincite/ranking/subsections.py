@@ -1,33 +1,37 @@
 """Find the subsection of a provision that a passage is about."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 from functools import cache
-
-import numpy as np
+from itertools import pairwise
+from math import log
 
 from pincite.library.subdivisions import Subdivision
-from pincite.text.terms import TermVector, stem_ids, term_ids
+from pincite.text.terms import COMMON_WORDS, WORD
 
 Path = tuple[str, ...]
 
-# Chosen against the pinpoints in dev opinions.
+# Chosen against the pinpoints in dev opinions, and on a few model-written passages.
 _FROM_BELOW = 0.8
-_CITED_BONUS = 2.0
-_CLEAR_LEAD = 1.3
-_LEAST_SHARE_OF_PARENT = 0.3
+_CITED_BONUS = 4.0
+_CLEAR_LEAD = 1.4
+_DOUBT = 0.4
+_STEM_LETTERS = 5
 
 
 def best_subsection(
-    text: str, parts: list[Subdivision], terms: TermVector, cited: Mapping[str, int]
+    text: str, parts: list[Subdivision], passage: str, cited: Mapping[str, int]
 ) -> tuple[str, tuple[str, ...]]:
     """Its label and the spans to quote. `cited` counts the library's citations of each subsection."""
+    wanted = _terms(passage)
+    lines = [_terms(text[part.start : part.end]) for part in parts]
+    # A term tells the more, the fewer of the section's own subdivisions have it.
+    spread = Counter(term for line in lines for term in line & wanted)
     own: dict[Path, float] = defaultdict(float)
     children: dict[Path, set[Path]] = defaultdict(set)
-    for part in parts:
-        stems = stem_ids(text[part.start : part.end])
-        shared = float(np.square(terms.weights_of(np.unique(term_ids(stems)))).sum())
-        own[part.path] = max(own[part.path], shared / (len(stems) + 30) ** 0.3)
+    for part, line in zip(parts, lines, strict=True):
+        shared = sum(log((len(parts) + 1) / spread[term]) for term in line & wanted) / log(len(parts) + 1)
+        own[part.path] = max(own[part.path], shared / (len(line) / 30 + 0.5) ** 0.3)
         for depth in range(len(part.path)):
             children[part.path[:depth]].add(part.path[: depth + 1])
     shares = _cited_shares(cited)
@@ -41,10 +45,16 @@ def best_subsection(
     while children[path]:
         ranked = sorted((worth(child) * (1 + _CITED_BONUS * shares[child]), child) for child in children[path])
         (rival, _), (best, child) = [(0.0, ()), *ranked][-2:]
-        if best <= _CLEAR_LEAD * rival or best < _LEAST_SHARE_OF_PARENT * own[path]:
+        if best <= _CLEAR_LEAD * rival + _DOUBT:
             break
         path = child
     return Subdivision(path, 0, 0).label, _quoted(text, parts, path)
+
+
+def _terms(text: str) -> set[str]:
+    """Words cut short, so that "threatened" meets "threat", and pairs of them."""
+    stems = [word[:_STEM_LETTERS] for word in WORD.findall(text.lower()) if word not in COMMON_WORDS and len(word) > 2]
+    return {*stems, *map(" ".join, pairwise(stems))}
 
 
 def _cited_shares(cited: Mapping[str, int]) -> dict[Path, float]:
