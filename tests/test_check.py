@@ -11,7 +11,7 @@ from files import run, write_docx, write_pdf
 from pincite import write_report
 from pincite.checking.alignment import Source, align
 from pincite.documents import parse_document
-from samples import COLLECTION, COLLECTORS, MAJORITY
+from samples import COLLECTION, MAJORITY, OPINIONS, PROVISIONS
 
 CASE = "Quillfeather v. Marsh County, 901 F.3d 101, 102 (4th Cir. 2011)"
 THREAT = "Threatening a lawsuit that the collector has no plan or no right to bring"
@@ -84,17 +84,19 @@ def test_every_authority_gets_a_status(check, citation, status, outcome):
         (f"“Warrants are a mere formality in rural places.” {CASE}.", "not in the source"),
         ("“Warrants are a mere formality.” Lee v. Roe, 903 F.3d 7, 9 (4th Cir. 2012).", "not in the library"),
         ("See 15 U.S.C. § 1692e. He said “pay or go to jail.” Compl. ¶ 12.", "not checked"),
+        (f"15 U.S.C. § 1692e(4) bars “{THREAT}.”", "in another subsection"),
+        (f"It bars “{THREAT}.” See 15 U.S.C. § 1692e(4); see also 15 U.S.C. § 1692e(1).", "in another subsection"),
+        ("It is “money owed under paragraph (8) of a household contract.” 15 U.S.C. § 1692a(b).", "differs"),
+        (f"Courts are concurrent. “Warrants are a mere formality here.” See {CASE} (quoting it).", "not in the source"),
+        (f"It held that “{DOOR.replace('real', 'grave')}. {CASE}.", "differs"),
+        (f"See {CASE}. She was fired. (Ex. A.) It said “you are dismissed from today.” (Id.)", "not checked"),
         ("He shouted “pay or go to jail” and hung up.", "source unclear"),
     ],
 )
 def test_every_quotation_gets_a_status(check, text, status):
     [quotation] = check(text).quotations
     assert quotation.verdict.status == status
-    assert (
-        quotation.source_text is None
-        or any(quotation.source_text in stored for stored in (COLLECTORS, MAJORITY))
-        or "jury" in text
-    )
+    assert any((quotation.source_text or "") in row["text"] for row in PROVISIONS + OPINIONS)
 
 
 def test_a_difference_is_shown_on_both_sides_with_its_pin_page(check):
@@ -124,6 +126,29 @@ def test_block_quotations_and_footnotes_of_a_docx(with_library, tmp_path):
     report = with_library.check(write_docx(tmp_path / "brief.docx", body, note))
     faults = [(p.place, i.verdict.status) for p in report.paragraphs for i in p.quotations + p.citations]
     assert faults == [("¶ 2", "differs"), ("¶ 3", "found"), ("footnote 1", "no such subsection")]
+
+
+def test_a_quotation_is_tied_to_the_footnote_that_it_calls(check):
+    text = f"“{DOOR}.”[^1] “Warrants are a formality.”[^2]\n\n[^1]: {CASE}.\n\n[^2]: 42 U.S.C. § 1983."
+    assert [q.verdict.status for q in check(text, "brief.md").quotations] == ["matches", "not in the source"]
+
+
+def test_every_paragraph_of_a_block_is_checked_but_not_the_writers_own_list(check):
+    text = f"It wrote:\n\n> “Warrants” are a mere formality here.\n>\n> {DOOR}.\n\n{CASE}."
+    assert [q.verdict.status for q in check(text, "brief.md").quotations] == ["not in the source", "matches"]
+    assert not check("She asks for:\n\n> An end to the calls and letters. 15 U.S.C. § 1692e.", "brief.md").faults
+
+
+def test_short_forms_and_names_in_other_styles(check):
+    assert len(check("See Lee, 903 F.3d at 9. See Ames, 904 F.3d at 12.").citations) == 2
+    assert check("See Pennywhistle v. Ott (2011) 901 F.3d 101, 102.").citations[0].verdict.status == "name differs"
+    listed = check("Lee v. Roe, 903 F.3d 7 (2012) ....... 3 Ames v. Ott, 904 F.3d 9 (2012) ....... 4")
+    assert [row.citation[:4] for row in listed.authorities] == ["Ames", "Lee "]
+
+
+def test_an_amount_is_one_word():
+    assert align("not over $1", Source("It is not over $1,000.")).wrong == 1
+    assert align("within days", Source("Act at once and within, 30 days.")).wrong == 1
 
 
 def test_the_table_of_authorities_gathers_short_forms(check):

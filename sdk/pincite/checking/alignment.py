@@ -14,21 +14,27 @@ from numpy.typing import NDArray
 from pincite.text.cleaning import Span, clean
 
 _LETTERS = r"[^\W_]"
-_SOURCE_WORD = re.compile(rf"(?:\[{_LETTERS}{{1,12}}\])?{_LETTERS}+(?:\[{_LETTERS}{{0,6}}\]{_LETTERS}*|['’]s\b)*")
+# "1,000" is one word, so that "$1" does not pass for it.
+_SOURCE_WORD = re.compile(
+    rf"\d{{1,3}}(?:,\d{{3}})+(?!\d)|(?:\[{_LETTERS}{{1,12}}\])?{_LETTERS}+(?:\[{_LETTERS}{{0,6}}\]{_LETTERS}*|['’]s\b)*"
+)
 _QUOTED_WORD = re.compile(
     r"(?P<ellipsis>(?:\. ?){2,}\.|…|(?:\* ?){2,}\*)"
     rf"|(?P<word>{_SOURCE_WORD.pattern})|(?P<bracket>\[[^\[\]]{{0,300}}\])"
 )
+# In "under subparagraph (A)", the label is a word of the sentence.
+_NOT_A_REFERENCE = r"(?<![\w)])" + "".join(f"(?<!{word} )(?<!{word}s )" for word in ("section", "graph", "clause"))
 # Not words of the sentence: a subdivision's label or heading, a page marker, a footnote call,
 # a parallel citation that a publisher added.
 _NOISE = re.compile(
-    r"^(?:\(\w{1,5}\))+(?: [A-Z][^\n—]{0,150}(?:\.—|(?<![.,;:—])(?<! and)(?<! or)(?=\n)))?|(?<![\w)])\(\w{1,4}\)"
+    r"^(?:\(\w{1,5}\))+(?: [A-Z][^\n—]{0,150}(?:\.—|(?<![.,;:—])(?<! and)(?<! or)(?=\n)))?"
+    rf"|{_NOT_A_REFERENCE}\(\w{{1,4}}\)"
     r"|\[?\*+\d+\]?|\[(?:n\.? ?|Footnote )?\d{1,3}\](?:\(#\w+\))?"
     r"|, \d+ (?:S\. ?Ct\.|L\. ?Ed\.(?: ?2d)?) \d+(?:, \d+(?=,))?"
-    r"|(?<=[a-z)”\"][.,;:”\"])[”\"]? ?\d{1,3}(?= [A-Za-z“\"(]|$)|(?<=[a-z]{3})\d{1,2}\b",
+    r"|(?<=[a-z)”\"][.,;:”\"])[”\"]?(?:\d{1,3}(?= )| ?\d{1,3}(?= [A-Z“\"(]|$))|(?<=[a-z]{3})\d{1,2}\b",
     re.MULTILINE,
 )
-_QUOTED_NOISE = re.compile(r"^(?:§|Sec\.) ?\d[\w-]*(?:\(\w{1,4}\))*|(?<![\w)])(?:\(\w{1,4}\))+|\*\d+")
+_QUOTED_NOISE = re.compile(rf"^(?:§|Sec\.) ?\d[\w-]*(?:\(\w{{1,4}}\))*|{_NOT_A_REFERENCE}(?:\(\w{{1,4}}\))+|\*\d+")
 _CITATION = re.compile(
     r"(?:(?:See|Cf\.|see|cf\.|also|generally|e\. ?g\.|In re|Id\.|id\.|Ibid\.|supra|ante|at|v\.|of|and|the|&"
     r"|§+|n\.|[A-Z\d(][^\s]*)[,;]?(?: |$)){2,60}"

@@ -1,7 +1,7 @@
 """A document, cleaned for reading, that still knows where each character came from."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -31,6 +31,16 @@ class Brief:
     @cached_property
     def _starts(self) -> list[int]:
         return [start for start, _ in self.paragraphs]
+
+    @cached_property
+    def _calls(self) -> list[tuple[int, int]]:
+        notes = zip(self.document.paragraphs, self._starts, strict=True)
+        return sorted((self.traced.positions(p.called_at)[0], start) for p, start in notes if p.called_at is not None)
+
+    def next_call(self, position: int) -> tuple[int, int] | None:
+        """Where the next note is called, and where that note starts."""
+        place = bisect_left(self._calls, (position, 0))
+        return self._calls[place] if place < len(self._calls) else None
 
     def paragraph_at(self, position: int) -> int:
         return max(bisect_right(self._starts, position) - 1, 0)

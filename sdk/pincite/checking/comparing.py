@@ -79,8 +79,9 @@ class QuotationChecker:
         return Comparison(Verdict("source unclear", looked or "No citation ties it to a text in the library."))
 
     def _should_be_there(self, best: _Attempt, attribution: Attribution) -> bool:
-        all_here = all(self._is_whole(mention, attribution) for mention in attribution.cited)
-        return all_here and best.alignment.words > 1 and "quoting" not in attribution.remarks
+        """A case that quotes another has the words itself. In a string of citations, any one may have them."""
+        sources = attribution.cited[:1] if re.search("quoting|citing", attribution.remarks) else attribution.cited
+        return best.alignment.words > 1 and all(self._is_whole(mention, attribution) for mention in sources)
 
     def _stored(self, mention: Mention) -> Sequence[ProvisionRow | OpinionRow]:
         if mention.kind == "case":
@@ -121,6 +122,14 @@ class QuotationChecker:
         if isinstance(row, OpinionRow) and self._passes_for_the_court(best, row, attribution):
             detail = f"The words are only in {self._name(best)}, and the citation does not say so."
             return self._shown(best, Verdict("in a separate opinion", detail))
+        if (
+            isinstance(row, OpinionRow)
+            and row.kind == "majority"
+            and re.search("dissenting|concurring", attribution.remarks)
+        ):
+            return self._shown(
+                best, Verdict("source unclear", "It is cited to a separate opinion, but is the court's.")
+            )
         # A list or a range of subsections may take in any that lies between.
         subsections = {mention.subsection for mention in attribution.cited if mention.key == best.mention.key}
         if isinstance(row, OpinionRow) or best.mention.kind != "statute" or len(subsections) > 1:

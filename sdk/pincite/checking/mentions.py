@@ -17,7 +17,7 @@ from pincite.citations.others import other_authorities
 from pincite.citations.references import references
 
 _ID = re.compile(r"\b(?:[Ii]d\.|[Ii]bid\b\.?)(?P<pin>,? ?at \*?\d+(?: ?[-–] ?\d+)?| ?¶¶? ?\d+)?")
-_OTHER_SOURCE = re.compile(r" v\. |\bat \*?\d|¶|\b[A-Z][a-z]*\. \d|\(\d{4}\)| ed\. ")
+_OTHER_SOURCE = re.compile(r" v\. |\bat \*?\d|¶|\b[A-Z][a-z]*\. \d|\(\d{4}\)| ed\. |\b[A-Z]{1,4} ?\d|\.\)")
 _QUOTING = re.compile(r"\((?:quoting|citing|construing|interpreting|discussing)[^()]*$")
 _PROSE_BEFORE = re.compile(r"(?<!\bsee)(?<!\balso)(?<=[a-z]) $")
 _FARTHEST_ID = 3000
@@ -47,6 +47,10 @@ def find_mentions(brief: Brief) -> list[Mention]:
     mentions = []
     # Where two readings overlap, the earlier reader is the surer.
     for mention in (*_provisions(text), *_cases(brief), *_unresolved(text), *_ids(text)):
+        # The words taken for a case's name may reach back into the citation before it.
+        clear_from = taken.rfind(1, mention.start, mention.end) + 1
+        if mention.kind == "case" and mention.start < clear_from <= mention.start + len(mention.name):
+            mention = replace(mention, start=clear_from)
         if not any(taken[mention.start : mention.end]):
             taken[mention.start : mention.end] = b"\1" * (mention.end - mention.start)
             mentions.append(mention)
@@ -172,7 +176,10 @@ def _with_ids_resolved(mentions: list[Mention], brief: Brief) -> Iterator[Mentio
         if mention.form == "id" and last and _can_repeat(mention, last, between, brief):
             # One that gives a parallel citation says for itself which case it means.
             same = not mention.parallel or mention.key in (last.key, *last.parallel)
-            mention = replace(last, start=mention.start, end=mention.end, form="id") if same else mention
+            # In a new footnote, it may mean the last note's citation or the text's.
+            doubtful = last.doubtful or brief.note_at(last.start) != brief.note_at(mention.start)
+            if same:
+                mention = replace(last, start=mention.start, end=mention.end, form="id", doubtful=doubtful)
         # "Id." passes over what a parenthetical or a quotation cites, and over a law's bare name.
         before = text[max(mention.start - 600, 0) : mention.start]
         quoted = before.rfind("“") > before.rfind("”")
@@ -188,4 +195,4 @@ def _can_repeat(id_: Mention, last: Mention, between: str, brief: Brief) -> bool
         return False
     # A statute has no pages, so "Id. at 5" points at something that was not recognised.
     has_page = id_.end - id_.start > len("Ibid.")
-    return brief.note_at(last.start) == brief.note_at(id_.start) and (last.kind == "case" or not has_page)
+    return bool(brief.note_at(last.start)) == bool(brief.note_at(id_.start)) and (last.kind == "case" or not has_page)

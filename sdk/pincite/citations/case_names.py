@@ -8,13 +8,13 @@ _JOINER = r"(?:of|the|and|for|on|in|to|de|del|la|van|von|der|ex|rel\.|et|al\.?|d
 _PARTY = rf"{_WORD}(?:(?:,(?=\s[A-Z]))?\s(?:{_JOINER}\s){{0,3}}{_WORD}){{0,16}}"
 _NAME = re.compile(
     rf"(?<![\w'’-])(?:{_PARTY}\s?,?\svs?\.?\s{_PARTY}|(?:In\s[Rr]e|Ex\s[Pp]arte|Matter\sof):?\s{_PARTY})"
-    r"(?P<docket>,\s(?:Civ\.\s(?:A\.\s)?)?Nos?\.\s?[\w:–()-]{3,30})?\s?,?\s*$"
+    r"(?P<docket>,\s(?:Civ\.\s(?:A\.\s)?)?Nos?\.\s?[\w:–()-]{3,30}|\s\([^()]{0,30}\d{4}\))?\s?,?\s*$"
 )
 _SHORT_NAME = re.compile(rf"(?<![\w'’-]){_WORD}(?:\s(?:{_JOINER}\s)?{_WORD}){{0,4}},\s*(?:supra,\s*)?$")
 # A sentence's last word, a signal or an opening word that the pattern takes for part of the first party.
 _LEAD = re.compile(
     r"^(?:[A-Z]\w+ly|However|Moreover|Indeed|Here|Thus|Also|First|Second|Third|Further\w*|Likewise|See|E\.g\.),\s|"
-    r"^.*?(?:[a-z\d]{5}[.?!:]|\b[Ii]d\.|\d[.:]|\.(?=\s(?:In|See|Cf\.)\s))\s(?!vs?\.)(?=[A-Z].*\svs?\.?\s)"
+    r"^(?:(?!\svs?\.?\s).)*?(?:[a-z\d]{5}[.?!:]|\b[Ii]d\.|\d[.:]|\.(?=\s(?:In|See|Cf\.)\s))\s(?!vs?\.)(?=[A-Z])"
     r"|^(?:(?:See|Cf\.|Accord|Compare|But|Contra|In(?!\s[Rr]e\b)|Under|Also|And|As|Like|Since|Citing|Quoting|E\.g\.|Thus|After|"
     r"Following|Although|Unlike)\s(?:in\s)?)+"
 )
@@ -32,7 +32,9 @@ def name_before(text: str, position: int, *, short: bool = False) -> tuple[int, 
     match = _NAME.search(text, window, position) or (_SHORT_NAME.search(text, window, position) if short else None)
     if match is None:
         return None
-    name = match[0]
+    # In a table of authorities, the last entry's page number stands just before.
+    after_leader = text[max(match.start() - 5, 0) : match.start()].count(".") > 1
+    name = re.sub(r"^(?:\d+,? )+", "", match[0]) if after_leader else match[0]
     while lead := _LEAD.match(name):
         name = name[lead.end() :]
     return position - len(name), name.rstrip(", ").removesuffix(match.groupdict().get("docket") or "")

@@ -45,7 +45,8 @@ _PATTERNS: dict[OtherKind, str] = {
     "record": (
         r"(?:J\.? ?A\.|App(?:x|’x)?\.?|R\.|Tr\.|E\.?R\.|Ex(?:h)?\.|Dkt\.|ECF|Doc\.|(?:Am\. )?Compl\.|Br\."
         r"|Decl\.|Aff\.|Dep\.|Pet\.|Mot\.|Op\.|[Ss]lip op\.|col\.|[Aa]nte,|[Pp]ost,)"
-        r"(?: No\.)?,? ?(?:at |¶¶? ?)?\d+|Brief for \w+|App\. to Pet|Tr\. of"
+        r"(?: No\.)?,? ?(?:at |¶¶? ?)?\d+"
+        r"|Exs?\. [A-Z]\b|(?:JA|AR|ER|SA|Appx)[ -]?\d+|Brief for \w+|App\. to Pet|Tr\. of"
     ),
 }
 _KINDS = list(_PATTERNS)

@@ -1,5 +1,6 @@
 """The rows of a corpus file."""
 
+import re
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, StringConstraints
@@ -34,6 +35,14 @@ def _provision_id(spelling: str) -> str:
     return found[0].provision if whole else spelling
 
 
+def _date(written: str) -> str:
+    """Dates are compared as text, and 01/02/2025 could be either of two."""
+    match = re.fullmatch(r"(\d{4}(?:-\d\d-\d\d)?)(?:[T ][\d:.+Z-]+)?", written.strip())
+    if match is None:
+        raise ValueError("write the date as year-month-day, such as 2025-12-29")
+    return match[1]
+
+
 class Row(BaseModel):
     model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True)
 
@@ -43,7 +52,7 @@ class ProvisionRow(Row):
     heading: str
     text: str
     status: Annotated[Required, StringConstraints(to_lower=True)]
-    as_of: Annotated[str, StringConstraints(pattern=r"^\d{4}(-\d\d-\d\d)?$")] | None = None
+    as_of: Annotated[str, AfterValidator(_date)] | None = None
     url: str | None = None
     edition: str | None = None
 

@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
+from pincite.documents.document import call_to
 from pincite.text.furniture import PAGE_LABEL
 
 _NOTE_CALL = re.compile(r"(?:\d{1,3}|[*†‡∗]{1,3}),?/?")
@@ -103,7 +104,7 @@ def _line(row: list[PlacedWord]) -> Line:
         apart = word.spaced and (
             abs(word.baseline - before.baseline) < 1 or word.text[0].isalnum() or word.text[0] in "(“§"
         )
-        pieces.append("" if is_call else " " * apart + word.text)
+        pieces.append(call_to(f"footnote {word.text.rstrip(',/')}") if is_call else " " * apart + word.text)
     note = row[0].text.rstrip(",/") if calls[0] else None
     width = row[0].right - row[0].left
     return Line("".join(pieces).strip(), row[0].left, row[-1].right, main.baseline, main.size, width, note)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
-from pincite.documents.document import Block
+from pincite.documents.document import Block, without_calls
 from pincite.documents.pdf_lines import Line, Page
 from pincite.text.furniture import ENDS_SENTENCE
 
@@ -112,14 +112,18 @@ def _paragraphs(lines: list[_Placed]) -> Iterator[list[_Placed]]:
         yield group
 
 
+def _is_closed(line: Line) -> bool:
+    return ENDS_SENTENCE.search(without_calls(line.text)[-12:]) is not None
+
+
 def _runs_on(first: _Placed, second: _Placed) -> bool:
     full = first.line.right + second.line.first_word_width > second.line.right
-    return full and not ENDS_SENTENCE.search(first.line.text[-12:]) and second.indent < _SLACK < first.indent
+    return full and not _is_closed(first.line) and second.indent < _SLACK < first.indent
 
 
 def _opens_paragraph(placed: _Placed, group: list[_Placed], spacing: float) -> bool:
     line, last = placed.line, group[-1]
-    closed = ENDS_SENTENCE.search(last.line.text[-12:]) is not None
+    closed = _is_closed(last.line)
     shift = placed.indent - last.indent
     if line.note:
         return True

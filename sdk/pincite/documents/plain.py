@@ -6,12 +6,12 @@ from collections.abc import Iterator
 
 from markdown_it import MarkdownIt
 
-from pincite.documents.document import Block, Document, Paragraph
+from pincite.documents.document import Block, Document, Paragraph, call_to
 from pincite.text.cleaning import clean
 from pincite.text.segments import paragraphs
 
 _NOTE = re.compile(r"^\[\^([^\]\s]{1,30})\]:", re.MULTILINE)
-_NOTE_CALL = re.compile(r"\[\^[^\]\s]{1,30}\]")
+_NOTE_CALL = re.compile(r"\[\^([^\]\s]{1,30})\]")
 _BLOCK_INDENT = 4
 
 
@@ -52,6 +52,6 @@ def _markdown_blocks(text: str) -> Iterator[Block]:
         elif token.type == "inline":
             words = "".join("\n" if child.type.endswith("break") else child.content for child in token.children or [])
             body, *notes = _NOTE.split(words)
-            yield Block(_NOTE_CALL.sub("", body), set_off=quoting > 0)
+            yield Block(_NOTE_CALL.sub(lambda call: call_to(f"footnote {call[1]}"), body), set_off=quoting > 0)
             for label, note in zip(notes[::2], notes[1::2], strict=True):
                 yield Block(note, footnote=f"footnote {label}")

@@ -8,7 +8,7 @@ from posixpath import join, normpath
 from lxml import etree
 
 from pincite.archives import XML_OPTIONS, open_zip, xml_errors, xml_root
-from pincite.documents.document import Block, Document
+from pincite.documents.document import Block, Document, call_to
 from pincite.errors import InputError
 
 MAX_EXPANDED_BYTES = 1_000_000_000
@@ -41,7 +41,7 @@ def read_docx(data: bytes, name: str) -> Document:
         part = parts[f"{kind}s"]
         notes = {} if part is None else {_attribute(note, "id"): note for note in part}
         # A note whose call was deleted is deleted too.
-        for number, note in enumerate(dict.fromkeys(called), start=1):
+        for note, number in list(called.items()):
             if note in notes:
                 blocks += reader.blocks(notes[note], f"{kind} {number}")
     return Document.of(name, blocks)
@@ -50,7 +50,7 @@ def read_docx(data: bytes, name: str) -> Document:
 class _Reader:
     def __init__(self, styles: _Element | None) -> None:
         self._styles = {} if styles is None else {_attribute(style, "styleId"): style for style in styles}
-        self.called: dict[str, list[str]] = {"footnote": [], "endnote": []}
+        self.called: dict[str, dict[str, int]] = {"footnote": {}, "endnote": {}}
 
     def blocks(self, parent: _Element, note: str | None = None) -> Iterator[Block]:
         pieces: list[str] = []
@@ -72,7 +72,9 @@ class _Reader:
             elif tag == "sym" and _attribute(child, "char").upper() in ("00A7", "F0A7"):
                 yield "§"
             elif tag in ("footnoteReference", "endnoteReference"):
-                self.called[tag.removesuffix("Reference")].append(_attribute(child, "id"))
+                kind = tag.removesuffix("Reference")
+                number = self.called[kind].setdefault(_attribute(child, "id"), len(self.called[kind]) + 1)
+                yield call_to(f"{kind} {number}")
             elif tag != "p" and tag not in _LEFT_OUT and not _is_hidden(child):
                 yield from self._pieces(child)
 

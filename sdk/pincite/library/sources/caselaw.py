@@ -62,7 +62,7 @@ class CaseFile(CaseEntry):
         parts = [part for part in self.parts if part.text.strip()]
         if not parts:
             yield Skipped(f"{name} ({self.name_abbreviation}) holds no opinion.")
-        year = self.decision_date[:4]
+        year = re.search(r"\d{4}", self.decision_date)
         for number, part in enumerate(parts, start=1):
             yield OpinionRow(
                 id=f"cap:{self.id}#{number}",
@@ -71,7 +71,7 @@ class CaseFile(CaseEntry):
                 citation=cites[0] if cites else self.docket_number,
                 parallel=tuple(cites[1:]),
                 court=self.court.name_abbreviation or self.court.name,
-                year=int(year) if year.isdecimal() else None,
+                year=int(year[0]) if year else None,
                 kind=_KINDS.get(part.type or "", "unsplit"),
                 author=part.author,
                 unpublished=any(" fappx " in (report_key(cite) or "") for cite in cites),

@@ -62,12 +62,16 @@ class Tables(AbstractContextManager["Tables"]):
 
     def add_csv(self, path: Path, progress: Progress) -> None:
         csv.field_size_limit(MAX_LINE_CHARACTERS)
-        rows = csv.DictReader(text_lines(path, progress), strict=True, **_dialect(path))
+        rows = csv.DictReader(text_lines(path, progress), strict=True, skipinitialspace=True, **_dialect(path))
         try:
-            table = _table(dict.fromkeys(rows.fieldnames or ()))
+            rows.fieldnames = [name.strip().lower() for name in rows.fieldnames or ()]
+            table = _table(dict.fromkeys(rows.fieldnames))
             if table is None:
-                raise InputError(f"{path} is not CourtListener's table of {', '.join(f'{t}s' for t in _TABLES)}.")
-            for row in rows:
+                raise InputError(
+                    f"{path} is not CourtListener's bulk CSV: its first line must name, with commas between, "
+                    "the columns of the opinions, clusters, dockets, citations or courts table."
+                )
+            for row in (row for row in rows if any(str(value or "").strip() for value in row.values())):
                 if not _is_whole(row):
                     raise csv.Error
                 self._add(table, row)
@@ -135,7 +139,7 @@ def _table(fields: _Fields) -> str | None:
 
 def _number(value: object) -> str | None:
     """An id, given as such or as the address of its record."""
-    match = re.search(r"(\d+)/?$", str(value))
+    match = re.search(r"(\d+)(?:\.0|/)?\s*$", str(value))
     return match[1] if match else None
 
 
