@@ -1,16 +1,18 @@
-"""A user's text, read once: its citations, and the passages that are scored."""
+"""A user's text, read once: its citations, its paragraphs, and the passages that are scored."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
 from math import ceil
 
 import numpy as np
 
 from pincite.citations import Citation, take_citations
 from pincite.errors import InputError
-from pincite.text.cleaning import Traced, clean, printable
-from pincite.text.segments import sentences
+from pincite.text.cleaning import Span, Traced, clean, printable
+from pincite.text.segments import PARAGRAPH_NUMBER, numbered_paragraphs, sentences
 from pincite.text.terms import WORD
 
 MAX_CHARACTERS = 1_000_000
@@ -22,11 +24,21 @@ _PIECE = re.compile(r"\S{1,60}")
 
 
 @dataclass(frozen=True, repr=False)
+class DraftParagraph:
+    start: int
+    end: int
+    words: Traced
+    """Cleaned, and without its number or its citations."""
+
+
+@dataclass(frozen=True, repr=False)
 class Draft:
     text: str
     citations: list[Citation]
-    passages: list[Traced]
-    """Cleaned, and without citations. Together they hold every word."""
+    cleaned: Traced
+    stripped: Traced
+    """Cleaned, and without citations."""
+    given_spans: list[Span] | None = None
 
     @staticmethod
     def require_usable(text: str) -> None:
@@ -38,13 +50,36 @@ class Draft:
             raise InputError("The text is empty. Paste or type a passage to analyze.")
 
     @classmethod
-    def read(cls, text: str) -> "Draft":
+    def read(cls, text: str, spans: list[Span] | None = None) -> "Draft":
         cls.require_usable(text)
-        citations, stripped = take_citations(clean(text))
-        return cls(text, citations, [part for part in _passages(stripped) if WORD.search(part.text)])
+        cleaned = clean(text)
+        citations, stripped = take_citations(cleaned)
+        return cls(text, citations, cleaned, stripped, spans)
+
+    @classmethod
+    def of_paragraphs(cls, paragraphs: Sequence[str]) -> "Draft":
+        """For a corpus, whose paragraphs are known."""
+        starts = accumulate((len(paragraph) + 2 for paragraph in paragraphs), initial=0)
+        spans = [(start, start + len(paragraph)) for start, paragraph in zip(starts, paragraphs, strict=False)]
+        return cls.read("\n\n".join(paragraphs), spans)
+
+    @cached_property
+    def passages(self) -> list[Traced]:
+        """Together they hold every word."""
+        return [part for part in passages_of(self.stripped) if WORD.search(part.text)]
+
+    @cached_property
+    def paragraphs(self) -> list[DraftParagraph]:
+        spans = self.given_spans or [self.cleaned.original(*span) for span in numbered_paragraphs(self.cleaned.text)]
+        found = []
+        for start, end in spans:
+            first, last = self.stripped.positions(start, end)
+            number = PARAGRAPH_NUMBER.match(self.stripped.text, first, last)
+            found.append(DraftParagraph(start, end, self.stripped.part(number.end() if number else first, last)))
+        return found
 
 
-def _passages(stripped: Traced) -> Iterator[Traced]:
+def passages_of(stripped: Traced) -> Iterator[Traced]:
     pieces = [match.span() for match in _PIECE.finditer(stripped.text)]
     cuts = [0]
     if len(pieces) > _LONGEST_PASSAGE_WORDS:

@@ -88,7 +88,7 @@ class Source:
         covered = np.zeros(len(self._cleaned), dtype=bool)
         for run in runs:
             covered[slice(*run.span())] = True
-        return covered[self._starts]
+        return covered.take(self._starts)
 
     def places(self, pattern: str) -> NDArray[np.bool_]:
         if "*" not in pattern:

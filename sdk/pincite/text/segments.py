@@ -7,6 +7,12 @@ from pincite.text.cleaning import Span, clean
 from pincite.text.furniture import ENDS_SENTENCE
 
 _LINE = re.compile(r"\S(?:[^\n]*\S)?")
+PARAGRAPH_NUMBER = re.compile(r"(\d{1,4})\.(?:\s+|(?=[A-Z]))")
+
+_NUMBERED_LINE = re.compile(r"^ *(\d{1,4})\.\s+[A-Z]", re.MULTILINE)
+_LEAST_NUMBERED = 2
+_LONGEST_NUMBERED = 6000
+_LARGEST_GAP = 3
 _WIDEST_WRAPPED_LINE = 130
 _NARROWEST_WRAPPED_LINE = 30
 
@@ -46,6 +52,35 @@ def paragraphs(text: str) -> list[Span]:
             spans.append((lines[first].start(), line.end()))
             first = n + 1
     return spans
+
+
+def numbered_paragraphs(text: str) -> list[Span]:
+    """Where paragraphs are numbered in order, a quotation or a list belongs to the numbered one before it."""
+    blocks = paragraphs(text)
+    starts = sorted({start for start, _ in blocks} | {match.start(1) for match in _NUMBERED_LINE.finditer(text)})
+    numbers = {start: int(match[1]) for start in starts if (match := PARAGRAPH_NUMBER.match(text, start))}
+    openings = [list(numbers)[place] for place in counting_run(list(numbers.values()))]
+    if len(openings) < _LEAST_NUMBERED or len(text) > _LONGEST_NUMBERED * len(openings):
+        return blocks
+    before = [(start, min(end, openings[0])) for start, end in blocks if start < openings[0]]
+    spans = before + list(pairwise([*openings, len(text)]))
+    return [(start, start + len(text[start:end].rstrip())) for start, end in spans]
+
+
+def counting_run(numbers: list[int]) -> list[int]:
+    """The places of the longest run that counts up. It passes over the numbers of quoted texts, and small gaps."""
+    best: dict[int, tuple[int, int]] = {}
+    previous = []
+    for place, number in enumerate(numbers):
+        length, before = max(best.get(number - gap, (0, -1)) for gap in range(1, _LARGEST_GAP + 1))
+        previous.append(before)
+        if length + 1 > best.get(number, (0, -1))[0]:
+            best[number] = (length + 1, place)
+    run, place = [], max(best.values(), default=(0, -1))[1]
+    while place >= 0:
+        run.append(place)
+        place = previous[place]
+    return run[::-1]
 
 
 def sentences(text: str) -> list[Span]:

@@ -16,7 +16,6 @@ from pincite.folders import new_folder, require_vacant
 from pincite.library import Library
 from pincite.library.writing import writing
 from pincite.pack.contents import Contents
-from pincite.pack.encoder import PROBE_TEXTS
 from pincite.pack.manifest import ADAPTER, BaseEncoder, Manifest
 from pincite.places import cache_path
 from pincite.progress import Progress, silent
@@ -56,7 +55,7 @@ def train_citations(sources: Sources, out: Path, settings: Settings, progress: P
     }
     manifest = _manifest(encoder, examples, settings, history, scores)
     with new_folder(out) as draft:
-        Contents(index, scorer, library_scorer, encoder.projection_matrix(), encoder.encode(PROBE_TEXTS)).write(draft)
+        Contents(index, scorer, library_scorer, encoder.projection_matrix(), encoder.probes()).write(draft)
         save_file(encoder.adapter(), draft / ADAPTER)
         manifest.write(draft)
     return manifest

@@ -16,6 +16,7 @@ from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoModel, AutoTokenizer
 
 from pincite.errors import InputError
+from pincite.pack.encoder import PROBE_TEXTS
 from pincite.progress import Progress, silent
 from pincite.text.windows import Windows
 from pincite.training.settings import Settings
@@ -52,6 +53,7 @@ class TunableEncoder(nn.Module):
             for inner, module in layers[index].named_modules()
             if isinstance(module, nn.Linear)
         ]
+        self._tuned = bool(targets)
         if targets:
             inject_adapter_in_model(LoraConfig(r=rank, lora_alpha=rank, target_modules=targets), self.model)
         # The frozen layers' output is cached, so it must not depend on dropout.
@@ -68,8 +70,8 @@ class TunableEncoder(nn.Module):
         for group in _similar_lengths(windows):
             ids = pad_sequence([torch.tensor(ids) for ids, _ in group], True, self._pad).to(device)
             mask = pad_sequence([torch.ones(len(ids), dtype=torch.long) for ids, _ in group], True).to(device)
-            lower = self._lower_layers([ids for ids, _ in group], ids, mask)
-            with self._only(slice(self._frozen, None), lower):
+            lower = self._lower_layers([ids for ids, _ in group], ids, mask) if self._tuned else None
+            with self._only(slice(self._frozen if self._tuned else 0, None), lower):
                 tokens = self.model(input_ids=ids, attention_mask=mask).last_hidden_state
             rows = torch.tensor([row for _, row in group], device=device)
             sums = sums.index_add(0, rows, (tokens.float() * mask[..., None]).sum(1))
@@ -95,6 +97,11 @@ class TunableEncoder(nn.Module):
     @torch.no_grad()
     def encode(self, texts: Sequence[str], progress: Progress = silent, step: str = "") -> np.ndarray:
         return self.project(self.pool_all([self.windows.of(text) for text in texts], progress, step)).cpu().numpy()
+
+    @torch.no_grad()
+    def probes(self) -> np.ndarray:
+        """In full precision, since exports are held to them."""
+        return self.project(self.pool([self.windows.of(text) for text in PROBE_TEXTS])).cpu().numpy()
 
     @torch.no_grad()
     def start_projection(self, pooled: Tensor, labels: Sequence[Sequence[int]]) -> None:
@@ -171,7 +178,11 @@ def _key(prefix: bytes, *arrays: np.ndarray) -> bytes:
 
 
 def mixed_precision(device: torch.device) -> torch.autocast:
-    return torch.autocast(device.type, dtype=torch.float16, enabled=device.type == "cuda")
+    """On a CPU only where bfloat16 is native: it is then three times as fast, and otherwise slower."""
+    if device.type == "cuda":
+        return torch.autocast("cuda", dtype=torch.float16)
+    capabilities = torch.cpu.get_capabilities()
+    return torch.autocast("cpu", torch.bfloat16, any(capabilities.get(name) for name in ("avx512_bf16", "amx_bf16")))
 
 
 def _similar_lengths(windows: list[tuple[list[int], int]]) -> Iterator[list[tuple[list[int], int]]]:
