@@ -1,7 +1,9 @@
 import io
+import json
 import os
 import sys
 import threading
+import time
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -46,6 +48,22 @@ def alone(home):
 @pytest.fixture(scope="session")
 def with_library(home, library_file):
     return Pincite.load("us", library=library_file)
+
+
+@pytest.fixture(scope="session")
+def convention(home):
+    return Pincite.load("echr", library=False)
+
+
+@pytest.fixture
+def own_home(home, tmp_path, monkeypatch):
+    """For a test that stores things. It shares the run's cache, so no model is set up again."""
+    folder = tmp_path / "home"
+    folder.mkdir()
+    (home / "cache").mkdir(exist_ok=True)
+    (folder / "cache").symlink_to(home / "cache")
+    monkeypatch.setenv("PINCITE_HOME", str(folder))
+    return folder
 
 
 @pytest.fixture(scope="session")
@@ -97,6 +115,22 @@ class Handler(BaseHTTPRequestHandler):
         self.end_headers()
         self.wfile.write(body[: len(body) // 2] if fault == "cut" else body)
 
+    def do_POST(self):
+        """`server.replies` lists what the next requests get: a reply's text, raw bytes, a status, or seconds to wait."""
+        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        self.server.requests.append((self.path, body))
+        reply = self.server.replies.pop(0)
+        if isinstance(reply, float):
+            time.sleep(reply)
+            return
+        if isinstance(reply, str):
+            reply = json.dumps({"choices": [{"message": {"content": reply}, "finish_reason": "stop"}]}).encode()
+        self.send_response(reply if isinstance(reply, int) else 200)
+        self.send_header("Retry-After", "0")
+        self.send_header("Location", f"{self.server.url}/elsewhere")
+        self.end_headers()
+        self.wfile.write(b"" if isinstance(reply, int) else reply)
+
     def log_message(self, *_):
         pass
 
@@ -104,7 +138,7 @@ class Handler(BaseHTTPRequestHandler):
 @pytest.fixture
 def server():
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as running:
-        running.files, running.faults, running.requests = {}, {}, []
+        running.files, running.faults, running.requests, running.replies = {}, {}, [], []
         running.url = f"http://127.0.0.1:{running.server_port}"
         threading.Thread(target=running.serve_forever, kwargs={"poll_interval": 0.02}, daemon=True).start()
         yield running

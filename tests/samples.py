@@ -108,3 +108,47 @@ def caselaw_case(id_, name, citation, *opinions, parallel=()):
         "court": {"name": "Court of Appeals", "name_abbreviation": "4th Cir."},
         "casebody": {"opinions": [{"type": kind, "author": None, "text": text} for kind, text in opinions]},
     }
+
+
+CASE = """1. The applicant was born in 1979 and lives in a coastal town.
+
+2. He trained as a carpenter and opened a workshop with his brother.
+
+3. On 4 May 2012 police officers beat him with truncheons in his cell, breaking two ribs. A doctor recorded the injuries, but the prosecutor refused to investigate.
+
+4. The workshop moved to larger premises the following year.
+
+5. His brother married in the same summer.
+
+6. The family keeps a small boat in the harbour.
+
+7. He was kept in pre-trial detention for three years, and the court extended it each time without giving reasons or considering bail.
+
+8. The harbour was dredged in 2016.
+
+9. He now builds kitchens."""  # noqa: E501
+
+ARTICLES = [
+    provision("3", "No torture", "Nobody may be tortured or degraded.", as_of="2017"),
+    provision("5", "Liberty", "1. Everyone is free.\n3. A detainee is brought promptly before a judge.", as_of="2017"),
+    provision("8", "Private life", "1. A home and its letters are private.", as_of="2017"),
+]
+
+
+def judgment(number, title, facts, articles, silver=()):
+    fields = {"case_no": number, "title": title, "judgment_year": 2019, "facts": facts}
+    return fields | {"allegedly_violated_articles": articles, "silver_rationales": list(silver)}
+
+
+def hudoc_judgment():
+    return [
+        "CASE OF VELDT v. ATLANTIS", "(Application no. 99901/17)", "3 June 2021", "PROCEDURE", "1.  The case began.",
+        "THE FACTS", "I.  THE CIRCUMSTANCES OF THE CASE", "A.  The arrest", "2.  The applicant keeps bees.",
+        "3.  Officers read her letters under this order:", "“1.  All post is to be opened.”", "1.  First appeal",
+        "4.  Her hives were seized.", "5.  She appealed in vain.", "II.  RELEVANT DOMESTIC LAW", "6.  The Code is short.",
+        "THE LAW", "I.  ALLEGED VIOLATION OF ARTICLE 8 OF THE CONVENTION", "A.  The parties’ submissions",
+        "7.  It was argued that she kept bees (see paragraph 2 above).", "B.  The Court’s assessment",
+        "8.  The Court notes the order (see paragraph 3 above) and paragraph 2 of Article 8.",
+        "II.  ALLEGED VIOLATION OF ARTICLE 1 OF PROTOCOL No. 1", "9.  The Court recalls paragraphs 4-5 above.",
+        "III.  APPLICATION OF ARTICLE 41 OF THE CONVENTION", "10.  See paragraph 2 above.", "FOR THESE REASONS, THE COURT",
+    ]  # fmt: skip

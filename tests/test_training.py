@@ -6,9 +6,7 @@ import shutil
 import socket
 
 import pytest
-import torch
 from safetensors.numpy import load_file, save_file
-from transformers import BertConfig, BertModel, BertTokenizerFast
 
 from pincite import InputError, PackError, Pincite
 from pincite.corpus.passages import CutOpinion
@@ -17,6 +15,7 @@ from pincite.pack.manifest import Manifest
 from pincite.training import Settings, Sources, train_citations
 from pincite_export import export_pack
 from samples import opinion, provision, write_rows
+from stand_ins import tiny_bert
 
 TOPICS = {
     "7 U.S.C. § 9001": "bees hive honey queen swarm wax",
@@ -35,12 +34,7 @@ def sentence(chooser, words):
 @pytest.fixture(scope="module")
 def corpus(tmp_path_factory):
     folder, chooser = tmp_path_factory.mktemp("corpus"), random.Random(0)
-    tokens = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", ".", *FILLER.split(), *" ".join(TOPICS.values()).split()]
-    (folder / "vocab.txt").write_text("\n".join(tokens))
-    torch.manual_seed(0)
-    shape = {"hidden_size": 32, "num_hidden_layers": 3, "num_attention_heads": 2, "intermediate_size": 64}
-    BertModel(BertConfig(vocab_size=len(tokens), **shape)).save_pretrained(folder / "encoder")
-    BertTokenizerFast(str(folder / "vocab.txt")).save_pretrained(folder / "encoder")
+    tiny_bert(folder / "encoder", " ".join([FILLER, *TOPICS.values()]))
     opinions = []
     for number, (section, words) in enumerate(list(TOPICS.items()) * 25, start=1):
         text = " ".join([sentence(chooser, words), f"See {section}.", *(sentence(chooser, words) for _ in range(16))])
@@ -94,7 +88,7 @@ def test_training_tunes_the_top_layers_and_keeps_the_best_checkpoint(run):
 
 
 def test_a_self_contained_pack_needs_no_base_model_or_network(run, corpus, tmp_path, monkeypatch, cli):
-    result = cli("export", run, "--out", tmp_path / "pack")
+    result = cli("export", run, "--out", tmp_path / "pack", "--no-reasoner")
     assert (result.code, json.loads(result.out)["parity_int8"] > 0.95) == (0, True)
     monkeypatch.setattr(socket, "socket", None)
     (corpus / "encoder").rename(corpus / "away")
@@ -107,15 +101,17 @@ def test_a_self_contained_pack_needs_no_base_model_or_network(run, corpus, tmp_p
         assert REPEALED not in [suggestion.provision.id for suggestion in found]
         assert section in (found[0].provision.id, REPEALED)
         assert found[0].precedents[0].name.startswith("Party")
+    with pytest.raises(PackError, match="without a reasoner"):
+        pincite.reason("The bees swarmed.", "A keeper is liable if the bees swarm.")
 
 
-def test_a_starter_pack_holds_no_base_weights_and_mends_its_cache(run, corpus, tmp_path, monkeypatch):
-    monkeypatch.setenv("PINCITE_HOME", str(tmp_path / "home"))
+def test_a_starter_pack_holds_no_base_weights_and_mends_its_cache(run, corpus, tmp_path, alone, home):
+    before = set(home.rglob("encoder.onnx"))
     export_pack(run, tmp_path / "pack", starter=True)
     weights = load_file(corpus / "encoder/model.safetensors")["embeddings.word_embeddings.weight"]
     assert weights[7].tobytes() not in (tmp_path / "pack/graph.onnx").read_bytes()
     first = Pincite.load(tmp_path / "pack").analyze("bees and honey")
-    [cached] = (tmp_path / "home").rglob("encoder.onnx")
+    [cached] = set(home.rglob("encoder.onnx")) - before
     cached.write_bytes(b"damaged")
     assert Pincite.load(tmp_path / "pack").analyze("bees and honey") == first
 

@@ -4,19 +4,17 @@ import shutil
 import tempfile
 from os import PathLike
 from pathlib import Path
+from typing import Literal
 
 import onnx
 
 from pincite.errors import PackError, require_extra
 from pincite.folders import new_folder, require_vacant
 from pincite.pack.assembly import assemble
-from pincite.pack.contents import Contents
-from pincite.pack.encoder import LEAST_PARITY, OnnxEncoder
 from pincite.pack.loading import pack_folder
-from pincite.pack.manifest import BARE_GRAPH, BASE_WEIGHTS, FILES, TOKENIZER, Form, Manifest, sha256
+from pincite.pack.manifest import BARE_GRAPH, BASE_WEIGHTS, RATIONALE_GRAPH, TOKENIZER, Manifest, sha256
+from pincite.pack.reasoner import REASONER, STARTER_REASONER
 from pincite.progress import Progress, silent
-
-_LEAST_FP32_PARITY = 0.999
 
 
 def export_pack(
@@ -25,44 +23,62 @@ def export_pack(
     *,
     starter: bool = False,
     quantise: bool = True,
+    reasoner: str | PathLike[str] | Literal[False] | None = None,
     progress: Progress = silent,
 ) -> Manifest:
-    """A starter pack leaves the base model out, to be fetched on first use; the default holds everything."""
-    require_extra("export")
-    from pincite_export.graph import bare_graph, base_folder
-    from pincite_export.parity import least_cosine, torch_vectors
+    """A starter pack leaves the base models out, to be fetched on first use; the default holds everything.
 
+    `reasoner` is an entailment run to use in place of Pincite's own; False leaves it out of a self-contained pack.
+    """
+    require_extra("export")
     folder = pack_folder(source)
-    form: Form = "starter" if starter else "self-contained"
     require_vacant(Path(out))
-    manifest, contents = Manifest.read(folder), Contents.read(folder)
+    manifest = Manifest.read(folder, None)
+    if reasoner is None and (folder / REASONER).is_dir():
+        reasoner = folder / REASONER
+    with new_folder(Path(out)) as draft:
+        _export(folder, manifest, draft, starter, quantise, progress)
+        if manifest.model == "ranker" and (reasoner or (reasoner is None and not starter)):
+            own = Path(reasoner or STARTER_REASONER)
+            (draft / REASONER).mkdir()
+            _export(own, Manifest.read(own, "reasoner"), draft / REASONER, starter, quantise, progress)
+    return Manifest.read(Path(out), None)
+
+
+def _export(folder: Path, manifest: Manifest, out: Path, starter: bool, quantise: bool, progress: Progress) -> None:
+    from pincite.training.adapters import base_folder
+    from pincite_export.graph import bare_graph
+    from pincite_export.parity import LEAST, parity_with_torch
+    from pincite_export.rationales import export_rationales
+
     if manifest.form == "self-contained":
         raise PackError(f"{folder} is already self-contained. Export a training run or a starter pack.")
     base = base_folder(manifest.base)
-    hashes = {name: sha256(base / name) for name in (BASE_WEIGHTS, TOKENIZER)}
-    recorded = manifest.base.model_copy(update={"files": hashes})
+    recorded = manifest.base.model_copy(
+        update={"files": {name: sha256(base / name) for name in (BASE_WEIGHTS, TOKENIZER)}}
+    )
     scores = dict(manifest.scores)
-    with tempfile.TemporaryDirectory() as scratch, new_folder(Path(out)) as draft:
+    exported = manifest.model_copy(update={"form": "starter" if starter else "self-contained", "base": recorded})
+    with tempfile.TemporaryDirectory() as scratch:
         work = Path(scratch)
-        for name in FILES["run"]:
+        for name in manifest.file_names:
             shutil.copyfile(folder / name, work / name)
-        progress("Exporting the graph", 0, 1)
-        onnx.save(bare_graph(base), work / BARE_GRAPH)
-        progress("Exporting the graph", 1, 1)
-        expected = torch_vectors(base, folder, recorded.window, contents.projection)
-        checks = [("fp32", _LEAST_FP32_PARITY)] + ([("int8", LEAST_PARITY)] if quantise or starter else [])
-        for precision, least in checks:
-            assemble(work, recorded, work, progress, quantise=precision == "int8")
-            encoder = OnnxEncoder(work, recorded.window, contents.projection)
-            # The probes are the training run's own vectors, so they also catch a changed base model.
-            parity = min(least_cosine(encoder, expected), encoder.parity(contents.probes))
+        if manifest.form == "run":
+            progress("Exporting the graph", 0, 1)
+            onnx.save(bare_graph(base, manifest.model), work / BARE_GRAPH)
+            if manifest.law == "echr":
+                scores["rationale_difference"] = export_rationales(folder, manifest, work / RATIONALE_GRAPH)
+            progress("Exporting the graph", 1, 1)
+        parity_of = parity_with_torch(base, folder, manifest)
+        for precision in ["fp32", "int8"] if quantise or starter else ["fp32"]:
+            assemble(work, exported, work, progress, quantise=precision == "int8")
+            parity, least = parity_of(work), LEAST[manifest.model][precision]
             if not parity >= least:
                 raise PackError(
-                    f"The {precision} export does not match torch (cosine {parity:.4f}, below {least}), "
+                    f"The {precision} export does not match torch (agreement {parity:.4f}, below {least}), "
                     "so no pack was written."
                 )
             scores[f"parity_{precision}"] = round(parity, 5)
-        for name in FILES[form]:
-            shutil.move(work / name, draft / name)
-        manifest.model_copy(update={"form": form, "base": recorded, "scores": scores}).write(draft)
-    return Manifest.read(Path(out))
+        for name in exported.file_names:
+            shutil.move(work / name, out / name)
+    exported.model_copy(update={"scores": scores}).write(out)

@@ -1,35 +1,74 @@
-"""Check an ONNX encoder against torch."""
+"""Check ONNX models against torch."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
 import torch
-from safetensors.torch import load_file
+from tokenizers import Tokenizer
+from transformers import PreTrainedModel
 
-from pincite.pack.encoder import PROBE_TEXTS, OnnxEncoder
-from pincite.pack.manifest import ADAPTER, TOKENIZER
+from pincite.pack.contents import Contents
+from pincite.pack.encoder import LEAST_PARITY, PROBE_TEXTS, OnnxEncoder
+from pincite.pack.manifest import TOKENIZER, Manifest
+from pincite.pack.reasoner import ReasonerContents
 from pincite.ranking.index import unit
-from pincite.text.terms import Floats
+from pincite.reasoning.entailment import LARGEST_PROBE_DIFFERENCE, PROBE_PAIRS, Entailment
 from pincite.text.windows import Windows
-from pincite_export.graph import load_base
+from pincite.training.adapters import adapted_model
+
+Parity = Callable[[Path], float]
+"""From an assembled model's folder to its agreement with torch, where 1 is exact."""
+
+LEAST = {
+    "ranker": {"fp32": 0.999, "int8": LEAST_PARITY},
+    "reasoner": {"fp32": 0.99, "int8": 1 - LARGEST_PROBE_DIFFERENCE},
+}
 
 # From one word to several windows, since a traced graph can be right only at the length it was traced with.
 _TEXTS = ("Affirmed.", *PROBE_TEXTS, *(" ".join(PROBE_TEXTS * times) for times in (2, 3, 9)))
+# A broken export can still get clear cases right, so every sentence meets every statement.
+_STATEMENTS = (*(statement for _, statement in PROBE_PAIRS), "She was laid off.")
+_SENTENCES = (*(sentence for sentence, _ in PROBE_PAIRS), _TEXTS[-2])
+_PAIRS = [(sentence, statement) for sentence in _SENTENCES for statement in _STATEMENTS]
 
 
 @torch.no_grad()
-def torch_vectors(base: Path, run: Path, window: int, projection: Floats) -> Floats:
-    model, adapter = load_base(base), load_file(run / ADAPTER)
-    for name, weight in model.named_parameters():
-        if f"{name}:up" in adapter:
-            weight.add_(adapter[f"{name}:up"].float() @ adapter[f"{name}:down"].float())
-    windows = Windows.from_file(base / TOKENIZER, window)
+def parity_with_torch(base: Path, run: Path, manifest: Manifest) -> Parity:
+    """The probes are the training run's own outputs, so they also catch a changed base model."""
+    compare = _encoder_parity if manifest.model == "ranker" else _entailment_parity
+    return compare(adapted_model(manifest, run), base / TOKENIZER, run, manifest.base.window)
+
+
+def _encoder_parity(model: PreTrainedModel, tokenizer: Path, run: Path, window: int) -> Parity:
+    """The lowest cosine."""
+    contents, windows = Contents.read(run), Windows.from_file(tokenizer, window)
     means = [
         torch.cat([model(torch.tensor([ids])).last_hidden_state[0] for ids in windows.of(text)]).mean(0).numpy()
         for text in _TEXTS
     ]
-    return unit(np.column_stack([means, np.ones(len(means))]) @ projection.T)
+    expected = unit(np.column_stack([means, np.ones(len(means))]) @ contents.projection.T)
+
+    def parity(folder: Path) -> float:
+        encoder = OnnxEncoder(folder, window, contents.projection)
+        cosines = [encoder.encode(text) @ vector for text, vector in zip(_TEXTS, expected, strict=True)]
+        return float(np.min([*cosines, encoder.parity(contents.probes)]))
+
+    return parity
 
 
-def least_cosine(encoder: OnnxEncoder, expected: Floats) -> float:
-    return float(np.min([encoder.encode(text) @ vector for text, vector in zip(_TEXTS, expected, strict=True)]))
+def _entailment_parity(model: PreTrainedModel, tokenizer: Path, run: Path, window: int) -> Parity:
+    """1 less the largest gap in a probability."""
+    contents, reader = ReasonerContents.read(run), Tokenizer.from_file(str(tokenizer))
+    pairs = [(pair, encoded) for pair in _PAIRS if len((encoded := reader.encode(*pair)).ids) <= window]
+    expected = [
+        model(torch.tensor([encoded.ids]), token_type_ids=torch.tensor([encoded.type_ids])).logits[0].softmax(0).numpy()
+        for _, encoded in pairs
+    ]
+
+    def parity(folder: Path) -> float:
+        entailment = Entailment(folder, window, contents.order)
+        gaps = np.abs(np.array([entailment.judge(*pair) for pair, _ in pairs]) - np.array(expected)[:, contents.order])
+        return 1 - float(np.max([gaps.max(), entailment.difference(contents.probes)]))
+
+    return parity

@@ -1,35 +1,51 @@
 """Paste a passage, get the provisions to cite and the cases behind them."""
 
 import os
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from pincite.errors import InputError, LibraryError, MissingExtraError, ModelError, PackError, PinciteError
 
 # ONNX Runtime reports usage to its maker unless this is set before it is first imported.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
-from pincite.checking.findings import Report
-from pincite.citations import Citation, find_citations
-from pincite.engine import Pincite
-from pincite.errors import InputError, LibraryError, MissingExtraError, PackError, PinciteError
-from pincite.library import Library, import_files
-from pincite.reports import write_report
-from pincite.results import Analysis, Precedent, Provision, ScoreParts, Suggestion, Word
+if TYPE_CHECKING:
+    from pincite.checking.findings import Report
+    from pincite.citations import Citation, find_citations
+    from pincite.engine import Pincite
+    from pincite.explaining.results import Explanation
+    from pincite.library import Library, import_files
+    from pincite.ranking.memo import Memo
+    from pincite.reasoning.results import Reasoning
+    from pincite.reports import Research, write_report
+    from pincite.results import Analysis, Paragraph, Precedent, Provision, ScoreParts, Suggestion, Word
+
+# Each is imported at its first use, so that the app can draw before the models' libraries have loaded.
+_HOMES = {
+    "checking.findings": ("Report",),
+    "citations": ("Citation", "find_citations"),
+    "engine": ("Pincite",),
+    "explaining.results": ("Explanation",),
+    "library": ("Library", "import_files"),
+    "ranking.memo": ("Memo",),
+    "reasoning.results": ("Reasoning",),
+    "reports": ("Research", "write_report"),
+    "results": ("Analysis", "Paragraph", "Precedent", "Provision", "ScoreParts", "Suggestion", "Word"),
+}
 
 __all__ = [
-    "Analysis",
-    "Citation",
-    "InputError",
-    "Library",
-    "LibraryError",
-    "MissingExtraError",
-    "PackError",
-    "Pincite",
-    "PinciteError",
-    "Precedent",
-    "Provision",
-    "Report",
-    "ScoreParts",
-    "Suggestion",
-    "Word",
-    "find_citations",
-    "import_files",
-    "write_report",
-]
+    "Analysis", "Citation", "Explanation", "InputError", "Library", "LibraryError", "Memo", "MissingExtraError",
+    "ModelError", "PackError", "Paragraph", "Pincite", "PinciteError", "Precedent", "Provision", "Reasoning", "Report",
+    "Research", "ScoreParts", "Suggestion", "Word", "find_citations", "import_files", "write_report",
+]  # fmt: skip
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        for module, names in _HOMES.items():
+            if name in names:
+                return getattr(import_module(f"pincite.{module}"), name)
+        raise AttributeError(f"module 'pincite' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return __all__

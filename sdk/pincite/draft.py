@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from math import ceil
 
 import numpy as np
@@ -20,6 +20,8 @@ MAX_CHARACTERS = 1_000_000
 # Confidence is calibrated on passages of up to this length, and a longer text mixes its subjects.
 _LONGEST_PASSAGE_WORDS = 280
 _SPLIT_PASSAGE_WORDS = 160
+_FEWEST_WORDS = 25
+_FEWEST_WORDS_IN_SHORT = 6
 _PIECE = re.compile(r"\S{1,60}")
 
 
@@ -29,6 +31,14 @@ class DraftParagraph:
     end: int
     words: Traced
     """Cleaned, and without its number or its citations."""
+
+
+@dataclass(frozen=True, repr=False)
+class Passage:
+    words: Traced
+    paragraphs: range
+    repeated: bool = False
+    """Its words are also part of an earlier passage."""
 
 
 @dataclass(frozen=True, repr=False)
@@ -64,9 +74,15 @@ class Draft:
         return cls.read("\n\n".join(paragraphs), spans)
 
     @cached_property
-    def passages(self) -> list[Traced]:
-        """Together they hold every word."""
-        return [part for part in passages_of(self.stripped) if WORD.search(part.text)]
+    def passages(self) -> list[Passage]:
+        """Together they hold every word. A short text is scored whole, and then each of its paragraphs again."""
+        is_short = len(_PIECE.findall(self.stripped.text)) <= _LONGEST_PASSAGE_WORDS
+        groups = self._groups(_FEWEST_WORDS_IN_SHORT if is_short else _FEWEST_WORDS)
+        found = [Passage(part, range(len(self.paragraphs))) for part in _split(self.stripped)] if is_short else []
+        for group in groups if len(groups) > 1 or not is_short else ():
+            first, last = self.stripped.positions(self.paragraphs[group[0]].start, self.paragraphs[group[-1]].end)
+            found += [Passage(part, group, is_short) for part in _split(self.stripped.part(first, last))]
+        return [passage for passage in found if WORD.search(passage.words.text)]
 
     @cached_property
     def paragraphs(self) -> list[DraftParagraph]:
@@ -78,8 +94,18 @@ class Draft:
             found.append(DraftParagraph(start, end, self.stripped.part(number.end() if number else first, last)))
         return found
 
+    def _groups(self, fewest_words: int) -> list[range]:
+        """A heading or a scrap goes with what follows it."""
+        cuts, words = [0], 0
+        for place, paragraph in enumerate(self.paragraphs, start=1):
+            words += len(paragraph.words.text.split())
+            if words >= fewest_words:
+                cuts.append(place)
+                words = 0
+        return [range(*pair) for pair in pairwise([*(cuts[:-1] or [0]), len(self.paragraphs)]) if pair[0] < pair[1]]
 
-def passages_of(stripped: Traced) -> Iterator[Traced]:
+
+def _split(stripped: Traced) -> Iterator[Traced]:
     pieces = [match.span() for match in _PIECE.finditer(stripped.text)]
     cuts = [0]
     if len(pieces) > _LONGEST_PASSAGE_WORDS:

@@ -1,8 +1,7 @@
 """The SDK's entry point."""
 
-from collections.abc import Container, Iterable
-from dataclasses import dataclass
-from functools import cache, lru_cache
+from collections.abc import Callable, Container, Iterable
+from functools import lru_cache
 from importlib.metadata import version
 from os import PathLike
 from typing import Literal
@@ -11,45 +10,34 @@ import numpy as np
 
 from pincite.checking.findings import Omission, Report
 from pincite.citations.citation import section_link
+from pincite.corpus.records import provision_id
 from pincite.documents import Document, read_document
 from pincite.draft import MAX_CHARACTERS, Draft
 from pincite.errors import InputError
+from pincite.explaining.results import Explanation, highlighted
+from pincite.explaining.sampling import SAMPLES
+from pincite.language import LanguageModel
+from pincite.laws import LAW_NAMES, Law, is_procedural, plain_law
 from pincite.library import Library
 from pincite.library.store import HOW_TO_GET_TEXT
 from pincite.pack.encoder import Device
 from pincite.pack.loading import Pack, load_pack
-from pincite.places import ASSETS
 from pincite.progress import Progress, silent
-from pincite.ranking.evidence import Query, gather_evidence
-from pincite.ranking.parts import driving_words, score_parts
+from pincite.ranking.articles import ArticleRanker
+from pincite.ranking.matches import Match, Ranking
+from pincite.ranking.memo import Memo
 from pincite.ranking.precedents import PrecedentFinder
-from pincite.ranking.scorer import ABSTAIN_BELOW, Scored
+from pincite.ranking.scorer import ABSTAIN_BELOW
+from pincite.ranking.sections import SectionRanker
+from pincite.ranking.splitting import WordParts
 from pincite.ranking.subsections import best_subsection
-from pincite.results import LATER_HISTORY, Analysis, Provision, Suggestion, Word
-from pincite.text.cleaning import Traced
+from pincite.reasoning.results import Reasoning
+from pincite.results import LATER_HISTORY, Analysis, Paragraph, Provision, Suggestion, Word
 
 MAX_TOP = 50
 
 _WORTH_MENTIONING = 0.3
 _NO_TEXT = f"To quote the law's text, run: {HOW_TO_GET_TEXT}"
-
-
-@dataclass(frozen=True, repr=False)
-class _Match:
-    """A candidate section, and the passage of the draft that suits it best."""
-
-    passage: Traced
-    query: Query
-    scored: Scored
-    row: int
-
-    @property
-    def provision(self) -> str:
-        return self.scored.evidence.provisions[self.row]
-
-    @property
-    def confidence(self) -> float:
-        return float(self.scored.confidences[self.row])
 
 
 class Pincite:
@@ -58,6 +46,10 @@ class Pincite:
         self.library = library if library and not library.is_blank else None
         # Only the law's own text, and only in memory: on disk, what was looked up would be a history of the drafts.
         self._encode_law = lru_cache(maxsize=4096)(pack.encoder.encode)
+        self.precedent_finder = PrecedentFinder(pack.contents.index, self.library, self._encode_law)
+        self.ranker: SectionRanker | ArticleRanker = (
+            SectionRanker(pack, self.library, self._encode_law) if self.law == "us" else ArticleRanker(pack)
+        )
 
     @classmethod
     def load(
@@ -75,22 +67,99 @@ class Pincite:
             library = Library(library)
         return cls(load_pack(pack, device, progress), library or None)
 
+    @property
+    def law(self) -> Law:
+        return self.pack.manifest.law
+
     def analyze(
-        self, text: str, top: int = 5, *, hide_procedural: bool = False, progress: Progress = silent
+        self,
+        text: str,
+        top: int = 5,
+        *,
+        hide_procedural: bool = False,
+        hide: Callable[[str], bool] | None = None,
+        progress: Progress = silent,
+        memo: Memo | None = None,
     ) -> Analysis:
-        draft = Draft.read(text)
-        matches = self._rank(draft, top, hide_procedural, progress)
-        suggestions = tuple(self._suggestion(draft, match, in_full=True) for match in matches)
-        return Analysis(abstains(suggestions), suggestions, tuple(draft.citations), self._notes(suggestions))
+        """`hide` is given a provision's id. An editor passes the same `memo` each time, to spare unchanged paragraphs."""
+        draft, memo = Draft.read(text), memo or Memo()
+        ranking = self._rank(draft, top, _hidden(hide_procedural, hide), progress, memo)
+        memo.forget_unused()
+        paragraphs = _paragraphs(draft, ranking)
+        suggestions = tuple(self._suggestion(draft, match, paragraphs, in_full=True) for match in ranking.matches)
+        plain = plain_law(draft.cleaned.text, draft.citations)
+        other_law = plain if plain != self.law else None
+        abstained = abstains(suggestions) or other_law is not None
+        notes = self._notes(suggestions, other_law)
+        return Analysis(abstained, suggestions, paragraphs, tuple(draft.citations), self.law, other_law, notes)
 
     def suggest(self, texts: Iterable[str], top: int = 5, *, hide_procedural: bool = False) -> list[list[Suggestion]]:
-        """The same ranking as `analyze`, for each text, without passages, subsections or words."""
+        """The same ranking as `analyze`, for each text, without passages, subsections or highlights."""
         if isinstance(texts, str):
             raise InputError("suggest() takes a list of texts. For one text, use analyze() or suggest([text]).")
         return [
-            [self._suggestion(draft, match, in_full=False) for match in self._rank(draft, top, hide_procedural, silent)]
+            [
+                self._suggestion(draft, match, (), in_full=False)
+                for match in self._rank(draft, top, _hidden(hide_procedural, None), silent, Memo()).matches
+            ]
             for draft in map(Draft.read, texts)
         ]
+
+    def explain(
+        self,
+        text: str,
+        provision: str,
+        view: str = "faithful",
+        *,
+        alignment: float | None = None,
+        samples: int = SAMPLES,
+        seed: int = 0,
+        progress: Progress = silent,
+        memo: Memo | None = None,
+    ) -> Explanation:
+        """Every word's part in a suggestion. `alignment` moves from the faithful view, at 0, to the aligned, at 1."""
+        from pincite.explaining.views import Subject, explain, require_view
+
+        require_view(view, alignment, samples)
+        draft, memo, provision = Draft.read(text), memo or Memo(), provision_id(provision)
+        parts = self.ranker.word_parts(draft, provision, memo)
+        if parts is None:
+            raise InputError("That provision is not among the candidates for this text, so no word drove it.")
+        return explain(Subject(self, draft, provision, parts, memo), view, alignment, samples, seed, progress)
+
+    def reason(
+        self,
+        facts: str,
+        rule: str | None = None,
+        claim: str | None = None,
+        *,
+        provision: str | None = None,
+        allegations_true: bool = False,
+        model: LanguageModel | None = None,
+        approach: str = "irac",
+        progress: Progress = silent,
+        memo: Memo | None = None,
+    ) -> Reasoning:
+        """Whether the claim follows. With no rule or provision, under the top suggestion; with no claim, its elements."""
+        from pincite.language.prompts import Case, require_approach
+        from pincite.reasoning.asking import answer, checked_question, with_opinion
+        from pincite.reasoning.reasoner import Reasoner
+
+        require_approach(approach)
+        question = checked_question(facts, rule, claim, provision, allegations_true)
+        kept, embed = memo or Memo(), self.pack.encoder.embed
+        reasoner = Reasoner(
+            *self.pack.reasoner(progress), lambda text: kept.recall(("embed", text), lambda: embed(text)), progress
+        )
+        reasoning = answer(self, reasoner, question, rule, provision)
+        if model is None or not reasoning.rule:
+            return reasoning
+        from pincite.language.replies import opinion
+
+        progress("Asking the language model", 0, 1)
+        law = "\n".join([reasoning.provision.name if reasoning.provision else "", reasoning.rule, *reasoning.excerpts])
+        stated = f"{facts}\nTake every allegation as true." if allegations_true else facts
+        return with_opinion(reasoning, opinion(model, Case(law, stated, question.claim), approach, self.library))
 
     def check(self, path: str | PathLike[str] | Document, *, progress: Progress = silent) -> Report:
         """Check a PDF, DOCX, Markdown or text file: its citations, its quotations, and what it may have missed."""
@@ -102,92 +171,95 @@ class Pincite:
         versions = {"pincite": version("pincite"), "pack": self.pack.version}
         return check_document(document, self.library, known, self._missed, versions, progress)
 
-    def _missed(self, paragraph: str, cited: Container[str]) -> list[Omission]:
-        matches = self._rank(Draft.read(paragraph[:MAX_CHARACTERS]), 3, False, silent, cited)
-        return [
-            Omission(match.provision, self._provision(match.provision).heading, round(match.confidence, 4))
-            for match in matches
-            if match.confidence >= _WORTH_MENTIONING and match.provision not in cited
-        ]
-
-    def _rank(
-        self, draft: Draft, top: int, hide_procedural: bool, progress: Progress, cited: Container[str] = ()
-    ) -> list[_Match]:
-        if not isinstance(top, int) or not 1 <= top <= MAX_TOP:
-            raise InputError(f"The number of suggestions must be from 1 to {MAX_TOP}.")
-        contents = self.pack.contents
-        hidden = _procedural() if hide_procedural else frozenset()
-        best: list[_Match] = []
-        for done, passage in enumerate(draft.passages, start=1):
-            query = Query.of(passage.text, self.pack.encoder.encode(passage.text), contents.index)
-            scored = self._score(query, cited)
-            matches = [_Match(passage, query, scored, int(row)) for row in np.argsort(-scored.scores, kind="stable")]
-            by_provision: dict[str, _Match] = {}
-            for match in sorted(best + matches, key=lambda match: -match.confidence):
-                if match.provision not in hidden:
-                    by_provision.setdefault(match.provision, match)
-            best = list(by_provision.values())[:top]
-            progress("Analyzing", done, len(draft.passages))
-        return best
-
-    def _score(self, query: Query, cited: Container[str]) -> Scored:
-        contents, library = self.pack.contents, self.library
-        if library is None or cited:
-            scored = contents.scorer.score(gather_evidence(query, contents.index, library, encode=None))
-            # Searching is the slow part of a check, and a paragraph about what the document cites does not need it.
-            leaders = [scored.evidence.provisions[row] for row in np.argsort(-scored.scores)[:1]]
-            if library is None or any(leader in cited for leader in leaders):
-                return scored
-        return contents.library_scorer.score(gather_evidence(query, contents.index, library, self._encode_law))
-
-    def _suggestion(self, draft: Draft, match: _Match, *, in_full: bool) -> Suggestion:
-        index, library = self.pack.contents.index, self.library if in_full else None
-        provision = self._provision(match.provision)
-        subsection = ""
-        excerpts: tuple[str, ...] = ()
-        if library and provision.text:
-            tree, cited = library.subdivisions(provision.id), library.subsection_counts(provision.id)
-            subsection, excerpts = best_subsection(provision.text, tree, match.query.text, cited)
-        words = []
-        for span, score in driving_words(match.scored, match.row, match.query, index) if in_full else ():
-            start, end = match.passage.original(*span)
-            words.append(Word(draft.text[start:end], start, end, score))
-        found = match.scored.evidence.passages if library else []
-        start, end = match.passage.original(0, len(match.passage.text))
-        return Suggestion(
-            provision=provision,
-            confidence=round(match.confidence, 4),
-            already_cited=any(citation.provision == provision.id for citation in draft.citations),
-            procedural=provision.id in _procedural(),
-            subsection=subsection,
-            excerpts=excerpts,
-            precedents=PrecedentFinder(index, library, self._encode_law).find(provision.id, match.query, found),
-            words=tuple(words),
-            score=float(match.scored.scores[match.row]),
-            parts=score_parts(match.scored, match.row),
-            start=start,
-            end=end,
-        )
-
-    def _provision(self, provision: str) -> Provision:
+    def provision(self, provision: str) -> Provision | None:
+        """By id: from the library, or else without its text from the pack."""
         if stored := self.library and self.library.provision(provision):
             url = stored.url or section_link(provision)
             return Provision(provision, stored.heading, stored.text, stored.as_of, url, stored.edition)
         index = self.pack.contents.index
+        if provision not in index.numbers:
+            return None
         heading = index.headings[index.numbers[provision]]
         return Provision(provision, heading, None, self.pack.manifest.code_as_of, section_link(provision))
 
-    def _notes(self, suggestions: tuple[Suggestion, ...]) -> tuple[str, ...]:
+    def _missed(self, paragraph: str, cited: Container[str]) -> list[Omission]:
+        return [
+            Omission(match.provision, self._suggested(match).heading, round(match.confidence, 4))
+            for match in self.ranker.omissions(Draft.read(paragraph[:MAX_CHARACTERS]), 3, cited)
+            if match.confidence >= _WORTH_MENTIONING and match.provision not in cited
+        ]
+
+    def _rank(self, draft: Draft, top: int, hidden: Callable[[str], bool], progress: Progress, memo: Memo) -> Ranking:
+        if not isinstance(top, int) or not 1 <= top <= MAX_TOP:
+            raise InputError(f"The number of suggestions must be from 1 to {MAX_TOP}.")
+        return self.ranker.rank(draft, top, hidden, progress, memo)
+
+    def _suggested(self, match: Match) -> Provision:
+        provision = self.provision(match.provision)
+        assert provision is not None  # every candidate comes from the pack or the library
+        return provision
+
+    def _suggestion(self, draft: Draft, match: Match, paragraphs: tuple[Paragraph, ...], in_full: bool) -> Suggestion:
+        index, library = self.pack.contents.index, self.library if in_full else None
+        provision = self._suggested(match)
+        subsection = ""
+        excerpts: tuple[str, ...] = ()
+        found = list(match.found) if library else []
+        if library and provision.text and self.law == "us":
+            tree, cited = library.subdivisions(provision.id), library.subsection_counts(provision.id)
+            subsection, excerpts = best_subsection(provision.text, tree, match.query.text, cited)
+        finder = self.precedent_finder if library else PrecedentFinder(index, None, self._encode_law)
+        if library and self.law == "echr":
+            found = finder.search(match.query, "echr")
+        own = [(paragraphs[place], score) for place, score in match.paragraphs.items()] if in_full else []
+        return Suggestion(
+            provision=provision,
+            confidence=round(match.confidence, 4),
+            already_cited=any(citation.provision == provision.id for citation in draft.citations),
+            procedural=is_procedural(provision.id),
+            subsection=subsection,
+            excerpts=excerpts,
+            precedents=finder.find(provision.id, match.query, found),
+            words=_highlights(draft, match.words()) if in_full else (),
+            paragraphs=tuple(Paragraph(p.start, p.end, round(score, 4), True, p.provisions) for p, score in own),
+            score=match.score,
+            parts=match.parts,
+            start=match.span[0],
+            end=match.span[1],
+        )
+
+    def _notes(self, suggestions: tuple[Suggestion, ...], other_law: Law | None) -> tuple[str, ...]:
         precedents = [precedent for suggestion in suggestions for precedent in suggestion.precedents]
         texts = [s.provision.text for s in suggestions] + [precedent.passage for precedent in precedents]
-        return tuple(note for note, due in ((LATER_HISTORY, precedents), (_NO_TEXT, None in texts)) if due)
+        notes = [switch_hint(other_law)] if other_law else []
+        return (*notes, *(note for note, due in ((LATER_HISTORY, precedents), (_NO_TEXT, None in texts)) if due))
+
+
+def switch_hint(law: Law) -> str:
+    return f"This text seems to belong to the {LAW_NAMES[law]}. Switch the law to “{law}” to analyze it."
 
 
 def abstains(suggestions: Iterable[Suggestion]) -> bool:
     return all(suggestion.confidence < ABSTAIN_BELOW for suggestion in suggestions)
 
 
-@cache
-def _procedural() -> frozenset[str]:
-    lines = (ASSETS / "law/procedural.txt").read_text("utf-8").splitlines()
-    return frozenset(line for line in lines if line and not line.startswith("#"))
+def _highlights(draft: Draft, parts: WordParts) -> tuple[Word, ...]:
+    scores = parts.scores
+    places = sorted(np.flatnonzero(highlighted(scores)), key=lambda place: -scores[place])
+    return tuple(Word(draft.text[slice(*parts.spans[n])], *parts.spans[n], float(scores[n])) for n in places)
+
+
+def _paragraphs(draft: Draft, ranking: Ranking) -> tuple[Paragraph, ...]:
+    """A weak guess selects no paragraph, unless there are only weak guesses."""
+    likely = [match for match in ranking.matches if match.confidence >= ABSTAIN_BELOW] or ranking.matches[:1]
+    found = []
+    for place, paragraph in enumerate(draft.paragraphs):
+        supported = sorted((m for m in likely if place in m.paragraphs), key=lambda match: -match.paragraphs[place])
+        provisions = tuple(match.provision for match in supported)
+        score, selected = round(float(ranking.scores[place]), 4), bool(ranking.selected[place] or provisions)
+        found.append(Paragraph(paragraph.start, paragraph.end, score, selected, provisions))
+    return tuple(found)
+
+
+def _hidden(procedural: bool, hide: Callable[[str], bool] | None) -> Callable[[str], bool]:
+    return lambda provision: (procedural and is_procedural(provision)) or (hide is not None and hide(provision))

@@ -19,15 +19,24 @@ class LibraryError(PinciteError):
     """The library cannot be opened, read or written."""
 
 
+class ModelError(PinciteError):
+    """A language model cannot be loaded or reached."""
+
+
 class MissingExtraError(PinciteError, ImportError):
     """A feature needs packages that the base install leaves out."""
 
 
-_EXTRAS = {"train": ("torch", "transformers", "peft"), "export": ("torch", "transformers", "peft", "optimum")}
+_TRAIN = ("torch", "transformers", "peft")
+EXTRAS = {
+    "train": _TRAIN,
+    "export": (*_TRAIN, "optimum"),
+    "explain": (*_TRAIN, "captum", "catboost", "sklearn", "textblob", "umap", "xgboost"),
+}
 
 
 def missing_modules(extra: str) -> list[str]:
-    return [module for module in _EXTRAS[extra] if find_spec(module) is None]
+    return [module for module in EXTRAS[extra] if find_spec(module) is None]
 
 
 def require_extra(extra: str) -> None:

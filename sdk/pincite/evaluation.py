@@ -1,15 +1,29 @@
-"""Measure a pack on labelled passages."""
+"""Measure a pack on labelled passages or Strasbourg cases."""
 
+import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from statistics import fmean
+from typing import Literal
 
-from pincite.corpus.records import LabelledText
+from pincite.corpus.reading import first_fields
+from pincite.corpus.records import JudgmentRow, LabelledText
+from pincite.draft import Draft
 from pincite.engine import Pincite, abstains
+from pincite.errors import InputError
 from pincite.progress import Progress, silent
+from pincite.ranking.articles import ArticleRanker
+from pincite.ranking.memo import Memo
+from pincite.rationales.measures import RationaleEvaluation, measure
+from pincite.rationales.paragraphs import Facts
+from pincite.reasoning.measures import ReasoningEvaluation
 
 CONFIDENT = 0.8
+
+# Of any law, so that no spelling of a Convention article is missed.
+_MENTION = re.compile(r"(?i)\b(?:art(?:icles?|s?\.)|protocols? no\.?)\s*\d+(?:[\s,§()\d]|and\b|\([a-z]\))*")
 
 
 @dataclass(frozen=True)
@@ -30,6 +44,9 @@ class Evaluation:
     """The mean gap between the top suggestion's confidence and how often it is right, over ten bands."""
     unlabelled: int
     unlabelled_abstained: float | None
+
+
+Scores = Evaluation | RationaleEvaluation | ReasoningEvaluation
 
 
 def evaluate(pincite: Pincite, rows: Sequence[LabelledText], progress: Progress = silent) -> Evaluation:
@@ -63,6 +80,36 @@ def evaluate(pincite: Pincite, rows: Sequence[LabelledText], progress: Progress 
         unlabelled=len(abstentions[False]),
         unlabelled_abstained=_mean(abstentions[False]),
     )
+
+
+def evaluate_rationales(
+    pincite: Pincite, cases: Sequence[JudgmentRow], without_mentions: bool = False, progress: Progress = silent
+) -> RationaleEvaluation:
+    ranker = pincite.ranker
+    if not isinstance(ranker, ArticleRanker):
+        raise InputError("Strasbourg cases need a pack for the Convention.")
+
+    def read() -> Iterator[tuple[JudgmentRow, Facts]]:
+        for done, case in enumerate(cases, start=1):
+            facts = [_MENTION.sub(" ", fact) for fact in case.facts] if without_mentions else case.facts
+            yield case, ranker.facts(Draft.of_paragraphs(facts), silent, Memo())
+            progress("Evaluating", done, len(cases))
+
+    return measure(ranker.reader, read())
+
+
+def task_of(path: Path) -> Literal["passages", "cases", "problems"]:
+    """What a labelled file measures."""
+    suffix = path.suffix.lower()
+    if path.is_dir():
+        return "problems" if (path / "test.tsv").exists() else "cases"
+    if suffix in (".tsv", ".xml", ".zip"):
+        return "cases" if suffix == ".zip" else "problems"
+    if suffix == ".json":
+        with path.open("rb") as file:
+            return "cases" if b'"text_paragraphs"' in file.read(100_000) else "problems"
+    fields = first_fields(path)
+    return "problems" if "verdict" in fields else "cases" if "allegedly_violated_articles" in fields else "passages"
 
 
 def _mean(values: Sequence[float]) -> float | None:

@@ -13,11 +13,13 @@ def require_vacant(folder: Path) -> None:
         raise InputError(f"{folder} already exists. Choose a new folder, or remove that one first.")
 
 
-def write_file(path: Path, data: bytes) -> None:
+def write_file(path: Path, data: bytes, *, private: bool = False) -> None:
     try:
         with tempfile.TemporaryDirectory(prefix=".partial-", dir=path.parent) as scratch:
             draft = Path(scratch, "file")
             draft.write_bytes(data)
+            if private:
+                draft.chmod(0o600)
             draft.replace(path)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}.") from error

@@ -18,6 +18,22 @@ def cache_path() -> Path:
     return home / "cache" if home else platformdirs.user_cache_path("pincite")
 
 
+def marks_path() -> Path:
+    return library_path().with_name("marks.jsonl")
+
+
+def aligner_path() -> Path:
+    return library_path().with_name("aligner")
+
+
+def settings_path() -> Path:
+    return (_home() or platformdirs.user_config_path("pincite")) / "settings.toml"
+
+
+def cards_path() -> Path:
+    return settings_path().with_name("cards")
+
+
 def _home() -> Path | None:
     home = os.environ.get("PINCITE_HOME")
     return Path(home).expanduser() if home else None

@@ -5,8 +5,9 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from pincite.citations import Citation
-from pincite.citations.bluebook import case_citation
+from pincite.citations.bluebook import case_citation, provision_name
 from pincite.corpus.records import Kind, case_labels
+from pincite.laws import Law
 
 LATER_HISTORY = "Later history is not checked: a case may have been reversed, overruled or superseded."
 
@@ -20,6 +21,11 @@ class Provision:
     as_of: str | None
     url: str | None
     edition: str | None = None
+
+    @property
+    def name(self) -> str:
+        """Its citation. That is its id, except for the Convention, whose ids are only numbers."""
+        return provision_name(self.id)
 
 
 @dataclass(frozen=True)
@@ -41,6 +47,8 @@ class Precedent:
     """An exact span of the stored opinion; None without a library that holds it."""
     pin: str
     """The passage's page or pages in the reporter; "" unless the stored opinion has page markers."""
+    opinion_id: str | None
+    """For `Library.opinion`; None without a library that holds it."""
 
     @property
     def bluebook(self) -> str:
@@ -55,12 +63,25 @@ class Precedent:
 
 @dataclass(frozen=True)
 class Word:
-    """A word or two of the user's text, and what it added to `ScoreParts.words`."""
+    """A word of the user's text, and what it added to a suggestion's score."""
 
     text: str = field(repr=False)
     start: int
     end: int
     score: float
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    """A paragraph of the user's text."""
+
+    start: int
+    end: int
+    score: float
+    """From 0 to 1: how strongly it bears on the prediction or, within a suggestion, on that provision."""
+    selected: bool
+    provisions: tuple[str, ...]
+    """The suggested provisions that it supports, the best supported first."""
 
 
 @dataclass(frozen=True)
@@ -79,6 +100,8 @@ class ScoreParts:
     """How well the sections beside it match."""
     prior: float
     """How well the section is known, whatever the words."""
+    meaning: float = 0.0
+    """For the Convention: what the rationale model reads in the selected paragraphs."""
 
 
 @dataclass(frozen=True)
@@ -93,11 +116,18 @@ class Suggestion:
     """Exact spans of the provision's text: that subsection, after any words that lead into it."""
     precedents: tuple[Precedent, ...]
     words: tuple[Word, ...]
+    """The highlights of the faithful view, the strongest first."""
+    paragraphs: tuple[Paragraph, ...]
+    """The selected paragraphs that support it, in order."""
     score: float
     parts: ScoreParts
     start: int
     end: int
-    """The stretch of the text that was scored: all of it, unless it is long."""
+    """The stretch of the text that suits it best."""
+
+    @property
+    def bluebook(self) -> str:
+        return provision_name(self.provision.id, self.subsection)
 
 
 @dataclass(frozen=True)
@@ -105,7 +135,11 @@ class Analysis:
     abstained: bool
     """Nothing is likely enough; `suggestions` then holds the weak guesses."""
     suggestions: tuple[Suggestion, ...]
+    paragraphs: tuple[Paragraph, ...]
     citations: tuple[Citation, ...]
+    law: Law
+    other_law: Law | None
+    """Set when the text plainly belongs to the other body of law. The analysis then abstains."""
     notes: tuple[str, ...]
     """What a reader must be told beside the results."""
 

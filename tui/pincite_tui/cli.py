@@ -2,61 +2,72 @@
 
 import io
 import sys
-from importlib.metadata import version
-from typing import Annotated
+from importlib import import_module
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
-from pincite_tui.commands import analyze, check, doctor, evaluate, export, library, train
-from pincite_tui.commands.options import (
-    Device,
-    DeviceOption,
-    Law,
-    LawOption,
-    LibraryOption,
-    NoLibraryOption,
-    PackOption,
-    load,
-)
+from pincite_tui.commands import options
 from pincite_tui.faults import describe_fault
-from pincite_tui.terminal import tell
 
 COULD_NOT_RUN = 2
 
+_COMMANDS = ("analyze", "check", "reason", "library", "train", "export", "evaluate", "doctor")
 # Typer's own tracebacks print local variables, and so the draft.
-cli = typer.Typer(add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
-cli.command()(analyze.analyze)
-cli.command()(check.check)
-cli.add_typer(library.commands, name="library")
-cli.add_typer(train.commands, name="train")
-cli.command()(export.export)
-cli.command()(evaluate.evaluate)
-cli.command()(doctor.doctor)
+_PLAIN: dict[str, Any] = {"add_completion": False, "pretty_exceptions_enable": False, "rich_markup_mode": None}
+
+
+class LazyCommands(TyperGroup):
+    """A command's module is imported only when it is asked for, so that the app opens quickly."""
+
+    def list_commands(self, ctx: Any) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: Any, cmd_name: str) -> Any:
+        if cmd_name not in _COMMANDS:
+            return None
+        module, holder = import_module(f"pincite_tui.commands.{cmd_name}"), typer.Typer(**_PLAIN)
+        if hasattr(module, "commands"):
+            holder.add_typer(module.commands, name=cmd_name)
+        else:
+            holder.command()(getattr(module, cmd_name))
+        return typer.main.get_group(holder).commands[cmd_name]
+
+
+cli = typer.Typer(cls=LazyCommands, **_PLAIN)
 
 
 @cli.callback(invoke_without_command=True)
 def open_app(
     context: typer.Context,
-    law: LawOption = Law.us,
-    pack: PackOption = None,
-    library: LibraryOption = None,
-    no_library: NoLibraryOption = False,
-    device: DeviceOption = Device.cpu,
+    law: Annotated[options.Law | None, typer.Option(help="The body of law [default: as in the settings].")] = None,
+    pack: options.PackOption = None,
+    library: options.LibraryOption = None,
+    no_library: options.NoLibraryOption = False,
+    device: options.DeviceOption = options.Device.cpu,
     show_version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
 ) -> None:
     """Find the provisions to cite, and the cases behind them, offline. With no command, opens the app."""
     if show_version:
+        from importlib.metadata import version
+
         print(f"pincite {version('pincite')}")
         raise typer.Exit
     if context.invoked_subcommand:
-        if pack or library or no_library or device is not Device.cpu:
+        if law or pack or library or no_library or device is not options.Device.cpu:
             context.fail(f"Put the options after the command: pincite {context.invoked_subcommand} --option")
         return
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         context.fail("The app needs a terminal. For a pipe or a script, use: pincite analyze")
-    from pincite_tui.app import PinciteApp  # the commands start faster without Textual
+    from pincite_tui.app import PinciteApp
 
-    app = PinciteApp(lambda progress: load(law, pack, library, no_library, device, progress))
+    app = PinciteApp(
+        lambda name, progress: options.load(name, None, library, no_library, device, progress),
+        law=law.value if law else None,
+        pack=str(pack) if pack else None,
+        library=library,
+    )
     app.run()
     raise typer.Exit(COULD_NOT_RUN if app.return_code else 0)
 
@@ -67,5 +78,7 @@ def main() -> None:
     try:
         cli(prog_name="pincite")
     except Exception as error:
+        from pincite_tui.terminal import tell
+
         tell(f"Error: {describe_fault(error)}")
         sys.exit(COULD_NOT_RUN)

@@ -27,6 +27,7 @@ def status(library: Library) -> Table:
         | {
             "Convention": f"{held.convention_articles:,} articles",
             "Cases": f"{held.decisions:,} decisions, {held.opinions:,} opinions",
+            "Strasbourg cases": f"{held.strasbourg_cases:,}",
             "Your own files": f"{held.own_files:,}",
         }
     )

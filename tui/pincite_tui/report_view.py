@@ -1,6 +1,6 @@
-"""A check's report on a terminal."""
+"""A report on a terminal."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from rich.console import RenderableType
 from rich.padding import Padding
@@ -8,15 +8,21 @@ from rich.table import Column
 from rich.table import Table as Grid
 from rich.text import Text
 
-from pincite import Report
-from pincite.reports.outline import Run, Table, outline
+from pincite.reports.outline import Block, Run, Table
 
-_MARKS = {"strong": "bold", "ok": "green", "fault": "bold red", "not checked": "yellow", "difference": "bold reverse"}
+_MARKS = {
+    "strong": "bold",
+    "ok": "green",
+    "fault": "bold red",
+    "not checked": "yellow",
+    "difference": "bold reverse",
+    "highlight": "reverse",
+}
 _LINES = {"title": "bold", "heading": "bold underline", "subheading": "bold", "note": "italic"}
 
 
-def report_view(report: Report) -> Iterator[RenderableType]:
-    for block in outline(report, with_text=False):
+def blocks_view(blocks: Iterable[Block], spaced: bool = True) -> Iterator[RenderableType]:
+    for block in blocks:
         if isinstance(block, Table):
             grid = Grid(*(Column(_text([run])) for run in block.rows[0]), box=None, pad_edge=False, header_style="dim")
             for row in block.rows[1:]:
@@ -25,9 +31,14 @@ def report_view(report: Report) -> Iterator[RenderableType]:
         elif block.style == "item":
             grid = Grid.grid(padding=(0, 1))
             grid.add_row("•", _text(block.runs))
-            yield grid
+            yield Padding(grid, (0, 0, 0, 2 * block.depth), expand=False)
         else:
-            space = (1 if block.style in ("heading", "subheading", "text") else 0, 0, 0, 2 * (block.style == "quote"))
+            space = (
+                int(spaced and block.style in ("heading", "subheading")),
+                0,
+                0,
+                2 * (block.depth + (block.style == "quote")),
+            )
             yield Padding(_text(block.runs, _LINES.get(block.style, "")), space, expand=False)
 
 

@@ -1,17 +1,20 @@
 """Results in a lawyer's words, for both front ends. Every string goes through `plain`, so none is read as markup."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict
+from itertools import groupby
 
 from rich.console import Group, RenderableType
 from rich.padding import Padding
 from rich.table import Table
 from rich.text import Text
 
-from pincite import Analysis, Precedent, Provision, Suggestion
+from pincite import Analysis, Explanation, Precedent, Provision, Suggestion, Word
+from pincite.citations.bluebook import provision_name
+from pincite.reports.research import abstention, how_faithful, percent
 from pincite.text.cleaning import printable
+from pincite.text.terms import COMMON_WORDS
 
-ABSTAINED = "Pincite does not know. No federal provision is likely enough for this text."
 WEAK_GUESSES = "These are only weak guesses:"
 
 _PART_NAMES = {
@@ -22,7 +25,14 @@ _PART_NAMES = {
     "neighbours": "nearby sections",
     "prior": "how often cited",
 }
+_CONVENTION_PART_NAMES = {
+    "statute": "the article's text",
+    "neighbours": "rival articles",
+    "prior": "how often alleged",
+    "meaning": "the paragraphs' meaning",
+}
 _BAR_CELLS = 10
+_WORDS_SHOWN = 10
 _BRIEF_CHARACTERS = 700
 
 
@@ -37,27 +47,48 @@ def facts(rows: Mapping[str, str]) -> Table:
     return table
 
 
-def analysis(result: Analysis) -> Group:
+def analysis(result: Analysis, text: str, explanations: Sequence[Explanation] = ()) -> Group:
     """The whole result, with long quotations cut short."""
     if result.abstained:
-        lines = [plain(ABSTAINED, "bold"), *([plain(WEAK_GUESSES)] if result.suggestions else [])]
+        lines = [plain(abstention(result), "bold"), *([plain(WEAK_GUESSES)] if result.suggestions else [])]
         return Group(*lines, *(headline(rank, s) for rank, s in enumerate(result.suggestions, start=1)))
     blocks: list[RenderableType] = []
     for rank, suggestion in enumerate(result.suggestions, start=1):
-        details = [*_provision(suggestion, _BRIEF_CHARACTERS), *reasons(suggestion)]
+        own = [explanation for explanation in explanations if explanation.provision == suggestion.provision.id]
+        details = [
+            *_provision(suggestion, _BRIEF_CHARACTERS),
+            *reasons(suggestion, result, own[0].highlights if own else ()),
+        ]
+        details += [plain(f"{explanation.note} {how_faithful(explanation)}", "italic") for explanation in own]
         for precedent in suggestion.precedents:
             details += [Text(), *case(precedent, _BRIEF_CHARACTERS)]
         blocks += [headline(rank, suggestion), Padding(Group(*details), (0, 0, 1, 3), expand=False)]
+    blocks += _paragraphs(result, text) if len(result.paragraphs) > 1 else []
     return Group(*blocks, *(plain(note, "italic") for note in result.notes))
 
 
-def headline(rank: int, suggestion: Suggestion) -> Table:
+def _paragraphs(result: Analysis, text: str) -> Iterator[RenderableType]:
+    """The selected paragraphs in full and in place. The others are only counted."""
+    yield plain("The paragraphs that carry this", "bold")
+    for selected, group in groupby(enumerate(result.paragraphs, start=1), key=lambda item: item[1].selected):
+        numbered = list(group)
+        for number, paragraph in numbered if selected else ():
+            supported = ", ".join(map(provision_name, paragraph.provisions))
+            yield plain(f"▶ ¶ {number}  {supported}", "bold")
+            yield Padding(plain(" ".join(text[paragraph.start : paragraph.end].split())), (0, 0, 0, 2), expand=False)
+        if not selected:
+            yield plain(
+                f"  ¶ {'–'.join(map(str, dict.fromkeys((numbered[0][0], numbered[-1][0]))))} not selected", "dim"
+            )
+    yield Text()
+
+
+def headline(rank: int, suggestion: Suggestion, accepted: bool = False) -> Table:
     filled = round(suggestion.confidence * _BAR_CELLS)
-    share = f"{suggestion.confidence:.0%}" if suggestion.confidence >= 0.005 else "<1%"
-    marks = (("already cited", suggestion.already_cited), ("procedural", suggestion.procedural))
+    marks = (("accepted", accepted), ("already cited", suggestion.already_cited), ("procedural", suggestion.procedural))
     words = Text.assemble(
-        plain(suggestion.provision.id + suggestion.subsection, "bold"),
-        f"  {'█' * filled}{'░' * (_BAR_CELLS - filled)}\xa0{share}",
+        plain(suggestion.bluebook, "bold"),
+        f"  {'█' * filled}{'░' * (_BAR_CELLS - filled)}\xa0{percent(suggestion.confidence)}",
         *(plain(f"  [{mark}]", "italic") for mark, due in marks if due),
         plain(f"\n{suggestion.provision.heading}"),
     )
@@ -66,24 +97,16 @@ def headline(rank: int, suggestion: Suggestion) -> Table:
     return row
 
 
-def provision_pane(suggestion: Suggestion) -> Group:
-    provision = suggestion.provision
-    lines = [plain(f"{provision.id}. {provision.heading}", "bold"), *_provision(suggestion, None)]
-    if suggestion.subsection and provision.text:
-        lines += [Text(), plain("The whole section", "bold"), plain(provision.text)]
-    return Group(*lines)
-
-
-def cases_pane(suggestion: Suggestion) -> Group:
-    lines = [line for precedent in suggestion.precedents for line in (*case(precedent, None), Text())]
-    return Group(*lines or [plain("No case that Pincite knows cites this section.")])
-
-
-def reasons(suggestion: Suggestion) -> Iterator[Text]:
-    if suggestion.words:
-        yield plain("Your words: " + ", ".join(" ".join(word.text.split()) for word in suggestion.words))
+def reasons(suggestion: Suggestion, result: Analysis, words: Sequence[Word] = ()) -> Iterator[Text]:
+    if len(result.paragraphs) > 1 and suggestion.paragraphs:
+        numbers = {paragraph.start: number for number, paragraph in enumerate(result.paragraphs, start=1)}
+        yield plain("Your paragraphs: " + ", ".join(f"¶ {numbers[own.start]}" for own in suggestion.paragraphs))
+    strongest = sorted(words or suggestion.words, key=lambda word: -word.score)
+    if telling := list(dict.fromkeys(word.text for word in strongest if word.text.lower() not in COMMON_WORDS)):
+        yield plain(f"Your words: {', '.join(telling[:_WORDS_SHOWN])}")
     parts = sorted(asdict(suggestion.parts).items(), key=lambda part: -part[1])
-    shown = ", ".join(f"{_PART_NAMES[name]} {value:+.1f}" for name, value in parts if abs(value) >= 0.05)
+    names = _PART_NAMES | (_CONVENTION_PART_NAMES if result.law == "echr" else {})
+    shown = ", ".join(f"{names[name]} {value:+.1f}" for name, value in parts if abs(value) >= 0.05)
     yield plain(f"Score {suggestion.score:.1f}: {shown}", "dim")
 
 

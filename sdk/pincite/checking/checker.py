@@ -24,8 +24,8 @@ from pincite.checking.findings import (
 from pincite.checking.mentions import Mention, find_mentions
 from pincite.checking.provisions import KnownCode, ProvisionChecker
 from pincite.checking.quotations import Quotation, find_quotations
+from pincite.citations.bluebook import provision_name
 from pincite.documents import Document
-from pincite.library.lookup import provision_name
 from pincite.library.store import HOW_TO_GET_TEXT, Library, Status
 from pincite.progress import Progress
 from pincite.results import LATER_HISTORY
@@ -101,7 +101,7 @@ def _citation(brief: Brief, mention: Mention, provisions: ProvisionChecker, case
     if mention.kind == "case":
         authority, verdict = cited_as(mention), cases.verdict(mention)
     elif mention.kind in ("statute", "convention"):
-        authority = provision_name(mention.key) + (" " * (mention.kind == "convention") + mention.subsection).rstrip()
+        authority = provision_name(mention.key, mention.subsection)
         verdict = provisions.verdict(mention.key, mention.subsection)
     else:
         authority, verdict = mention.key, Verdict("not checked", _NOT_CHECKED[mention.kind])

@@ -11,10 +11,10 @@ from pincite.checking.cases import CaseChecker, cited_as
 from pincite.checking.findings import Verdict
 from pincite.checking.mentions import Mention
 from pincite.checking.provisions import ProvisionChecker
-from pincite.citations.bluebook import pin_pages
+from pincite.citations.bluebook import pin_pages, provision_name
 from pincite.corpus.passages import kind_at
 from pincite.corpus.records import IN_FORCE, OpinionRow, ProvisionRow, case_labels
-from pincite.library.lookup import case_name, provision_name
+from pincite.library.lookup import case_name
 
 MAX_QUOTATION_CHARACTERS = 12_000
 

@@ -62,19 +62,7 @@ class ProvisionChecker:
 
     def locate(self, row: ProvisionRow, path: tuple[str, ...]) -> tuple[tuple[str, ...], list[Subdivision]]:
         """How much of the path exists, and the subdivisions at and below the deepest one that has its own line."""
-        parts = self.tree(row.id)
-        depth = 0
-        while depth < len(path) and (below := [p for p in parts if p.path[depth : depth + 1] == (path[depth],)]):
-            parts, depth = below, depth + 1
-        # A list can also run within a sentence: "..., but does not include (1) the United States, or (2) ...".
-        own = " ".join(row.text[p.start : p.end] for p in parts if len(p.path) == depth)
-        position = 0
-        for label in path[depth:]:
-            inline = re.compile(rf"(?<=[\s—:])(?:\(\w+\))*?\({label}\)(?=\s|\()")
-            match = next((m for m in inline.finditer(own, position) if not _is_reference(own, m.start())), None)
-            if match is None:
-                break
-            depth, position = depth + 1, match.start()
+        depth, parts = _descend(row.text, self.tree(row.id), path, 0, 0)
         return path[:depth], parts
 
     def _row(self, provision: str) -> ProvisionRow | None:
@@ -108,6 +96,25 @@ class ProvisionChecker:
         return Verdict(
             "no such section", f"Title {title} has no such section, as of {held.newest or 'the library’s date'}."
         )
+
+
+def _descend(
+    text: str, parts: list[Subdivision], path: tuple[str, ...], level: int, position: int
+) -> tuple[int, list[Subdivision]]:
+    """How many of the labels can be followed from the parts at `level`, each on a line or within a sentence."""
+    if not path:
+        return 0, parts
+    routes = []
+    if below := [part for part in parts if part.path[level : level + 1] == path[:1]]:
+        routes.append(_descend(text, below, path[1:], level + 1, 0))
+    if not routes or routes[0][0] < len(path) - 1:
+        # "..., but does not include (1) the United States, or (2) ...". Lines may hang from the last such label.
+        own = " ".join(text[part.start : part.end] for part in parts if len(part.path) == level)
+        inline = re.compile(rf"(?<=[\s—:])(?:\(\w+\))*?\({path[0]}\)(?=\s|\()")
+        if match := next((m for m in inline.finditer(own, position) if not _is_reference(own, m.start())), None):
+            routes.append(_descend(text, parts, path[1:], level, match.start()))
+    depth, reached = max(routes, key=lambda route: route[0], default=(-1, parts))
+    return depth + 1, reached
 
 
 def _is_irregular(text: str, tree: list[Subdivision], path: tuple[str, ...]) -> bool:

@@ -43,6 +43,15 @@ def pin_pages(text: str, citation: str | None, start: int, end: int) -> str:
     return f"{opening}–{closing % 100:02d}" if opening // 100 == closing // 100 > 0 else f"{opening}–{closing}"
 
 
+def provision_name(provision: str, subsection: str = "") -> str:
+    """A Code section's id is its citation; the Convention's ids are only numbers."""
+    article = re.fullmatch(r"(?:P(\d+)-)?(\d+)", provision)
+    if article is None:
+        return provision + subsection
+    protocol = f" Protocol No. {article[1]}," if article[1] else ""
+    return f"ECHR{protocol} art. {article[2]} {subsection}".rstrip()
+
+
 def case_citation(name: str, citation: str | None, court: str | None, year: int | None, pin: str = "") -> str:
     """`citation` is a reporter citation or a docket number."""
     # The Supreme Court's own reporters imply the court.

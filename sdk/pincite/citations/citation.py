@@ -25,6 +25,8 @@ def section_id(title: int, section: str, *, appendix: bool = False, note: bool =
 
 
 def section_link(provision: str) -> str | None:
+    if is_convention(provision):
+        return "https://www.echr.coe.int/european-convention-on-human-rights"
     match = _SECTION_ID.fullmatch(provision)
     return f"https://www.law.cornell.edu/uscode/text/{match['title']}/{match['section']}" if match else None
 

@@ -11,7 +11,8 @@ import numpy as np
 
 from pincite.citations import Citation, take_citations
 from pincite.citations.citation import section_number
-from pincite.corpus.records import Kind, OpinionRow
+from pincite.corpus.records import JudgmentRow, Kind, OpinionRow
+from pincite.draft import Draft
 from pincite.text.cleaning import Span, clean
 from pincite.text.segments import paragraphs, sentences_within
 
@@ -55,9 +56,13 @@ class Passage:
 
     @property
     def fingerprint(self) -> int:
-        """Lets a pack recognise a passage in a library without holding its text."""
-        letters = re.sub(r"[\W\d_]+", "", self.text).lower()
-        return int.from_bytes(hashlib.blake2b(letters.encode(), digest_size=6).digest())
+        return fingerprint(self.text)
+
+
+def fingerprint(text: str) -> int:
+    """Lets a pack recognise a passage in a library without holding its text."""
+    letters = re.sub(r"[\W\d_]+", "", text).lower()
+    return int.from_bytes(hashlib.blake2b(letters.encode(), digest_size=6).digest())
 
 
 class CutOpinion:
@@ -115,6 +120,15 @@ class CutOpinion:
             for number, block in enumerate(blocks)
             for span in (sentences_within(cleaned.text, *block) if number in wanted else [block])
         ]
+
+
+def fact_passages(judgment: JudgmentRow) -> list[Passage]:
+    """Each paragraph of a Strasbourg case's facts, under the articles that were alleged."""
+    cites = tuple((article, "") for article in dict.fromkeys(judgment.allegedly_violated_articles))
+    return [
+        Passage(paragraph.start, paragraph.end, paragraph.words.text, (0, 0), cites, True, "facts")
+        for paragraph in Draft.of_paragraphs(judgment.facts).paragraphs
+    ]
 
 
 def _is_outdated(citation: Citation, year: int | None) -> bool:

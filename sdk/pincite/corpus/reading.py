@@ -47,7 +47,9 @@ def describe(error: ValidationError) -> str:
     if fault["type"] == "json_invalid":
         return "not valid JSON"
     field = ".".join(map(str, fault["loc"]))
-    return f"field '{field}': {fault['msg'].lower()}" if field else "not a JSON object"
+    if field:
+        return f"field '{field}': {fault['msg'].lower()}"
+    return fault["msg"].lower() if fault["type"] == "value_error" else "not a JSON object"
 
 
 def _lines(path: Path, progress: Progress) -> Generator[tuple[int, str], None, None]:

@@ -1,24 +1,27 @@
 """The rows of a corpus file."""
 
 import re
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
+from urllib.parse import quote
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, StringConstraints
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints, model_validator
 
 from pincite.citations import find_citations
-from pincite.citations.bluebook import report_key
+from pincite.citations.bluebook import BLANK, report_key
 
-Kind = Literal["majority", "concurrence", "dissent", "other", "unsplit", "document"]
+Kind = Literal["majority", "concurrence", "dissent", "other", "unsplit", "facts", "document"]
 Required = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 
 IN_FORCE = "in force"
-KIND_ORDER = {"majority": 0, "unsplit": 1, "other": 2, "concurrence": 3, "dissent": 4, "document": 5}
+STRASBOURG = "Eur. Ct. H.R."
+KIND_ORDER = {"majority": 0, "unsplit": 1, "other": 2, "concurrence": 3, "dissent": 4, "facts": 5, "document": 6}
 _KIND_LABELS = {
     "majority": "",
     "unsplit": "part of the decision unknown",
     "other": "plurality or separate opinion",
     "concurrence": "concurrence",
     "dissent": "dissent",
+    "facts": "from the facts; a violation was alleged, not necessarily found",
     "document": "your own file, not known to be a court's opinion",
 }
 
@@ -28,7 +31,7 @@ def case_labels(kind: Kind, unpublished: bool) -> tuple[str, ...]:
     return tuple(filter(None, [_KIND_LABELS[kind], "unpublished" if unpublished else ""]))
 
 
-def _provision_id(spelling: str) -> str:
+def provision_id(spelling: str) -> str:
     """Let "42 USC 1983" in a corpus mean what it does in a draft."""
     found = find_citations(spelling)
     whole = len(found) == 1 and (found[0].start, found[0].end) == (0, len(spelling))
@@ -43,12 +46,19 @@ def _date(written: str) -> str:
     return match[1]
 
 
+def article_id(spelling: str) -> str:
+    article = provision_id(spelling)
+    if not re.fullmatch(r"(?:P\d\d?-)?\d\d?", article):
+        raise ValueError("write an article as its number, such as 8 or P1-1")
+    return article
+
+
 class Row(BaseModel):
     model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True)
 
 
 class ProvisionRow(Row):
-    id: Annotated[Required, AfterValidator(_provision_id)]
+    id: Annotated[Required, AfterValidator(provision_id)]
     heading: str
     text: str
     status: Annotated[Required, StringConstraints(to_lower=True)]
@@ -95,5 +105,44 @@ class LabelledText(Row):
     """A passage and the sections that would be right for it; none, if it raises no federal statute."""
 
     text: Required
-    labels: tuple[Annotated[Required, AfterValidator(_provision_id)], ...]
+    labels: tuple[Annotated[Required, AfterValidator(provision_id)], ...]
     case_id: str | None = None
+
+
+class JudgmentRow(Row):
+    """A case of the European Court of Human Rights, as in the ecthr_cases set. Rationales count facts from 0."""
+
+    case_no: Required
+    title: Required
+    judgment_year: int | None = None
+    judgment_date: Annotated[str, AfterValidator(_date)] | None = None
+    facts: Annotated[tuple[Required, ...], Field(min_length=1)]
+    allegedly_violated_articles: tuple[Annotated[Required, AfterValidator(article_id)], ...]
+    silver_rationales: tuple[int, ...] = ()
+    gold_rationales: tuple[int, ...] = ()
+
+    @model_validator(mode="after")
+    def _rationales_are_facts(self) -> Self:
+        if not all(0 <= place < len(self.facts) for place in self.silver_rationales + self.gold_rationales):
+            raise ValueError("a rationale is not the place of one of the facts")
+        return self
+
+    @property
+    def case(self) -> Case:
+        year = self.judgment_year or (int(self.judgment_date[:4]) if self.judgment_date else None)
+        number = re.split(r"[;,\s]", self.case_no)[0]
+        name = " ".join(self.title.split()).removeprefix("CASE OF ")
+        if name.replace(" v. ", "").removesuffix(" v.").isupper():
+            name = re.sub(r"(?<= )(?:V\.(?= [^v])|V\.$|And\b|The\b|Of\b)", lambda word: word[0].lower(), name.title())
+        # Some sources have lost the State's name.
+        name = re.sub(r" v\.(?: (?i:the))?$", f" v. {BLANK}", name)
+        return Case(
+            id=f"echr:{number}:{year}",
+            case_id=f"echr:{number}",
+            name=name,
+            citation=f"App. No. {number}",
+            court=STRASBOURG,
+            year=year,
+            kind="facts",
+            url="https://hudoc.echr.coe.int/eng#" + quote(f'{{"appno":["{number}"]}}', safe="/:"),
+        )

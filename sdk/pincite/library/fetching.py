@@ -63,7 +63,8 @@ def fetch(
 
 def _prototype_cases(pack: str | PathLike[str], titles: Sequence[int]) -> list[Case]:
     folder = pack_folder(pack)
-    Manifest.read(folder)  # checks the files' hashes
+    if Manifest.read(folder).law != "us":
+        return []  # Strasbourg judgments are linked, or imported by the user
     index = Contents.read(folder).index
     sections = [n for n, provision in enumerate(index.ids) if not titles or int(provision.split()[0]) in titles]
     numbers = {number for n in sections for number in index.precedent_cases[index.precedents.rows(n)] if number >= 0}

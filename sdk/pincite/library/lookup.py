@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from pincite.citations import find_citations
-from pincite.citations.bluebook import case_citation
+from pincite.citations.bluebook import case_citation, provision_name
 from pincite.citations.citation import section_number
 from pincite.corpus.passages import kind_at
 from pincite.corpus.records import KIND_ORDER, Case, OpinionRow, case_labels
@@ -22,6 +22,8 @@ _EXCERPT_WORDS = 45
 
 @dataclass(frozen=True)
 class Hit:
+    id: str
+    """The provision's, or the opinion's."""
     citation: str
     title: str
     """A provision's heading, or the labels that must stand beside a case."""
@@ -92,16 +94,8 @@ def search(library: Library, query: str, limit: int = 10) -> list[Hit]:
     for clause in library.search_provisions(phrases, 10 * limit, every=True):
         if len(hits) < limit and clause.provision not in hits and (row := library.provision(clause.provision)):
             excerpt = clause.text[slice(*_densest(clause.text, stems))]
-            hits[row.id] = Hit(provision_name(row.id), row.heading, excerpt, row.url, is_case=False)
+            hits[row.id] = Hit(row.id, provision_name(row.id), row.heading, excerpt, row.url, is_case=False)
     return [*hits.values(), *(_case_hit(opinion, stems) for opinion in library.search_opinions(phrases, limit))]
-
-
-def provision_name(provision: str) -> str:
-    """A Code section's id is its citation; the Convention's ids are only numbers."""
-    article = re.fullmatch(r"(?:P(\d+)-)?(\d+)", provision)
-    if article is None:
-        return provision
-    return f"ECHR Protocol No. {article[1]}, art. {article[2]}" if article[1] else f"ECHR art. {article[2]}"
 
 
 def case_name(case: Case, pin: str = "") -> str:
@@ -111,7 +105,7 @@ def case_name(case: Case, pin: str = "") -> str:
 def _case_hit(opinion: OpinionRow, stems: set[int]) -> Hit:
     start, end = _densest(opinion.text, stems)
     labels = ", ".join(case_labels(kind_at(opinion, end), opinion.unpublished))
-    return Hit(case_name(opinion), labels, opinion.text[start:end], opinion.url, is_case=True)
+    return Hit(opinion.id, case_name(opinion), labels, opinion.text[start:end], opinion.url, is_case=True)
 
 
 def _densest(text: str, stems: set[int]) -> tuple[int, int]:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from pincite.corpus.records import OpinionRow, ProvisionRow
+from pincite.corpus.records import JudgmentRow, OpinionRow, ProvisionRow
 from pincite.library.subdivisions import Subdivision
 
 
@@ -30,4 +30,4 @@ class Skipped:
     reason: str
 
 
-Record = ProvisionRow | OutlinedProvision | WholeTitle | OpinionRow | Skipped
+Record = ProvisionRow | OutlinedProvision | WholeTitle | OpinionRow | JudgmentRow | Skipped

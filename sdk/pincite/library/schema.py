@@ -11,6 +11,7 @@ FORMAT_VERSION = 1
 _APPLICATION_ID = int.from_bytes(b"Pinc")
 
 # Offsets count code points. The word indexes are contentless: the text is stored once.
+# The facts of Strasbourg cases have an index of their own, so that neither law crowds the other out of a search.
 # `title` is NULL for the Convention. `tree` is NULL where the source did not mark its subdivisions.
 _TABLES = """
 CREATE TABLE provisions (
@@ -35,7 +36,8 @@ CREATE INDEX passages_by_opinion ON passages (opinion);
 CREATE TABLE cites (
     passage INTEGER, provision TEXT, subsection TEXT, PRIMARY KEY (passage, provision, subsection)) WITHOUT ROWID;
 CREATE INDEX cites_by_provision ON cites (provision, subsection);
-CREATE VIRTUAL TABLE passage_words USING fts5(text, content='', tokenize='porter unicode61')
+CREATE VIRTUAL TABLE passage_words USING fts5(text, content='', tokenize='porter unicode61');
+CREATE VIRTUAL TABLE fact_words USING fts5(text, content='', tokenize='porter unicode61')
 """
 
 

@@ -13,6 +13,7 @@ from typing import Any
 from pincite.citations.bluebook import report_key
 from pincite.corpus.records import IN_FORCE, Case, OpinionRow, ProvisionRow
 from pincite.errors import LibraryError
+from pincite.laws import Law
 from pincite.library import schema
 from pincite.library.subdivisions import Subdivision, subdivisions
 from pincite.places import library_path
@@ -63,6 +64,7 @@ class Status:
     decisions: int = 0
     opinions: int = 0
     own_files: int = 0
+    strasbourg_cases: int = 0
 
     @property
     def code_as_of(self) -> str | None:
@@ -102,12 +104,16 @@ class Library:
         )
         if self.is_blank:
             return Status()
-        [(decisions, opinions, own)] = self._rows(
-            "SELECT count(DISTINCT case_id), count(*), count(*) FILTER (WHERE case_id GLOB 'file:*') FROM opinions"
+        [(decisions, opinions)] = self._rows(
+            "SELECT count(DISTINCT case_id), count(*) FROM opinions WHERE substr(case_id, 1, 5) NOT IN ('file:', 'echr:')"
+        )
+        own, strasbourg = (
+            self._rows("SELECT count(*) FROM opinions WHERE case_id GLOB ?", kind)[0][0]
+            for kind in ("file:*", "echr:*")
         )
         titles = {title: Holding(*held) for title, *held in rows}
         articles = titles.pop(None).sections if None in titles else 0
-        return Status(schema.FORMAT_VERSION, titles, articles, decisions - own, opinions - own, own)
+        return Status(schema.FORMAT_VERSION, titles, articles, decisions, opinions, own, strasbourg)
 
     def provision(self, provision: str) -> ProvisionRow | None:
         fields = ("id", "heading", "text", "status", "as_of", "url", "edition")
@@ -155,8 +161,9 @@ class Library:
             CROSS JOIN provisions ON provisions.id = provision"""
         return [Clause(*row) for row in self._rows(query, _match(phrases, every), limit)] if phrases else []
 
-    def search_passages(self, words: Sequence[str], limit: int) -> list[StoredPassage]:
-        found = "SELECT rowid FROM passage_words WHERE passage_words MATCH ? ORDER BY bm25(passage_words) LIMIT ?"
+    def search_passages(self, words: Sequence[str], limit: int, law: Law = "us") -> list[StoredPassage]:
+        index = "passage_words" if law == "us" else "fact_words"
+        found = f"SELECT rowid FROM {index} WHERE {index} MATCH ? ORDER BY bm25({index}) LIMIT ?"
         return self._passages(f"passages.id IN ({found})", _match(words, every=False), limit) if words else []
 
     def search_opinions(self, phrases: Sequence[str], limit: int) -> list[OpinionRow]:

@@ -4,15 +4,15 @@ import hashlib
 import json
 import sqlite3
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import astuple
 from pathlib import Path
 from typing import Literal
 
 from pincite.citations.citation import section_number
-from pincite.corpus.passages import CutOpinion
-from pincite.corpus.records import IN_FORCE, Case, OpinionRow, ProvisionRow
+from pincite.corpus.passages import CutOpinion, Passage, fact_passages
+from pincite.corpus.records import IN_FORCE, Case, JudgmentRow, OpinionRow, ProvisionRow
 from pincite.library import schema
 from pincite.library.records import OutlinedProvision, Record, Skipped, WholeTitle
 
@@ -61,7 +61,10 @@ class Writer:
             case WholeTitle():
                 self._close_title(record)
             case OpinionRow():
-                self.opinions[self._opinion(record)] += 1
+                self.opinions[self._opinion(record, lambda: CutOpinion(record).passages())] += 1
+            case JudgmentRow():
+                facts = OpinionRow(**record.case.model_dump(), text="\n\n".join(record.facts))
+                self.opinions[self._opinion(facts, lambda: fact_passages(record))] += 1
             case Skipped(reason):
                 self.skipped.append(reason)
 
@@ -104,7 +107,7 @@ class Writer:
         self._whole_titles[whole.title] = whole.as_of
         self._db.execute("INSERT OR REPLACE INTO whole_titles VALUES (?, ?)", (whole.title, whole.as_of))
 
-    def _opinion(self, row: OpinionRow) -> Outcome:
+    def _opinion(self, row: OpinionRow, cut_passages: Callable[[], list[Passage]]) -> Outcome:
         db, details = self._db, row.model_dump_json(exclude={"text"})
         digest = hashlib.blake2b(row.text.encode(errors="replace"), digest_size=16).digest()
         old = db.execute("SELECT number, details, digest FROM opinions WHERE id = ?", (row.id,)).fetchone()
@@ -118,11 +121,11 @@ class Writer:
         number = db.execute("INSERT INTO opinions VALUES (NULL, ?, ?, ?, ?, ?)", values).lastrowid
         db.executemany("INSERT INTO reports VALUES (?, ?)", [(report, number) for report in row.reports])
         self._index("opinion_words", number, name=row.name, text=row.text)
-        for cut in CutOpinion(row).passages():
+        for cut in cut_passages():
             place = (number, cut.start, cut.end, cut.kind, cut.fingerprint)
             passage = db.execute("INSERT INTO passages VALUES (NULL, ?, ?, ?, ?, ?)", place).lastrowid
             db.executemany("INSERT INTO cites VALUES (?, ?, ?)", [(passage, *cite) for cite in cut.cites])
-            self._index("passage_words", passage, text=row.text[cut.start : cut.end])
+            self._index(_passage_index(row), passage, text=row.text[cut.start : cut.end])
         return "replaced" if old else "added"
 
     def _remove_opinion(self, number: int) -> None:
@@ -134,7 +137,7 @@ class Writer:
         passages = db.execute("DELETE FROM passages WHERE opinion = ? RETURNING id, start, stop", (number,))
         for passage, start, stop in passages.fetchall():
             db.execute("DELETE FROM cites WHERE passage = ?", (passage,))
-            self._unindex("passage_words", passage, text=text[start:stop])
+            self._unindex(_passage_index(case), passage, text=text[start:stop])
 
     def _index(self, index: str, row: int | None, **columns: str) -> None:
         statement = f"INSERT INTO {index} (rowid, {', '.join(columns)}) VALUES (?{', ?' * len(columns)})"
@@ -143,6 +146,10 @@ class Writer:
     def _unindex(self, index: str, row: int, **columns: str) -> None:
         """A contentless index forgets a row only when it is given the same words again."""
         self._index(index, row, **{index: "delete"}, **columns)
+
+
+def _passage_index(case: Case) -> str:
+    return "fact_words" if case.kind == "facts" else "passage_words"
 
 
 def _clauses(text: str) -> Iterator[tuple[int, int]]:

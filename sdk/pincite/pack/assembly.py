@@ -15,15 +15,16 @@ from onnxruntime.transformers.optimizer import optimize_by_fusion
 from safetensors.numpy import load_file
 
 from pincite.pack.download import base_file
-from pincite.pack.manifest import ADAPTER, BARE_GRAPH, BASE_WEIGHTS, ENCODER, TOKENIZER, BaseEncoder
+from pincite.pack.manifest import ADAPTER, BARE_GRAPH, BASE_WEIGHTS, ENCODER, TOKENIZER, Manifest
 from pincite.progress import Progress
 
 _STEP = "Setting up the model"
 _FUSED_OPERATORS = "com.microsoft"
 
 
-def assemble(pack: Path, base: BaseEncoder, out: Path, progress: Progress, *, quantise: bool = True) -> None:
+def assemble(pack: Path, manifest: Manifest, out: Path, progress: Progress, *, quantise: bool = True) -> None:
     """Write the encoder and its tokenizer into `out`."""
+    base = manifest.base
     with tempfile.TemporaryDirectory(dir=out) as scratch:
         shutil.copyfile(base_file(base, TOKENIZER, Path(scratch), progress), out / TOKENIZER)
         weights = load_file(base_file(base, BASE_WEIGHTS, Path(scratch), progress))
@@ -32,7 +33,9 @@ def assemble(pack: Path, base: BaseEncoder, out: Path, progress: Progress, *, qu
         del weights
         progress(_STEP, 1, 3)
         with _quiet():
-            model = optimize_by_fusion(model, "bert", base.heads, base.width).model
+            # Fusion knows no relative attention, and copies every weight for each branch in the graph.
+            if all(node.op_type != "If" for node in model.graph.node):
+                model = optimize_by_fusion(model, "bert", base.heads, base.width).model
             if all(opset.domain != _FUSED_OPERATORS for opset in model.opset_import):
                 model.opset_import.append(onnx.helper.make_opsetid(_FUSED_OPERATORS, 1))
             progress(_STEP, 2, 3)
@@ -41,7 +44,9 @@ def assemble(pack: Path, base: BaseEncoder, out: Path, progress: Progress, *, qu
                 quantize_dynamic(
                     model,
                     out / ENCODER,
-                    op_types_to_quantize=["MatMul", "Attention"],
+                    # The entailment model's table of words is most of its size.
+                    op_types_to_quantize=["MatMul", "Attention", *["Gather"] * (manifest.model == "reasoner")],
+                    nodes_to_exclude=_narrowing_products(model) if manifest.model == "reasoner" else [],
                     per_channel=True,
                     reduce_range=True,
                     weight_type=QuantType.QInt8,
@@ -50,6 +55,14 @@ def assemble(pack: Path, base: BaseEncoder, out: Path, progress: Progress, *, qu
             else:
                 onnx.save(model, out / ENCODER)
         progress(_STEP, 3, 3)
+
+
+def _narrowing_products(model: onnx.ModelProto) -> list[str]:
+    """The feed-forward layers' second products. DeBERTa's inputs to them have outliers that eight bits turn to noise."""
+    narrowing = {
+        tensor.name for tensor in model.graph.initializer if len(tensor.dims) == 2 and tensor.dims[0] > tensor.dims[1]
+    }
+    return [node.name for node in model.graph.node if node.op_type == "MatMul" and node.input[1] in narrowing]
 
 
 def _filled(model: onnx.ModelProto, weights: dict[str, np.ndarray], adapter: dict[str, np.ndarray]) -> onnx.ModelProto:

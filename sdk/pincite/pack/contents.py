@@ -3,6 +3,7 @@
 import json
 import lzma
 import zipfile
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,6 @@ import numpy as np
 from pincite.corpus.records import Case
 from pincite.pack.manifest import ARRAYS, CATALOGUE, damaged
 from pincite.ranking.index import Prototypes, SectionIndex, TermTable, unit
-from pincite.ranking.scorer import Scorer
 from pincite.text.terms import Floats, Vocabulary
 
 _VECTOR_LEVELS = 63
@@ -21,12 +21,17 @@ _VECTOR_LEVELS = 63
 @dataclass(frozen=True)
 class Contents:
     index: SectionIndex
-    scorer: Scorer
-    library_scorer: Scorer
+    parameters: Mapping[str, Floats]
+    """The small trained models, each under its own prefix, such as "scorer."."""
     projection: Floats
     """From a mean of token vectors to the prototypes' space; the last column is the bias."""
     probes: Floats
     """What torch made of PROBE_TEXTS, for checking the ONNX encoder on each machine."""
+
+    def group(self, prefix: str) -> dict[str, Floats]:
+        return {
+            name.removeprefix(f"{prefix}."): v for name, v in self.parameters.items() if name.startswith(f"{prefix}.")
+        }
 
     def write(self, folder: Path) -> None:
         index, terms = self.index, self.index.terms
@@ -52,9 +57,7 @@ class Contents:
             "term_codes": terms.codes.T.copy(),
             "term_scales": terms.scales,
         }
-        for prefix, scorer in (("scorer.", self.scorer), ("library_scorer.", self.library_scorer)):
-            arrays |= {prefix + name: value for name, value in scorer.parameters.items()}
-        np.savez_compressed(folder / ARRAYS, **arrays)
+        np.savez_compressed(folder / ARRAYS, **arrays | dict(self.parameters))
         catalogue = {
             "code": sorted(index.code),
             "ids": index.ids,
@@ -74,9 +77,6 @@ class Contents:
 
     @classmethod
     def _of(cls, arrays: dict[str, Any], catalogue: dict[str, Any]) -> "Contents":
-        def scorer(prefix: str) -> Scorer:
-            return Scorer({name.removeprefix(prefix): v for name, v in arrays.items() if name.startswith(prefix)})
-
         def summed(name: str) -> Any:
             return np.cumsum(arrays[name], dtype=arrays[name].dtype)
 
@@ -103,7 +103,12 @@ class Contents:
             federal_direction=arrays["federal_direction"],
             terms=terms,
         )
-        return cls(index, scorer("scorer."), scorer("library_scorer."), arrays["projection"], arrays["probes"])
+        parameters = {name: value for name, value in arrays.items() if "." in name}
+        return cls(index, parameters, arrays["projection"], arrays["probes"])
+
+
+def grouped(**groups: Mapping[str, Floats]) -> dict[str, Floats]:
+    return {f"{prefix}.{name}": value for prefix, group in groups.items() for name, value in group.items()}
 
 
 def _bytes(vectors: Floats) -> np.ndarray:

@@ -1,26 +1,43 @@
 """Open a pack by name or folder, setting up its encoder on first use."""
 
 import hashlib
-import shutil
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
+from threading import Lock
 
 from pincite.errors import InputError, PackError
-from pincite.folders import new_folder
+from pincite.pack.cache import assembled, set_up
 from pincite.pack.contents import Contents
 from pincite.pack.encoder import LEAST_PARITY, Device, OnnxEncoder
-from pincite.pack.manifest import ADAPTER, BARE_GRAPH, Manifest
-from pincite.places import ASSETS, cache_path
+from pincite.pack.manifest import Manifest
+from pincite.pack.reasoner import REASONER, STARTER_REASONER, load_reasoner
+from pincite.places import ASSETS
 from pincite.progress import Progress
+from pincite.reasoning.entailment import Entailment, Finder
 
 
 @dataclass(frozen=True)
 class Pack:
-    name: str
+    folder: Path
     manifest: Manifest
     contents: Contents
     encoder: OnnxEncoder
+    reasoner_folder: Path
+    device: Device
+    _reasoner: list[tuple[Entailment, Finder]] = field(default_factory=list)
+    _lock: Lock = field(default_factory=Lock)
+
+    @property
+    def name(self) -> str:
+        return self.folder.name
+
+    def reasoner(self, progress: Progress) -> tuple[Entailment, Finder]:
+        """Loaded at the first call."""
+        with self._lock:
+            if not self._reasoner:
+                self._reasoner.append(load_reasoner(self.reasoner_folder, self.device, progress))
+        return self._reasoner[0]
 
     @property
     def version(self) -> str:
@@ -43,39 +60,18 @@ def load_pack(pack: str | PathLike[str], device: Device, progress: Progress) -> 
     folder = pack_folder(pack)
     try:
         manifest = Manifest.read(folder)
-        if manifest.form == "run":
-            raise PackError(f"{folder} is a training run. Make it a pack with: pincite export {folder} --out FOLDER")
         contents = Contents.read(folder)
+        encoder = assembled(
+            folder, manifest, device, progress, lambda place: _checked(place, manifest, contents, device)
+        )
+        reasoner = folder / REASONER
         if manifest.form == "starter":
-            encoder = _assembled(folder, manifest, contents, device, progress)
-        else:
-            encoder = _checked(folder, manifest, contents, device)
+            reasoner = reasoner if reasoner.is_dir() else STARTER_REASONER
+            # Now, although it is loaded only when asked for: after set-up nothing may need the network.
+            set_up(reasoner, Manifest.read(reasoner, "reasoner"), device, progress)
     except OSError as error:
         raise PackError(f"Cannot set up the pack at {folder}: {error}.") from error
-    return Pack(folder.resolve().name, manifest, contents, encoder)
-
-
-def _assembled(folder: Path, manifest: Manifest, contents: Contents, device: Device, progress: Progress) -> OnnxEncoder:
-    # int8 kernels run only on the CPU.
-    precision = "int8" if device == "cpu" else "fp32"
-    recipe = [manifest.files[ADAPTER], manifest.files[BARE_GRAPH], *manifest.base.files.values()]
-    cached = cache_path() / "encoders" / f"{hashlib.sha256(''.join(recipe).encode()).hexdigest()[:16]}-{precision}"
-    if cached.exists():
-        try:
-            return _checked(cached, manifest, contents, device)
-        except PackError:
-            if device == "cuda":
-                raise
-            shutil.rmtree(cached)  # only a cache: make it again
-    from pincite.pack.assembly import assemble  # slow to import, and needed once
-
-    try:
-        with new_folder(cached) as draft:
-            assemble(folder, manifest.base, draft, progress, quantise=precision == "int8")
-    except OSError:
-        if not cached.exists():  # otherwise another process finished first
-            raise
-    return _checked(cached, manifest, contents, device)
+    return Pack(folder.resolve(), manifest, contents, encoder, reasoner.resolve(), device)
 
 
 def _checked(folder: Path, manifest: Manifest, contents: Contents, device: Device) -> OnnxEncoder:

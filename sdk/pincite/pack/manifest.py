@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from pincite.corpus.reading import describe
 from pincite.errors import PackError
+from pincite.laws import Law
 
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
@@ -19,13 +20,16 @@ CATALOGUE = "catalogue.json.xz"
 BARE_GRAPH = "graph.onnx"
 ENCODER = "encoder.onnx"
 TOKENIZER = "tokenizer.json"
+RATIONALE_WEIGHTS = "rationales.safetensors"
+RATIONALE_GRAPH = "rationales.onnx"
 BASE_WEIGHTS = "model.safetensors"
 
 Form = Literal["run", "starter", "self-contained"]
-FILES: dict[Form, tuple[str, ...]] = {
-    "run": (ARRAYS, CATALOGUE, ADAPTER),
-    "starter": (ARRAYS, CATALOGUE, ADAPTER, BARE_GRAPH),
-    "self-contained": (ARRAYS, CATALOGUE, ENCODER, TOKENIZER),
+Model = Literal["ranker", "reasoner"]
+_FILES: dict[Form, tuple[str, ...]] = {
+    "run": (ARRAYS, ADAPTER),
+    "starter": (ARRAYS, ADAPTER, BARE_GRAPH),
+    "self-contained": (ARRAYS, ENCODER, TOKENIZER),
 }
 
 
@@ -47,7 +51,8 @@ class Manifest(BaseModel):
 
     format: int = FORMAT_VERSION
     form: Form
-    law: Literal["us"] = "us"
+    model: Model = "ranker"
+    law: Law = "us"
     code_as_of: str | None
     """The date of the Code that decided which sections are in force."""
     base: BaseEncoder
@@ -55,12 +60,17 @@ class Manifest(BaseModel):
     scores: dict[str, float]
     files: dict[str, str] = {}
 
+    @property
+    def file_names(self) -> tuple[str, ...]:
+        rationales = RATIONALE_WEIGHTS if self.form == "run" else RATIONALE_GRAPH
+        return _FILES[self.form] + (CATALOGUE,) * (self.model == "ranker") + (rationales,) * (self.law == "echr")
+
     def write(self, folder: Path) -> None:
-        sealed = self.model_copy(update={"files": {name: sha256(folder / name) for name in FILES[self.form]}})
+        sealed = self.model_copy(update={"files": {name: sha256(folder / name) for name in self.file_names}})
         (folder / MANIFEST).write_text(sealed.model_dump_json(indent=1) + "\n", "utf-8")
 
     @classmethod
-    def read(cls, folder: Path) -> "Manifest":
+    def read(cls, folder: Path, model: Model | None = "ranker") -> "Manifest":
         if not (folder / MANIFEST).is_file():
             raise PackError(f"There is no pack at {folder}: it has no {MANIFEST}.")
         try:
@@ -72,7 +82,9 @@ class Manifest(BaseModel):
             raise damaged(folder, f"{MANIFEST}, {describe(error)}") from error
         except (OSError, ValueError, KeyError, TypeError, RecursionError) as error:
             raise damaged(folder, f"{MANIFEST} cannot be read") from error
-        for name in FILES[manifest.form]:
+        if model and manifest.model != model:
+            raise PackError(f"{folder} holds a {manifest.model}, not a {model}.")
+        for name in manifest.file_names:
             if not (folder / name).is_file():
                 raise damaged(folder, f"{name} is missing")
             if sha256(folder / name) != manifest.files.get(name):

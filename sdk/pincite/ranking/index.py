@@ -36,6 +36,10 @@ class Prototypes:
         lengths: Floats = np.maximum(np.linalg.norm(self.by_section(self.vectors, np.add), axis=1), 1e-12)
         return lengths
 
+    @cached_property
+    def means(self) -> Floats:
+        return unit(self.by_section(self.vectors, np.add))
+
     def rows(self, section: int) -> slice:
         return slice(self.starts[section], self.starts[section + 1])
 
@@ -60,6 +64,12 @@ class TermTable:
     codes: NDArray[np.int8]
     """Square roots of the weights, with their signs: eight bits then serve small weights as well as large."""
     scales: Floats
+
+    @classmethod
+    def of_vocabulary(cls, vocabulary: Vocabulary) -> "TermTable":
+        """With no entries, for a pack that keeps its word evidence elsewhere."""
+        starts, sources = np.zeros(len(vocabulary.ids) + 1, dtype=np.int64), len(TERM_SOURCES)
+        return cls(vocabulary, starts, np.zeros(0, np.int32), np.zeros((0, sources), np.int8), np.ones(sources, "f4"))
 
     def matches(self, terms: TermVector, section: int | None = None) -> tuple[Ints, NDArray[np.int32], Floats]:
         """For every entry that the passage touches: which of its terms, which section, and the products."""

@@ -8,10 +8,12 @@ import numpy as np
 from pincite.citations import take_citations
 from pincite.citations.bluebook import pin_pages
 from pincite.corpus.records import KIND_ORDER, Case
+from pincite.laws import Law
 from pincite.library import Library
 from pincite.library.store import StoredPassage
 from pincite.ranking.evidence import Query
 from pincite.ranking.index import SectionIndex
+from pincite.ranking.searching import search_words
 from pincite.results import Precedent
 from pincite.text.cleaning import clean
 from pincite.text.terms import Floats, key_terms, stem_ids, term_ids
@@ -21,12 +23,12 @@ SHOWN = 3
 _SEPARATE_OPINION_PENALTY = 0.06
 _SHARED_TERMS_BONUS = 0.25
 _MOST_COMPARED = 4
-_SHORTLIST = 15
+_SHORTLIST_A_CASE = 5
 _SEPARATE = ("concurrence", "dissent", "other")
 
 
 @dataclass(frozen=True)
-class _Candidate:
+class Candidate:
     case: Case
     similarity: float
     key_terms: tuple[str, ...]
@@ -41,17 +43,31 @@ class PrecedentFinder:
     library: Library | None
     encode: Callable[[str], Floats]
 
-    def find(self, provision: str, query: Query, found: list[StoredPassage]) -> tuple[Precedent, ...]:
+    def find(
+        self,
+        provision: str,
+        query: Query,
+        found: list[StoredPassage],
+        count: int = SHOWN,
+        wanted: Callable[[Case], bool] = lambda _: True,
+    ) -> tuple[Precedent, ...]:
         """`found` holds the library's passages nearest in wording, best first."""
-        candidates = list(self._prototypes(provision, query))
-        candidates += self._imported(provision, query, found, [item.case for item in candidates])
-        nearest = sorted(candidates, key=lambda item: -item.similarity)[:_SHORTLIST]
+        candidates = [item for item in self.prototypes(provision, query) if wanted(item.case)]
+        found = [passage for passage in found if wanted(passage.case)]
+        candidates += self._imported(provision, query, found, [item.case for item in candidates], count)
+        nearest = sorted(candidates, key=lambda item: -item.similarity)[: _SHORTLIST_A_CASE * count]
         ranked = sorted(nearest, key=lambda item: -_merit(item, query))
-        chosen = [ranked[place] for place in _distinct((item.case for item in ranked), set())[:SHOWN]]
-        shown = [self._precedent(item, item.passage or self._stored_passage(provision, item)) for item in chosen]
+        chosen = [ranked[place] for place in _distinct((item.case for item in ranked), set())[:count]]
+        shown = [self.precedent(provision, item) for item in chosen]
         return tuple(sorted(shown, key=lambda precedent: (KIND_ORDER[precedent.kind], -precedent.similarity)))
 
-    def _precedent(self, item: _Candidate, passage: StoredPassage | None) -> Precedent:
+    def search(self, query: Query, law: Law) -> list[StoredPassage]:
+        found = self.library.search_passages(search_words(query.text, query.terms), 60, law) if self.library else []
+        vocabulary = self.index.terms.vocabulary
+        return sorted(found, key=lambda passage: -query.terms.cosine(vocabulary.vector(stem_ids(passage.text))))
+
+    def precedent(self, provision: str, item: Candidate) -> Precedent:
+        passage = item.passage or self._stored_passage(provision, item)
         # The stored copy may have a reporter citation, and know its part of the decision, where the pack does not.
         case = passage.case if passage else item.case
         opinion = self.library.opinion(case.id) if self.library and passage else None
@@ -64,9 +80,10 @@ class PrecedentFinder:
             key_terms=item.key_terms,
             passage=passage.text if passage else None,
             pin=pin,
+            opinion_id=opinion.id if opinion else None,
         )
 
-    def _prototypes(self, provision: str, query: Query) -> Iterator[_Candidate]:
+    def prototypes(self, provision: str, query: Query) -> Iterator[Candidate]:
         index = self.index
         if provision not in index.numbers:
             return
@@ -74,27 +91,27 @@ class PrecedentFinder:
         for row, cosine in enumerate(index.precedents.vectors[rows] @ query.vector, start=rows.start):
             if (case := index.precedent_cases[row]) >= 0:
                 terms = tuple(filter(None, index.key_terms[row].split(",")))
-                yield _Candidate(index.cases[case], float(cosine), terms, row)
+                yield Candidate(index.cases[case], float(cosine), terms, row)
 
     def _imported(
-        self, provision: str, query: Query, found: list[StoredPassage], known: list[Case]
-    ) -> list[_Candidate]:
+        self, provision: str, query: Query, found: list[StoredPassage], known: list[Case], count: int
+    ) -> list[Candidate]:
         """Cases that the pack has no prototype from. Each costs a pass of the encoder, so only the best are tried."""
         citing = [passage for passage in found if provision in passage.provisions]
         if not citing:
             return []
         fresh = _distinct((passage.case for passage in citing), {key for case in known for key in _keys(case)})
         return [
-            _Candidate(
+            Candidate(
                 citing[place].case,
                 float(self._vector(citing[place]) @ query.vector),
                 key_terms(citing[place].text, self.index.terms.vocabulary),
                 passage=citing[place],
             )
-            for place in fresh[: max(SHOWN - len(known), 1)]
+            for place in fresh[: max(count - len(known), count // SHOWN)]
         ]
 
-    def _stored_passage(self, provision: str, prototype: _Candidate) -> StoredPassage | None:
+    def _stored_passage(self, provision: str, prototype: Candidate) -> StoredPassage | None:
         """The opinion's passage nearest to the prototype, so that any faithful copy of the opinion serves."""
         if self.library is None or prototype.row is None:
             return None
@@ -125,7 +142,7 @@ def _distinct(cases: Iterable[Case], seen: set[str]) -> list[int]:
     return places
 
 
-def _merit(candidate: _Candidate, query: Query) -> float:
+def _merit(candidate: Candidate, query: Query) -> float:
     shared = query.terms.weights_of(np.unique(term_ids(stem_ids(" ".join(candidate.key_terms))))).sum()
     separate = candidate.case.kind in _SEPARATE
     return candidate.similarity + _SHARED_TERMS_BONUS * float(shared) - _SEPARATE_OPINION_PENALTY * separate

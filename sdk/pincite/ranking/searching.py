@@ -29,7 +29,7 @@ class LibraryMatches:
 
 
 def search_library(library: Library, text: str, terms: TermVector, vocabulary: Vocabulary) -> LibraryMatches:
-    words = _search_words(text, terms)
+    words = search_words(text, terms)
     values: dict[str, Floats] = defaultdict(lambda: np.zeros(len(LIBRARY_EVIDENCE), dtype=np.float32))
     own_runs = np.unique(runs(stem_ids(text), _QUOTED_RUN))
 
@@ -51,7 +51,7 @@ def search_library(library: Library, text: str, terms: TermVector, vocabulary: V
     passages.sort(key=lambda pair: -pair[0])
     voted = set()
     for cosine, passage in passages:
-        for provision in passage.provisions:
+        for provision in filter(section_number, passage.provisions):
             row = values[provision]
             row[3] = max(row[3], cosine)
             if (provision, passage.case.case_id) not in voted:  # one vote a case
@@ -60,7 +60,7 @@ def search_library(library: Library, text: str, terms: TermVector, vocabulary: V
     return LibraryMatches(dict(values), [passage for _, passage in passages])
 
 
-def _search_words(text: str, terms: TermVector) -> list[str]:
+def search_words(text: str, terms: TermVector) -> list[str]:
     words = {stem_id(word): word for word in WORD.findall(text.lower()) if word.isalpha() and word not in COMMON_WORDS}
     weights = terms.weights_of(np.array(list(words), dtype=np.uint32))
     spellings = list(words.values())

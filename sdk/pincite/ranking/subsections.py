@@ -1,5 +1,6 @@
 """Find the subsection of a provision that a passage is about."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from functools import cache
@@ -49,6 +50,12 @@ def best_subsection(
             break
         path = child
     return Subdivision(path, 0, 0).label, _quoted(text, parts, path)
+
+
+def subsection_text(text: str, parts: list[Subdivision], label: str) -> tuple[str, ...]:
+    """The spans to quote for a subsection; none if the tree lacks it."""
+    path = tuple(re.findall(r"\w+", label))
+    return _quoted(text, parts, path) if any(part.path[: len(path)] == path for part in parts) else ()
 
 
 def _terms(text: str) -> set[str]:

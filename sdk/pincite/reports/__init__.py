@@ -1,4 +1,4 @@
-"""Write a check's report as Markdown, self-contained HTML, DOCX or JSON."""
+"""Write a report as Markdown, self-contained HTML, DOCX or JSON."""
 
 import json
 from os import PathLike
@@ -7,11 +7,14 @@ from pathlib import Path
 from pincite.checking.findings import Report
 from pincite.errors import InputError
 from pincite.folders import write_file
+from pincite.reasoning.results import Reasoning
 from pincite.reports.html import html_report
 from pincite.reports.markdown import markdown_report
-from pincite.reports.outline import outline
+from pincite.reports.outline import Line, Run, outline
+from pincite.reports.reasoning import reasoning_outline
+from pincite.reports.research import Research, research_outline
 
-__all__ = ["report_format", "write_report"]
+__all__ = ["Research", "report_format", "write_report"]
 
 _FORMATS = {
     ".md": "markdown",
@@ -33,16 +36,23 @@ def report_format(path: str | PathLike[str]) -> str:
     return _FORMATS[path.suffix.lower()]
 
 
-def write_report(report: Report, path: str | PathLike[str]) -> None:
+def write_report(report: Report | Reasoning | Research, path: str | PathLike[str], *, order: str = "irac") -> None:
+    """`order` is how a reasoning is set out."""
+    if isinstance(report, Report):
+        blocks = outline(report)
+    elif isinstance(report, Research):
+        blocks = research_outline(report, order)
+    else:
+        blocks = [Line("title", [Run("Analysis of a claim")]), *reasoning_outline(report, order)]
     match report_format(path):
         case "markdown":
-            data = markdown_report(outline(report)).encode()
+            data = markdown_report(blocks).encode()
         case "html":
-            data = html_report(outline(report)).encode()
+            data = html_report(blocks).encode()
         case "docx":
             from pincite.reports.word import docx_report  # python-docx is slow to import
 
-            data = docx_report(outline(report))
+            data = docx_report(blocks)
         case _:
             data = (json.dumps(report.to_dict(), indent=1) + "\n").encode()
     write_file(Path(path), data)

@@ -46,7 +46,8 @@ def _element(block: Block) -> str:
             "".join(f"<{tag}>{_run(run)}</{tag}>" for run in row) for tag, row in zip(cells, block.rows, strict=True)
         )
         return "<table>\n" + "".join(f"<tr>{row}</tr>\n" for row in rows) + "</table>"
-    return f"<{_TAGS[block.style]}>{''.join(map(_run, block.runs))}</{_TAGS[block.style]}>"
+    indent = f' style="margin-left: {1.5 * block.depth + 1.5 * (block.style == "quote")}em"' if block.depth else ""
+    return f"<{_TAGS[block.style]}{indent}>{''.join(map(_run, block.runs))}</{_TAGS[block.style]}>"
 
 
 def _run(run: Run) -> str:

@@ -17,12 +17,14 @@ def markdown_report(blocks: list[Block]) -> str:
             pieces.append("\n".join([rows[0], "|" + "---|" * len(block.rows[0]), *rows[1:]]))
         else:
             words = _OPENS_A_LIST.sub(r"\1\\\2", "".join(map(_run, block.runs)).strip())
-            pieces.append(_PREFIXES.get(block.style, "") + words)
+            pieces.append(
+                "  " * min(block.depth, 1) + _PREFIXES.get(block.style, "") + "– " * (block.depth - 1) + words
+            )
     return re.sub(r"^(- .*)\n(?=\n- )", r"\1", "\n\n".join(pieces), flags=re.MULTILINE) + "\n"
 
 
 def _run(run: Run) -> str:
     text = _SYNTAX.sub(r"\\\g<0>", run.text)
     # Asterisks stop being emphasis beside punctuation, which citations are full of.
-    tag = {"strong": "b", "fault": "b", "difference": "mark"}.get(run.mark)
+    tag = {"strong": "b", "fault": "b", "difference": "mark", "highlight": "mark"}.get(run.mark)
     return f"<{tag}>{text}</{tag}>" if tag else text

@@ -7,9 +7,10 @@ from itertools import groupby, pairwise
 from typing import Literal
 
 from pincite.checking.findings import CheckedCitation, CheckedParagraph, CheckedQuotation, Outcome, Report, Verdict
-from pincite.text.cleaning import printable
+from pincite.citations.bluebook import provision_name
+from pincite.text.cleaning import Span, printable
 
-Mark = Literal["", "strong", "difference"] | Outcome
+Mark = Literal["", "strong", "difference", "highlight"] | Outcome
 
 _KIND_HEADINGS = {
     "case": "Cases",
@@ -38,6 +39,9 @@ class Run:
 class Line:
     style: Literal["title", "heading", "subheading", "text", "quote", "item", "note"]
     runs: list[Run]
+    depth: int = 0
+    place: Span | None = None
+    """The stretch of the user's text that it is about."""
 
 
 @dataclass(frozen=True)
@@ -97,19 +101,19 @@ def _faults(report: Report) -> Iterator[Block]:
     for paragraph in report.paragraphs:
         for item in _in_order(paragraph):
             if item.verdict.outcome == "fault":
-                yield Line("text", [Run(f"{paragraph.place}: ", "strong"), *_finding(item)])
+                yield Line("item", [Run(f"{paragraph.place}: ", "strong"), *_finding(item)], 0, (item.start, item.end))
                 if isinstance(item, CheckedQuotation):
                     yield from _side_by_side(item)
 
 
 def _side_by_side(quotation: CheckedQuotation) -> Iterator[Line]:
     ours = [(d.start - quotation.start, d.end - quotation.start) for d in quotation.differences]
-    yield Line("quote", [Run("Document: ", "strong"), *_marked(quotation.text, [(*s, "difference") for s in ours])])
+    yield Line("quote", [Run("Document: ", "strong"), *marked(quotation.text, [(*s, "difference") for s in ours])])
     if quotation.source_text:
         theirs: list[tuple[int, int, Mark]] = [
             (d.source_start, d.source_end, "difference") for d in quotation.differences
         ]
-        yield Line("quote", [Run(f"{quotation.source}: ", "strong"), *_marked(quotation.source_text, theirs)])
+        yield Line("quote", [Run(f"{quotation.source}: ", "strong"), *marked(quotation.source_text, theirs)])
 
 
 def _authorities(report: Report) -> Iterator[Block]:
@@ -127,10 +131,10 @@ def _findings(paragraph: CheckedParagraph) -> Iterator[Line]:
         runs = _finding(item)
         if (words := "".join(run.text for run in runs)) not in said:
             said.add(words)
-            yield Line("item", runs)
+            yield Line("item", runs, 0, (item.start, item.end))
     for missed in paragraph.omissions:
-        words = f" {missed.provision}, {missed.heading} ({missed.confidence:.0%} likely)"
-        yield Line("item", [Run("Cited nowhere; consider", "strong"), Run(words)])
+        words = f" {provision_name(missed.provision)}, {missed.heading} ({missed.confidence:.0%} likely)"
+        yield Line("item", [Run("Cited nowhere; consider", "strong"), Run(words)], 0, (paragraph.start, paragraph.end))
 
 
 def _in_order(paragraph: CheckedParagraph) -> list[CheckedCitation | CheckedQuotation]:
@@ -157,12 +161,12 @@ def _paragraph_text(report: Report, paragraph: CheckedParagraph) -> list[Run]:
     spans: list[tuple[int, int, Mark]] = [(i.start, i.end, i.verdict.outcome) for i in _in_order(paragraph)]
     spans += [(d.start, d.end, "difference") for quotation in paragraph.quotations for d in quotation.differences]
     first = paragraph.start
-    return _marked(
+    return marked(
         report.text[first : paragraph.end], [(start - first, end - first, mark) for start, end, mark in spans]
     )
 
 
-def _marked(text: str, spans: Iterable[tuple[int, int, Mark]]) -> list[Run]:
+def marked(text: str, spans: Iterable[tuple[int, int, Mark]]) -> list[Run]:
     """Where spans overlap, the later one shows."""
     marks: list[Mark] = [""] * len(text)
     for start, end, mark in spans:

@@ -22,6 +22,7 @@ _HIGHLIGHTS = {
     "ok": WD_COLOR_INDEX.BRIGHT_GREEN,
     "fault": WD_COLOR_INDEX.PINK,
     "not checked": WD_COLOR_INDEX.GRAY_25,
+    "highlight": WD_COLOR_INDEX.YELLOW,
     "difference": WD_COLOR_INDEX.YELLOW,
 }
 _AUTHORITY_COLUMNS = (3.2, 1.7, 1.1)
@@ -47,6 +48,8 @@ def docx_report(blocks: list[Block]) -> bytes:
         else:
             paragraph = end.insert_paragraph_before()
             paragraph._p.style = style_ids[block.style]
+            if block.depth:
+                paragraph.paragraph_format.left_indent = Inches(0.25 * (block.depth + 1))
             _write(paragraph, block.runs)
     buffer = io.BytesIO()
     document.save(buffer)

@@ -25,6 +25,14 @@ class Windows:
     def of(self, text: str) -> list[list[int]]:
         """Windows of about equal length, so that the last is not a scrap without context."""
         ids = self._tokenizer.encode(text, add_special_tokens=False).ids
-        count = max(ceil(len(ids) / self._room), 1)
-        cuts = [len(ids) * index // count for index in range(count + 1)]
-        return [self._opening + ids[cuts[i] : cuts[i + 1]] + self._closing for i in range(count)]
+        return [self._opening + ids[part] + self._closing for part in self._parts(len(ids))]
+
+    def spans(self, text: str) -> list[tuple[int, int]]:
+        """Where each token of each window stands in the text. A special token stands nowhere."""
+        offsets = self._tokenizer.encode(text, add_special_tokens=False).offsets
+        opening, closing = ([(0, 0)] * len(ids) for ids in (self._opening, self._closing))
+        return [span for part in self._parts(len(offsets)) for span in opening + offsets[part] + closing]
+
+    def _parts(self, tokens: int) -> list[slice]:
+        count = max(ceil(tokens / self._room), 1)
+        return [slice(tokens * index // count, tokens * (index + 1) // count) for index in range(count)]

@@ -11,6 +11,24 @@ with warnings.catch_warnings():
     warnings.filterwarnings("ignore", "Support for Transformers", FutureWarning)
     from pincite.training.citations import train_citations
     from pincite.training.examples import Sources
+    from pincite.training.rationales.corpus import RationaleSources
+    from pincite.training.rationales.fitting import RationaleSettings
+    from pincite.training.rationales.hierbert import Regularisers
+    from pincite.training.rationales.run import train_rationales
+    from pincite.training.reasoning.entailment import EntailmentSettings, train_entailment
+    from pincite.training.reasoning.language import ReasonerSettings, train_reasoner
     from pincite.training.settings import Settings
 
-__all__ = ["Settings", "Sources", "train_citations"]
+__all__ = [
+    "RationaleSettings",
+    "RationaleSources",
+    "Regularisers",
+    "Settings",
+    "Sources",
+    "train_citations",
+    "train_rationales",
+    "EntailmentSettings",
+    "ReasonerSettings",
+    "train_entailment",
+    "train_reasoner",
+]

@@ -11,17 +11,16 @@ from safetensors.numpy import save_file
 
 from pincite.corpus.reading import read_rows
 from pincite.corpus.records import LabelledText, OpinionRow, ProvisionRow
-from pincite.errors import InputError
 from pincite.folders import new_folder, require_vacant
 from pincite.library import Library
 from pincite.library.writing import writing
-from pincite.pack.contents import Contents
-from pincite.pack.manifest import ADAPTER, BaseEncoder, Manifest
+from pincite.pack.contents import Contents, grouped
+from pincite.pack.manifest import ADAPTER, Manifest
 from pincite.places import cache_path
 from pincite.progress import Progress, silent
 from pincite.ranking.evidence import Evidence, Query, gather_evidence
 from pincite.ranking.index import SectionIndex
-from pincite.training.encoder import TunableEncoder
+from pincite.training.encoder import TunableEncoder, training_device
 from pincite.training.examples import Examples, Sources, gather
 from pincite.training.indexing import IndexBuilder
 from pincite.training.scoring import fit_scorer
@@ -31,7 +30,7 @@ from pincite.training.tuning import Checkpoint, tune
 
 def train_citations(sources: Sources, out: Path, settings: Settings, progress: Progress = silent) -> Manifest:
     require_vacant(out)
-    device = _device(settings)
+    device = training_device(settings.device)
     torch.manual_seed(settings.seed)
     examples = gather(sources, settings, progress)
     encoder = TunableEncoder(settings, cache_path() / "training").to(device)
@@ -55,16 +54,11 @@ def train_citations(sources: Sources, out: Path, settings: Settings, progress: P
     }
     manifest = _manifest(encoder, examples, settings, history, scores)
     with new_folder(out) as draft:
-        Contents(index, scorer, library_scorer, encoder.projection_matrix(), encoder.probes()).write(draft)
+        parameters = grouped(scorer=scorer.parameters, library_scorer=library_scorer.parameters)
+        Contents(index, parameters, encoder.projection_matrix(), encoder.probes()).write(draft)
         save_file(encoder.adapter(), draft / ADAPTER)
         manifest.write(draft)
     return manifest
-
-
-def _device(settings: Settings) -> torch.device:
-    if settings.device == "cuda" and not torch.cuda.is_available():
-        raise InputError("CUDA was asked for, but this build of torch finds no GPU.")
-    return torch.device("cuda" if settings.device != "cpu" and torch.cuda.is_available() else "cpu")
 
 
 def _build_library(path: Path, sources: Sources, held_out: set[str | None], progress: Progress) -> None:
@@ -91,18 +85,10 @@ def _evidence(
 def _manifest(
     encoder: TunableEncoder, examples: Examples, settings: Settings, history: list[Checkpoint], scores: dict[str, float]
 ) -> Manifest:
-    config = encoder.model.config
-    is_folder = Path(settings.encoder).is_dir()
     return Manifest(
         form="run",
         code_as_of=max((row.as_of for row in examples.sections if row.as_of), default=None),
-        base=BaseEncoder(
-            name=str(Path(settings.encoder).resolve()) if is_folder else settings.encoder,
-            revision=None if is_folder else config._commit_hash,
-            window=settings.window,
-            heads=config.num_attention_heads,
-            width=encoder.width,
-        ),
+        base=encoder.base,
         training={
             "settings": asdict(settings),
             "device": encoder.projection.weight.device.type,

@@ -9,16 +9,16 @@ from typing import Any
 
 import numpy as np
 import torch
-from peft import LoraConfig, inject_adapter_in_model
-from peft.tuners.lora import LoraLayer
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoModel, AutoTokenizer
 
 from pincite.errors import InputError
 from pincite.pack.encoder import PROBE_TEXTS
+from pincite.pack.manifest import BaseEncoder
 from pincite.progress import Progress, silent
 from pincite.text.windows import Windows
+from pincite.training.adapters import adapter_factors, add_adapter, layer_stack
 from pincite.training.settings import Settings
 
 Tokens = list[list[int]]
@@ -41,21 +41,14 @@ class TunableEncoder(nn.Module):
             raise InputError(f"Cannot load the encoder '{name}': {error}") from error
         self.windows = Windows(tokenizer.backend_tokenizer, settings.window)
         self.width: int = self.model.config.hidden_size
+        self.base = base_record(name, self.model.config, settings.window)
         self._pad: int = tokenizer.pad_token_id or 0
-        self._stack, layers = self._find_layers(name)
+        self._stack, layers = layer_stack(self.model, name)
         self._frozen = max(len(layers) - settings.tuned_layers, 0)
         self.cache_file = cache_folder / f"{_fingerprint(self.model)}-{self._frozen}.sqlite"
         self._cache = _open_cache(self.cache_file)
-        self.model.requires_grad_(False)
-        targets = [
-            f"{self._stack}.{index}.{inner}"
-            for index in range(self._frozen, len(layers))
-            for inner, module in layers[index].named_modules()
-            if isinstance(module, nn.Linear)
-        ]
-        self._tuned = bool(targets)
-        if targets:
-            inject_adapter_in_model(LoraConfig(r=rank, lora_alpha=rank, target_modules=targets), self.model)
+        tuned = tuple(f"{self._stack}.{index}." for index in range(self._frozen, len(layers)))
+        self._tuned = add_adapter(self.model, rank, lambda layer: layer.startswith(tuned))
         # The frozen layers' output is cached, so it must not depend on dropout.
         self.model.eval()
         self.projection = nn.Linear(self.width, min(settings.dimensions, self.width))
@@ -125,20 +118,7 @@ class TunableEncoder(nn.Module):
         return {name: weight.detach().clone() for name, weight in self.named_parameters() if weight.requires_grad}
 
     def adapter(self) -> dict[str, np.ndarray]:
-        """For each adapted weight, under its hub name, two factors whose product is added to it."""
-        factors = {}
-        for name, module in self.model.named_modules():
-            if isinstance(module, LoraLayer):
-                factors[f"{name}.weight:down"] = module.lora_A.get_parameter("default.weight")
-                factors[f"{name}.weight:up"] = module.lora_B.get_parameter("default.weight")
-        return {name: factor.detach().cpu().half().numpy() for name, factor in factors.items()}
-
-    def _find_layers(self, name: str) -> tuple[str, nn.ModuleList]:
-        for path, module in self.model.named_modules():
-            is_stack = isinstance(module, nn.ModuleList) and len(module) == self.model.config.num_hidden_layers
-            if is_stack and hasattr(self.model, "embeddings"):
-                return path, module
-        raise InputError(f"'{name}' is not a BERT-style encoder, with embeddings and one stack of layers.")
+        return adapter_factors(self.model)
 
     def _lower_layers(self, windows: list[list[int]], ids: Tensor, mask: Tensor) -> Tensor:
         def compute(missing: list[int]) -> list[Tensor]:
@@ -175,6 +155,23 @@ class TunableEncoder(nn.Module):
 
 def _key(prefix: bytes, *arrays: np.ndarray) -> bytes:
     return hashlib.blake2b(prefix + b"".join(array.tobytes() for array in arrays), digest_size=16).digest()
+
+
+def base_record(name: str, config: Any, window: int) -> BaseEncoder:
+    is_folder = Path(name).is_dir()
+    return BaseEncoder(
+        name=str(Path(name).resolve()) if is_folder else name,
+        revision=None if is_folder else config._commit_hash,
+        window=window,
+        heads=config.num_attention_heads,
+        width=config.hidden_size,
+    )
+
+
+def training_device(wanted: str) -> torch.device:
+    if wanted == "cuda" and not torch.cuda.is_available():
+        raise InputError("CUDA was asked for, but this build of torch finds no GPU.")
+    return torch.device("cuda" if wanted != "cpu" and torch.cuda.is_available() else "cpu")
 
 
 def mixed_precision(device: torch.device) -> torch.autocast:

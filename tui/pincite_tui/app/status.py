@@ -9,11 +9,11 @@ from pincite_tui import views
 
 class StatusLine(Horizontal):
     def compose(self) -> ComposeResult:
-        yield Static(id="status", markup=False)
+        yield Static(classes="words", markup=False)
         yield ProgressBar(show_eta=False)
 
     def say(self, message: str, done: int = 0, total: int = 0) -> None:
-        self.query_one("#status", Static).update(views.plain(message))
+        self.query_one(".words", Static).update(views.plain(message), layout=False)
         bar = self.query_one(ProgressBar)
         bar.display = total > 1
         bar.update(total=max(total, 1), progress=done)

@@ -1,165 +1,215 @@
-"""The app's one screen, and the workers behind it."""
+"""The app's main screen."""
 
-import tomllib
-from collections.abc import Callable
+import gc
+import sys
+from collections.abc import Callable, Iterable
 from functools import partial
-from itertools import cycle
-from typing import ClassVar
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from textual import on
-from textual.app import App, ComposeResult
+from textual.app import App, ComposeResult, SystemCommand
 from textual.binding import Binding, BindingType
-from textual.containers import Horizontal
-from textual.timer import Timer
-from textual.widgets import Footer, OptionList, TextArea
-from textual.worker import get_current_worker
+from textual.containers import Horizontal, Vertical
+from textual.screen import Screen
+from textual.widgets import OptionList, Select, Static, TabbedContent, TabPane, TextArea
 
-from pincite import Analysis, Pincite
-from pincite.places import ASSETS
+from pincite import Memo, PinciteError
+from pincite.laws import Law
+from pincite.matter import Matter
 from pincite.progress import Progress
+from pincite.text.cleaning import printable
 from pincite_tui import views
+from pincite_tui.app import actions
+from pincite_tui.app.desk import ABOUT_THE_DRAFT, Desk
 from pincite_tui.app.editor import DraftEditor
-from pincite_tui.app.messages import AnalysisFailed, Analyzed, Loaded, LoadFailed, Progressed
-from pincite_tui.app.results import Details, Ranking
+from pincite_tui.app.jobs import Finished, Jobs, Progressed
+from pincite_tui.app.menu import Menu, MenuBar
+from pincite_tui.app.panes import PANES, Pane
+from pincite_tui.app.ranking import Ranking
+from pincite_tui.app.registry import COMMANDS, MENUS
+from pincite_tui.app.splitter import Splitter
 from pincite_tui.app.status import StatusLine
 from pincite_tui.faults import describe_fault
+from pincite_tui.settings import Settings
 
-_PAUSE_SECONDS = 0.4
+if TYPE_CHECKING:
+    from pincite import Pincite
 
+Load = Callable[[str, Progress], "Pincite"]
+"""From a starter pack's name, or a pack's folder."""
 
-class _Cancelled(Exception):
-    """Raised through the SDK's progress callback, to stop a worker that is no longer wanted."""
+# A busy worker gives way to a keystroke this often.
+_SWITCH_SECONDS = 0.001
 
 
 class PinciteApp(App[None]):
     TITLE = "Pincite"
     CSS_PATH = "workbench.tcss"
-    ENABLE_COMMAND_PALETTE = False
+    ESCAPE_TO_MINIMIZE = True
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("ctrl+r", "analyze", "Analyze", id="analyze", priority=True),
-        Binding("f2", "next_example", "Example", id="example", priority=True),
-        Binding("f3", "toggle_procedural", "Hide/show procedural", id="procedural", priority=True),
-        Binding("ctrl+q", "quit", "Quit", id="quit", priority=True),
+        Binding(command.key, f"run('{command.id}')", command.label, id=command.id, priority=command.key != "escape")
+        for command in actions.bound_commands()
     ]
 
-    def __init__(self, load: Callable[[Progress], Pincite]) -> None:
+    def __init__(
+        self, load: Load, *, law: Law | None = None, pack: str | None = None, library: Path | None = None
+    ) -> None:
+        """`law` and `pack` hold for this run only. `library` is where fetched text goes."""
         super().__init__()
-        self._load = load
-        self._pincite: Pincite | None = None
-        self._loading = False
-        self._request = 0
-        self._pause: Timer | None = None
-        self._hide_procedural = False
-        examples = tomllib.loads((ASSETS / "examples.toml").read_text("utf-8"))["example"]
-        self._examples = cycle(example["text"] for example in examples)
-        self.analysis: Analysis | None = None
+        self._load, self.library_path, self.settings_fault = load, library, ""
+        try:
+            stored = Settings.read()
+        except PinciteError as error:
+            stored, self.settings_fault = Settings(), str(error)
+        self.settings, self._is_first_run = stored or Settings(), stored is None
+        self.pack = pack or ("" if law else self.settings.pack)
+        self.folder = Path.cwd()
+        self.jobs, self.desk = Jobs(self), Desk(self, Matter(law=law or self.settings.law))
+        self.editor, self.ranking, self.tabs = DraftEditor(), Ranking(), TabbedContent(initial="cases-tab", id="tabs")
+        self._status, self._title, self._library_state = StatusLine(), MenuBar(), "loading"
 
     def compose(self) -> ComposeResult:
-        with Horizontal(id="top"):
-            yield DraftEditor()
-            yield Ranking()
-        yield Details()
-        yield StatusLine()
-        yield Footer()
+        yield self._title
+        with Vertical(id="body"):
+            with Horizontal(id="top"):
+                yield self.editor
+                yield Splitter(across=False, percent=47)
+                yield self.ranking
+            yield Splitter(across=True, percent=42)
+            with self.tabs:
+                for pane in PANES:
+                    with TabPane(pane.LABEL, id=f"{pane.JOB}-tab"):
+                        yield pane(self)
+        yield self._status
 
     def on_mount(self) -> None:
-        self.action_next_example()
-        self.action_analyze()
+        sys.setswitchinterval(_SWITCH_SECONDS)
+        self.apply_settings(self.settings)
+        actions.show_example(self)
+        self.editor.focus()
+        if self.settings_fault:
+            self.tell(self.settings_fault, error=True)
+        if self._is_first_run:
+            self.action_run("welcome")
+        self.call_after_refresh(self.load_model)
 
-    def action_next_example(self) -> None:
-        self.query_one(DraftEditor).show_example(next(self._examples))
+    def on_unmount(self) -> None:
+        self.jobs.close()
 
-    def action_toggle_procedural(self) -> None:
-        self._hide_procedural = not self._hide_procedural
-        self.action_analyze()
+    def apply_settings(self, settings: Settings) -> None:
+        self.settings, self.theme = settings, f"textual-{settings.theme}"
+        self.set_keymap(settings.keys)
+        self.desk.light()
 
-    def action_analyze(self) -> None:
-        self._drop_pending()
-        text = self.query_one(DraftEditor).text
-        if self._pincite is None:
-            if not self._loading:
-                self._loading = True
-                self._clear("Loading the model…")
-                self.query_one(StatusLine).say("Loading the model…")
-                self.run_worker(self._load_model, "load", "load", "Load the model", thread=True)
-        elif not text.strip():
-            self._clear("Paste or type a passage.")
-            self._show_status()
-        else:
-            self.query_one(StatusLine).say("Analyzing…")
-            work = partial(self._analyze, self._pincite, text, self._request)
-            # Without a description, Textual would describe the worker by its arguments.
-            self.run_worker(work, "analyze", "analyze", "Analyze the draft", thread=True)
+    def load_model(self) -> None:
+        self.desk.drop()
+        self.desk.pincite = None
+        self.desk.clear("Getting ready…")
+        name = self.pack or self.desk.matter.law
+
+        def work(progress: Progress) -> tuple["Pincite", str]:
+            pincite = self._load(name, progress)
+            pincite.analyze("Warming up. " * 150, 1)  # so that the first long paste does not wait for imports
+            state = _library_state(pincite)
+            gc.freeze()  # or each collection would walk the model's tables, and hold up typing
+            return pincite, state
+
+        def failed(reason: str) -> None:
+            self.desk.clear(f"{reason} To try again, press Ctrl+R.")
+            self._library_state = "not ready"
+
+        self.jobs.start("load", "Getting ready", work, self._loaded, failed)
+
+    def _loaded(self, loaded: tuple["Pincite", str]) -> None:
+        self.desk.pincite, self._library_state = loaded
+        self.desk.memo = Memo()
+        self.desk.change(law=loaded[0].law)
+        self.desk.analyze()
+
+    def tell(self, message: str, *, error: bool = False) -> None:
+        self.notify(
+            printable(message), severity="error" if error else "information", timeout=12 if error else 5, markup=False
+        )
+
+    def show_title(self) -> None:
+        name = self.desk.path.name if self.desk.path else self.desk.document.name if self.desk.document else ""
+        words = f"{name}{' (not saved)' if self.desk.is_unsaved else ''}  F10 Menus  F1 Help"
+        self._title.query_one("#title", Static).update(views.plain(words), layout=False)
+
+    def refresh_panes(self) -> None:
+        """Only the pane on show works at once. The others wait until they are opened."""
+        self.jobs.cancel(*ABOUT_THE_DRAFT[1:])
+        for pane in self.tabs.query(Pane):
+            pane.is_stale = True
+        self._pane_opened()
+
+    def action_run(self, command: str) -> None:
+        try:
+            COMMANDS[command].run(self)
+        except Exception as error:
+            self.tell(describe_fault(error), error=True)
+
+    def action_menu(self, name: str) -> None:
+        regions = {menu: self._title.query_one(f"#menu-{menu.lower()}").region for menu in MENUS}
+        menu = Menu(name, {own: range(region.x, region.right) for own, region in regions.items()}, self.settings.keys)
+        self.push_screen(menu, lambda chosen: self.call_later(self.action_run, chosen) if chosen else None)
+
+    async def action_quit(self) -> None:
+        self.action_run("quit")
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        """A dialog has the keys to itself."""
+        return action != "run" or len(self.screen_stack) == 1
+
+    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
+        for command in COMMANDS.values():
+            where = " · ".join(filter(None, [f"{command.menu} menu", command.shortcut(self.settings.keys)]))
+            yield SystemCommand(command.label, where, partial(self.action_run, command.id))
 
     @on(TextArea.Changed)
-    def _draft_changed(self) -> None:
-        self._drop_pending()
-        if self._pincite:
-            self._pause = self.set_timer(_PAUSE_SECONDS, self.action_analyze)
+    def _draft_changed(self, event: TextArea.Changed) -> None:
+        if event.text_area is self.editor:
+            self.desk.draft_changed(self.editor.text)
 
-    @on(OptionList.OptionHighlighted)
-    def _suggestion_chosen(self) -> None:
-        chosen = self.query_one(OptionList).highlighted
-        if self.analysis and chosen is not None:
-            self.query_one(Details).show(self.analysis.suggestions[chosen], self.analysis.notes)
+    @on(OptionList.OptionHighlighted, "#suggestions")
+    @on(OptionList.OptionSelected, "#suggestions")
+    def _suggestion_chosen(self, event: OptionList.OptionMessage) -> None:
+        findings, place = self.desk.findings, event.option_list.highlighted
+        if findings and place is not None and findings.analysis.suggestions[place] is not self.desk.suggestion:
+            self.desk.choose(findings.analysis.suggestions[place], by_user=True)
+
+    @on(Select.Changed, "#kind")
+    def _kind_chosen(self, event: Select.Changed) -> None:
+        if event.value != self.desk.kind:
+            self.desk.kind = str(event.value)
+            self.desk.analyze()
+
+    @on(TabbedContent.TabActivated)
+    def _pane_opened(self) -> None:
+        for pane in self.tabs.active_pane.query(Pane) if self.tabs.active_pane else ():
+            pane.open()
+
+    def on_finished(self, message: Finished) -> None:
+        try:
+            self.jobs.finish(message)
+        except Exception as error:
+            self.tell(describe_fault(error), error=True)
+        self.on_progressed(Progressed(message.job))
 
     def on_progressed(self, message: Progressed) -> None:
-        self.query_one(StatusLine).say(message.step, message.done, message.total)
-
-    def on_loaded(self, message: Loaded) -> None:
-        self._pincite, self._loading = message.pincite, False
-        self.action_analyze()
-
-    def on_load_failed(self, message: LoadFailed) -> None:
-        self._loading = False
-        self._clear(message.reason)
-        self.query_one(StatusLine).say("The model is not loaded. Ctrl+R tries again.")
-
-    def on_analyzed(self, message: Analyzed) -> None:
-        if message.request == self._request:
-            self.analysis = message.analysis
-            self.query_one(Details).show(None)
-            self.query_one(Ranking).show(message.analysis)
-            self._show_status()
-
-    def on_analysis_failed(self, message: AnalysisFailed) -> None:
-        if message.request == self._request:
-            self._clear(message.reason)
-            self._show_status()
-
-    def _load_model(self) -> None:
-        try:
-            self.post_message(Loaded(self._load(self._report)))
-        except Exception as error:
-            self.post_message(LoadFailed(describe_fault(error)))
-
-    def _analyze(self, pincite: Pincite, text: str, request: int) -> None:
-        try:
-            analysis = pincite.analyze(text, hide_procedural=self._hide_procedural, progress=self._report)
-            self.post_message(Analyzed(request, analysis))
-        except Exception as error:
-            self.post_message(AnalysisFailed(request, describe_fault(error)))
-
-    def _report(self, step: str, done: int, total: int) -> None:
-        if get_current_worker().is_cancelled:
-            raise _Cancelled
-        self.post_message(Progressed(step, done, total))
-
-    def _drop_pending(self) -> None:
-        self._request += 1
-        self.workers.cancel_group(self, "analyze")
-        if self._pause:
-            self._pause.stop()
-
-    def _clear(self, message: str) -> None:
-        self.analysis = None
-        self.query_one(Ranking).say(message)
-        self.query_one(Details).show(None)
-
-    def _show_status(self) -> None:
-        library = "library in use" if self._pincite and self._pincite.library else "no library"
-        procedural = "hidden" if self._hide_procedural else "shown"
-        self.query_one(StatusLine).say(f"U.S. Code · {library} · procedural provisions {procedural} · offline")
+        job = next(reversed(self.jobs.running.values()), None)
+        lines = [line for screen in self.screen_stack for line in screen.query(StatusLine)]
+        if job:
+            stop = "" if job.name == "load" else "  (Esc stops)"
+            for line in lines:
+                line.say(f"{job.step}…{stop}", job.done, job.total)
+            return
+        server = self.settings.language_model
+        reach = "IRAC may send your draft to your server" if server.server and server.allow_remote else "offline"
+        law = "U.S. Code" if self.desk.matter.law == "us" else "Human Rights Convention"
+        for line in lines:
+            line.say(f"{law} · {self._library_state} · {reach}")
 
     def _handle_exception(self, error: Exception) -> None:
         """Textual's own crash report prints local variables, and so the draft."""
@@ -167,3 +217,12 @@ class PinciteApp(App[None]):
         self._exception = self._exception or error
         self._exception_event.set()
         self.panic(views.plain(describe_fault(error)))
+
+
+def _library_state(pincite: "Pincite") -> str:
+    library = pincite.library
+    if library is None:
+        return "no library"
+    article = library.provision("8")
+    dated = library.status().code_as_of if pincite.law == "us" else article and article.as_of
+    return f"library as of {dated}" if dated else "library without this law's text"

@@ -7,7 +7,7 @@ from importlib.metadata import version
 from typer import Exit
 
 from pincite import Library, Pincite, PinciteError
-from pincite.errors import missing_modules
+from pincite.errors import EXTRAS, missing_modules
 from pincite.pack.encoder import installed_runtimes
 from pincite.places import cache_path
 from pincite_tui import views
@@ -51,7 +51,7 @@ def doctor(
         except PinciteError as error:
             facts[name] = f"PROBLEM: {error}"
             faults += 1
-    for extra in ("train", "export"):
+    for extra in EXTRAS:
         facts[f"Extra '{extra}'"] = "not installed" if missing_modules(extra) else "installed"
     show(views.facts(facts))
     raise Exit(1 if faults else 0)

@@ -16,9 +16,18 @@ def export(
         bool, Option("--starter", help="Leave out the base model, to be downloaded on first use.")
     ] = False,
     fp32: Annotated[bool, Option("--fp32", help="Do not quantise; for a GPU.")] = False,
+    reasoner: Annotated[Path | None, Option(help="An entailment run, in place of Pincite's own.")] = None,
+    no_reasoner: Annotated[bool, Option("--no-reasoner", help="Leave out the entailment model.")] = False,
 ) -> None:
     """Write a pack that runs without torch or a network (needs the 'export' extra)."""
     with progress_bar() as progress:
-        manifest = export_pack(source, out, starter=starter, quantise=not fp32, progress=progress)
+        manifest = export_pack(
+            source,
+            out,
+            starter=starter,
+            quantise=not fp32,
+            reasoner=False if no_reasoner else reasoner,
+            progress=progress,
+        )
     show_json(manifest.scores)
     tell(f"Wrote a {manifest.form} pack. Use it with: pincite --pack {out}")

@@ -7,8 +7,9 @@ from typing import IO, Any
 
 from pincite import documents
 from pincite.archives import open_zip
+from pincite.corpus import judgments
 from pincite.corpus.reading import first_fields, read_rows
-from pincite.corpus.records import OpinionRow, ProvisionRow
+from pincite.corpus.records import JudgmentRow, OpinionRow, ProvisionRow
 from pincite.errors import InputError
 from pincite.library.records import Record, Skipped
 from pincite.library.sources import caselaw, convention, courtlistener, own_files, uslm
@@ -16,7 +17,7 @@ from pincite.progress import Progress
 
 MAX_JSON_BYTES = 200_000_000
 
-_FORMATS = "JSON Lines, USLM XML, Caselaw Access Project or CourtListener JSON or CSV, their zips, PDF, DOCX, text"
+_FORMATS = "JSON Lines, USLM XML, Caselaw Access Project, CourtListener or HUDOC files, their zips, PDF, DOCX, text"
 _DATA = (".jsonl", ".ndjson", ".json", ".xml", ".zip", ".csv", ".xz", ".bz2")
 
 
@@ -85,6 +86,8 @@ def _json_lines(path: Path, progress: Progress) -> Iterator[Record]:
     if "casebody" in fields:
         for number, case in enumerate(read_rows(path, caselaw.CaseFile, progress), start=1):
             yield from case.opinions(f"{path}, case {number}")
+    elif "facts" in fields:
+        yield from read_rows(path, JudgmentRow, progress)
     elif fields & {"name", "court"}:
         yield from read_rows(path, OpinionRow, progress)
     elif fields & {"heading", "status"}:
@@ -101,6 +104,9 @@ def _archive(file: IO[bytes], name: str, tables: courtlistener.Tables, progress:
             if member.filename.lower().endswith((".xml", ".json")) and not _is_litter(Path(member.filename), Path())
         ]
         members = [member for member in members if not member.filename.endswith("Metadata.json")]
+        if splits := [split for split in judgments.SPLITS if judgments.split_member(archive, split)]:
+            yield from (row for split in splits for row in judgments.zipped_judgments(archive, name, split))
+            return
         if not members:
             raise InputError(f"{name} holds no USLM XML or case JSON. Unzip it and import the folder.")
         total, done = sum(member.file_size for member in members), 0
@@ -126,6 +132,8 @@ def _member(
         for item in _json_objects(file, name, size):
             if "casebody" in item:
                 yield from caselaw.read(item, name)
+            elif "text_paragraphs" in item:
+                yield judgments.from_hudoc(item, name)
             else:
                 tables.add_json(item, name)
         progress(step, size, size)

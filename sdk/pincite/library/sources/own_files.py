@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from pincite.corpus.hudoc import derive, is_judgment
 from pincite.corpus.records import OpinionRow
 from pincite.documents import Document, read_document
 from pincite.library.records import Record, Skipped
@@ -14,6 +15,10 @@ def read(path: Path) -> Iterator[Record]:
     document = read_document(path)
     if document.unread:
         yield Skipped(document.unread)
+    paragraphs = [document.text[paragraph.start : paragraph.end] for paragraph in document.paragraphs]
+    if is_judgment(paragraphs):
+        yield derive(paragraphs, str(path))
+        return
     place = path.resolve().as_uri()
     yield OpinionRow(
         id=place, case_id=place, name=printable(path.name), kind="document", url=place, text=stored_text(document)

@@ -1,0 +1,115 @@
+"""The Convention pack on the test cases, beside its baselines; or, with --ablation, the regularisers over three seeds."""
+
+import os
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
+from multiprocessing import get_context
+from pathlib import Path
+from statistics import fmean, stdev
+
+import numpy as np
+
+from common import labelled, parser, row
+from pincite import Pincite
+from pincite.corpus.judgments import read_judgments
+from pincite.draft import Draft
+from pincite.evaluation import evaluate, evaluate_rationales
+from pincite.rationales.measures import SCORED_ARTICLES, f1_scores, measure
+from pincite.rationales.paragraphs import Facts
+
+FIGURES = ("micro_f1", "macro_f1", "selected_share", "sufficiency", "comprehensiveness", "random_comprehensiveness",
+           "silver_f1", "silver_mrp")  # fmt: skip
+NONE = {"sparsity": 0, "continuity": 0, "comprehensiveness": 0, "singularity": 0, "silver": 0}
+SPARSE = NONE | {"sparsity": 0.1}
+SYSTEMS = {
+    "HierBERT-ALL": (NONE, {"architecture": "all"}),
+    "HierBERT-HA, no regulariser": (NONE, {}),
+    "sparsity": (SPARSE, {}),
+    "sparsity, continuity": (SPARSE | {"continuity": 0.1}, {}),
+    "sparsity, comprehensiveness by loss": (SPARSE | {"comprehensiveness": 0.1, "form": "loss"}, {}),
+    "sparsity, comprehensiveness by probability": (SPARSE | {"comprehensiveness": 0.1}, {}),
+    "sparsity, comprehensiveness by cosine": (SPARSE | {"comprehensiveness": 0.1, "form": "cosine"}, {}),
+    "sparsity, comprehensiveness by probability, singularity": ({"silver": 0}, {}),
+    "those three and silver supervision": ({}, {}),
+}
+SEEDS = 3
+
+
+def cases(data: Path, split: str) -> list:
+    return read_judgments(data / f"echr/cases-{split}.jsonl.xz", split)
+
+
+def baselines(data: Path) -> None:
+    from sklearn.feature_extraction.text import TfidfVectorizer
+    from sklearn.multiclass import OneVsRestClassifier
+    from sklearn.svm import LinearSVC
+
+    train, test = cases(data, "train"), cases(data, "test")
+    texts = [[" ".join(case.facts) for case in split] for split in (train, test)]
+    truth = [
+        np.array([np.isin(SCORED_ARTICLES, c.allegedly_violated_articles) for c in split]) for split in (train, test)
+    ]
+    vectorizer = TfidfVectorizer(ngram_range=(1, 2), min_df=3, sublinear_tf=True)
+    svm = OneVsRestClassifier(LinearSVC(class_weight="balanced")).fit(vectorizer.fit_transform(texts[0]), truth[0])
+    row("TF-IDF and SVM on all facts", *f1_scores(svm.predict(vectorizer.transform(texts[1])) > 0, truth[1]))
+    marked = [(case.facts, case.silver_rationales) for case in test if case.silver_rationales]
+    longest = fmean(
+        np.isin(np.argsort([-len(fact) for fact in facts])[: len(own)], own).mean() for facts, own in marked
+    )
+    row(
+        "mRP of the longest paragraphs, and of random ones",
+        longest,
+        fmean(len(own) / len(facts) for facts, own in marked),
+    )
+
+
+def ablate(data: Path, names: list[str]) -> list[list[str]]:
+    import torch
+
+    from pincite.training import RationaleSettings, RationaleSources, Regularisers
+    from pincite.training.rationales.run import RationaleTrainer
+
+    torch.set_num_threads(1)
+    echr, settings = data / "echr", RationaleSettings(epochs=4, learning_rate=4e-3)
+    sources = RationaleSources([echr / "cases-train.jsonl.xz"], echr / "convention.jsonl", echr / "cases-dev.jsonl.xz")
+    trainer, test = RationaleTrainer(sources, settings), []
+    for case in cases(data, "test"):
+        draft, corpus = Draft.of_paragraphs(case.facts), trainer.corpus
+        vectors = trainer.encoder.encode([paragraph.words.text for paragraph in draft.paragraphs])
+        test.append(
+            (case, Facts.of(draft, vectors, corpus.vocabulary.ids, [article.id for article in corpus.articles]))
+        )
+    rows = []
+    for name in names:
+        own = replace(settings, regularisers=Regularisers(**SYSTEMS[name][0]), **SYSTEMS[name][1])
+        runs = [measure(trainer.fit(replace(own, seed=seed))[1], test) for seed in range(SEEDS)]
+        columns = ([getattr(run, figure) for run in runs] for figure in FIGURES)
+        rows.append([name, *(f"{fmean(column):.3f} ± {stdev(column):.3f}" for column in columns)])
+    return rows
+
+
+def main() -> None:
+    arguments = parser(__doc__)
+    arguments.add_argument("--ablation", action="store_true")
+    arguments.set_defaults(pack="echr")
+    options = arguments.parse_args()
+    row("system", *FIGURES)
+    if options.ablation:
+        os.environ["OMP_NUM_THREADS"] = "1"  # the model is too small for threads, so each core takes half the systems
+        with ProcessPoolExecutor(2, get_context("spawn")) as pool:
+            for rows in pool.map(ablate, [options.data] * 2, [list(SYSTEMS)[:5], list(SYSTEMS)[5:]]):
+                for cells in rows:
+                    row(*cells)
+        return
+    baselines(options.data)
+    pincite = Pincite.load(options.pack, library=False)
+    for name, without in (("the pack", False), ("the pack, article mentions removed", True)):
+        scores = evaluate_rationales(pincite, cases(options.data, "test"), without)
+        row(name, *(getattr(scores, figure) for figure in FIGURES))
+    plain = evaluate(pincite, labelled(Path(__file__).with_name("plain-convention.jsonl")))
+    row("plain words: hit@1, hit@5, abstained, abstained on unlabelled", plain.hit_at_1, plain.hit_at_5, plain.abstained,
+        plain.unlabelled_abstained)  # fmt: skip
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,174 @@
+"""The word-explanation paper, repeated on people's marks: Yelp-HAT, and the Arabic hotel reviews.
+
+Arabic needs `pip install naftawayh` for its parts of speech. Nothing that is trained here is kept.
+"""
+
+import csv
+import html
+import re
+import tempfile
+import unicodedata
+from collections import defaultdict
+from pathlib import Path
+
+import numpy as np
+import torch
+from transformers import AutoModelForSequenceClassification, AutoTokenizer
+
+from common import parser, row
+from pincite.attribution import METHODS, TextClassifier
+from pincite.attribution.features import GROUPS, Featurizer, english_tags
+from pincite.attribution.meta import LEARNERS, fit_meta_model
+from pincite.explaining.measures import faithfulness, plausibility
+from pincite.explaining.results import top_share
+from pincite.training.encoder import mixed_precision
+
+Review = tuple[str, np.ndarray]
+"""Words with a space between them, and which of them most annotators marked."""
+
+HELD_OUT = 0.3
+COLUMNS = ("precision", "recall", "f1", "jaccard", "comprehensiveness", "sufficiency", "leave_one_out", "insertion_auc",
+           "deletion_auc", "combined")  # fmt: skip
+
+
+def table(path: Path, delimiter: str = ",") -> list[dict[str, str]]:
+    with path.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file, delimiter=delimiter))
+
+
+def yelp(folder: Path) -> tuple[list[Review], list[tuple[str, int]]]:
+    """The shortest 300 reviews are explained, and the classifier learns from the others."""
+    marks, labels = defaultdict(list), {}
+    for entry in (entry for file in sorted(folder.glob("ham_part*.csv")) for entry in table(file)):
+        spans = re.findall(r"<span([^>]*)>([^<\s]+)</span>", entry["Answer.html_output"])
+        if text := " ".join(html.unescape(word) for _, word in spans):
+            marks[text].append(["active" in tag for tag, _ in spans])
+            labels[text] = int(entry["Input.label"])
+    reviews = [(text, np.mean(own, 0) > 0.5) for text, own in marks.items() if len(own) > 2]
+    reviews = sorted((review for review in reviews if review[1].any()), key=lambda review: len(review[1]))[:300]
+    return reviews, [(text, label) for text, label in labels.items() if text not in dict(reviews)]
+
+
+def arabic(folder: Path) -> tuple[list[Review], list[tuple[str, int]]]:
+    def bare(word: str) -> str:
+        return "".join(letter for letter in word if unicodedata.category(letter)[0] in "LN")
+
+    reviews = []
+    for entry in table(folder / "ASA_annotations.csv", ";"):
+        words = entry["text"].split()
+        lists = [set(map(bare, entry[f"annotation_{n}"].split())) - {""} for n in (1, 2, 3)]
+        reviews.append((" ".join(words), np.array([sum(bare(word) in own for own in lists) > 1 for word in words])))
+    rows = [
+        (entry["text"], int(entry["polarity"] == "1"))
+        for entry in table(folder / "RES1.csv")
+        if entry["polarity"] != "0"
+    ]
+    balanced = [pair for label in (0, 1) for pair in [pair for pair in rows if pair[1] == label][:1000]]
+    return [review for review in reviews if review[1].any()], balanced
+
+
+def arabic_tags(words: list[str]) -> list[str]:
+    from naftawayh.wordtag import WordTagger
+
+    tagger = WordTagger()
+    return [tagger.one_word_tagging(word) for word in words]
+
+
+def train_classifier(encoder: str, rows: list[tuple[str, int]], folder: str, length: int) -> None:
+    torch.manual_seed(0)
+    model, tokenizer = (
+        AutoModelForSequenceClassification.from_pretrained(encoder),
+        AutoTokenizer.from_pretrained(encoder),
+    )
+    frozen = model.config.num_hidden_layers - 3
+    for module in (model.base_model.embeddings, model.base_model.encoder.layer[:frozen]):
+        module.requires_grad_(False)
+    optimiser = torch.optim.AdamW([weight for weight in model.parameters() if weight.requires_grad], 2e-4, fused=True)
+    batches = torch.randperm(len(rows)).split(16)
+    schedule = torch.optim.lr_scheduler.LinearLR(optimiser, 1, 0.1, len(batches))
+    for batch in batches:
+        texts, labels = zip(*(rows[place] for place in batch), strict=True)
+        inputs = tokenizer(texts, padding=True, truncation=True, max_length=length, return_tensors="pt")
+        with mixed_precision(model.device):
+            loss = model(**inputs, labels=torch.tensor(labels)).loss
+        optimiser.zero_grad()
+        loss.backward()
+        optimiser.step()
+        schedule.step()
+    model.save_pretrained(folder)
+    tokenizer.save_pretrained(folder)
+
+
+def report(name: str, texts: list, marks: list, scores: list, chosen: list, faithful: bool = True) -> None:
+    figures = [
+        plausibility(mask, marked)
+        | (faithfulness(t.predict, own, t.attributor.scores("leave-one-out")) if faithful else {})
+        for t, marked, own, mask in zip(texts, marks, scores, chosen, strict=True)
+    ]
+    means = {column: float(np.mean([own[column] for own in figures])) for column in figures[0]}
+    error = np.std([own["f1"] for own in figures], ddof=1) / len(figures) ** 0.5
+    row(name, *(f"{means['f1']:.3f} ± {error:.3f}" if c == "f1" else means[c] for c in COLUMNS if c in means))
+
+
+def study(reviews: list[Review], classifier: TextClassifier, tagger, samples: int) -> None:
+    order = np.random.default_rng(0).permutation(len(reviews))
+    marks = [reviews[place][1] for place in order]
+    texts = [
+        classifier.read(text, [word.span() for word in re.finditer(r"\S+", text)], samples=samples, seed=int(place))
+        for place in order
+        for text in [reviews[place][0]]
+    ]
+    held = round(HELD_OUT * len(texts))
+    row("explainer", *COLUMNS)
+    for method in METHODS:
+        # A single method gets the share of words that suits it best on the training reviews.
+        tuning = [text.attributor.scores(method) for text in texts[held:][: 20 if method == "leave-one-out" else None]]
+        share = max(
+            np.arange(0.05, 1.01, 0.05),
+            key=lambda share: sum(
+                plausibility(top_share(s, share), m)["f1"] for s, m in zip(tuning, marks[held:], strict=False)
+            ),
+        )
+        scores = [text.attributor.scores(method) for text in texts[:held]]
+        report(method, texts[:held], marks[:held], scores, [top_share(own, share) for own in scores])
+
+    groups = Featurizer.fit(texts[held:], tagger, 0).groups(texts)
+    documents = np.repeat(np.arange(len(texts)), [len(own) for own in marks])
+    marked, training = np.concatenate(marks), documents >= held
+
+    def meta(name: str, learner: str, names: tuple[str, ...], setting: float | None = None) -> float:
+        features = np.column_stack([groups[group] for group in names])
+        model = fit_meta_model(learner, features[training], marked[training], documents[training], 0, setting)
+        scores = np.split(model.probabilities(features[~training]), np.cumsum([len(own) for own in marks[: held - 1]]))
+        report(name, texts[:held], marks[:held], scores, [own >= model.threshold for own in scores], setting is None)
+        return model.setting
+
+    settings = {learner: meta(learner, learner, GROUPS) for learner in LEARNERS}
+    for group in GROUPS:
+        meta(f"XGBoost on {group} alone", "XGBoost", (group,), settings["XGBoost"])
+        meta(f"XGBoost without {group}", "XGBoost", tuple(own for own in GROUPS if own != group), settings["XGBoost"])
+
+
+def main() -> None:
+    arguments = parser(__doc__)
+    arguments.add_argument("--sets", nargs="+", default=["yelp", "arabic"])
+    arguments.add_argument("--samples", type=int, default=100, help="for LIME and for SHAP")
+    options = arguments.parse_args()
+    sets = {
+        "yelp": (yelp, "sentence-transformers/all-MiniLM-L6-v2", english_tags, 128),
+        "arabic": (arabic, "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", arabic_tags, 48),
+    }
+    for name in options.sets:
+        read, encoder, tagger, length = sets[name]
+        reviews, labelled = read(options.data / "word-marks")
+        labelled = [labelled[place] for place in np.random.default_rng(0).permutation(len(labelled))]
+        with tempfile.TemporaryDirectory() as scratch:
+            train_classifier(encoder, labelled[100:], scratch, length)
+            classifier = TextClassifier(scratch)
+        guesses = [classifier.probabilities([text]).argmax() == label for text, label in labelled[:100]]
+        row(name, f"{len(reviews)} reviews", f"classifier accuracy {np.mean(guesses):.2f}")
+        study(reviews, classifier, tagger, options.samples)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,50 @@
+"""A Hugging Face language model in this process. It needs torch, so nothing else in inference imports it."""
+
+from typing import Any
+
+from pincite.errors import ModelError, require_extra
+from pincite.language.models import Reply
+
+# For models with relative positions, which state no limit.
+_USUAL_WINDOW = 2048
+
+
+class LocalModel:
+    def __init__(self, name: str) -> None:
+        """A name or a folder, with safetensors weights."""
+        require_extra("train")
+        import torch
+        from transformers import AutoConfig, AutoModelForCausalLM, AutoModelForSeq2SeqLM, AutoTokenizer
+
+        self.name = name
+        try:
+            self.is_seq2seq: bool = AutoConfig.from_pretrained(name).is_encoder_decoder
+            loader = AutoModelForSeq2SeqLM if self.is_seq2seq else AutoModelForCausalLM
+            self.model: Any = loader.from_pretrained(name, use_safetensors=True)
+            self.tokenizer = AutoTokenizer.from_pretrained(name)
+        except (OSError, ValueError) as error:
+            raise ModelError(f"Cannot load the language model '{name}': {error}") from error
+        self.model.to("cuda" if torch.cuda.is_available() else "cpu").eval()
+        self.window: int = getattr(self.model.config, "max_position_embeddings", _USUAL_WINDOW)
+
+    def tokens(self, prompt: str) -> list[int]:
+        chat = bool(self.tokenizer.chat_template)
+        if chat:
+            turns = [{"role": "user", "content": prompt}]
+            prompt = self.tokenizer.apply_chat_template(turns, tokenize=False, add_generation_prompt=True)
+        return list(self.tokenizer(prompt, add_special_tokens=not chat, verbose=False).input_ids)
+
+    def complete(self, prompt: str, max_tokens: int) -> Reply:
+        import torch
+
+        ids = torch.tensor([self.tokens(prompt)], device=self.model.device)
+        room = self.window - ids.shape[1]
+        if room < 1:
+            return Reply("", f"The question is longer than the {self.window:,} tokens that the model can read.")
+        limit = max_tokens if self.is_seq2seq else min(max_tokens, room)
+        padding = self.tokenizer.pad_token_id if self.tokenizer.pad_token else self.tokenizer.eos_token_id
+        options = {"max_new_tokens": limit, "do_sample": False, "pad_token_id": padding}
+        written = self.model.generate(ids, attention_mask=torch.ones_like(ids), **options)[0]
+        written = written[1 if self.is_seq2seq else ids.shape[1] :]
+        cut = len(written) >= limit and written[-1] != self.tokenizer.eos_token_id
+        return Reply(self.tokenizer.decode(written, skip_special_tokens=True), "The reply was cut off." * bool(cut))

@@ -1,0 +1,63 @@
+"""The approaches of Yu, Quartey and Schilder (2022), in Pincite's own wording."""
+
+import tomllib
+from dataclasses import dataclass
+from functools import cache
+
+from pincite.errors import InputError
+from pincite.language.models import LanguageModel, Reply
+from pincite.places import ASSETS
+from pincite.reasoning.methods import METHODS, STEPS
+
+APPROACHES = ("zero-shot", "1-shot", "3-shot", "8-shot", "chain-of-thought", *METHODS, "no-instruction")
+ANSWERS = {"supported": "True", "contradicted": "False", "undetermined": "Unknown"}
+
+_INSTRUCTION = "Decide whether the claim follows from the rule and the facts, using nothing else."
+_QUESTION = "Does the claim follow? Say True, False, or Unknown if the text does not settle it."
+_SHORT_TOKENS, _LONG_TOKENS = 96, 700
+
+
+@dataclass(frozen=True, repr=False)
+class Case:
+    rule: str
+    facts: str
+    claim: str
+
+    def __str__(self) -> str:
+        parts = {"Rule": self.rule, "Facts": self.facts, "Claim": self.claim or "The rule's conditions are met."}
+        return "\n".join(f"{name}: {text.strip()}" for name, text in parts.items() if text.strip())
+
+
+def require_approach(approach: str) -> None:
+    if approach not in APPROACHES:
+        raise InputError(f"There is no approach '{approach}'. Choose from: {', '.join(APPROACHES)}.")
+
+
+def prompt(case: Case, approach: str) -> str:
+    if approach == "no-instruction":
+        return f"{case}\nAnswer:"
+    if approach == "chain-of-thought":
+        return f"{_INSTRUCTION}\n\n{case}\nWork through the conditions one at a time."
+    if approach in METHODS:
+        steps = "\n".join(f"{step}: {STEPS[step]}" for step in METHODS[approach])
+        ending = 'End with one line: "Answer: True", "Answer: False" or "Answer: Unknown".'
+        return f"{_INSTRUCTION} Use the {approach.upper()} method:\n{steps}\n\n{case}\n{_QUESTION} {ending}"
+    shots = _examples()[: 0 if approach == "zero-shot" else int(approach[0])]
+    return "\n\n".join([_INSTRUCTION, *shots, f"{case}\n{_QUESTION}\nAnswer:"])
+
+
+def ask(model: LanguageModel, case: Case, approach: str) -> tuple[str, Reply]:
+    """Any reasoning that came first, and the reply that holds the answer."""
+    opening = prompt(case, approach)
+    if approach != "chain-of-thought":
+        return "", model.complete(opening, _LONG_TOKENS if approach in METHODS else _SHORT_TOKENS)
+    steps = model.complete(opening, _LONG_TOKENS)
+    if steps.fault:
+        return "", steps
+    return steps.text, model.complete(f"{opening}\n{steps.text}\n\n{_QUESTION}\nAnswer:", _SHORT_TOKENS)
+
+
+@cache
+def _examples() -> list[str]:
+    examples = tomllib.loads((ASSETS / "prompt-examples.toml").read_text("utf-8"))["example"]
+    return [f"{Case(e['rule'], e['facts'], e['claim'])}\n{_QUESTION}\nAnswer: {e['answer']}" for e in examples]

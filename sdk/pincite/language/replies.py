@@ -1,0 +1,89 @@
+"""Read a model's answer, and flag what it may have invented."""
+
+import re
+from collections.abc import Iterator
+
+from pincite.checking.provisions import KnownCode, ProvisionChecker
+from pincite.language.models import LanguageModel
+from pincite.language.prompts import Case, ask
+from pincite.library import Library
+from pincite.reasoning.results import Opinion, Verdict
+from pincite.text.cleaning import clean, printable
+
+_VERDICTS: dict[str, Verdict] = {
+    "true": "supported", "yes": "supported", "false": "contradicted", "no": "contradicted", "unknown": "undetermined",
+}  # fmt: skip
+_WORD = r"""[\s*_"'`]*(true|false|unknown|yes|no)[*_"'`]*(?=[.,:;!](?! *(?:or |true|false|unknown))| *$| +[-–—(] | because)"""
+_LABELLED = re.compile(rf"(?im)\banswer(?: is)?[*_]*:?{_WORD}")
+_OPENING = re.compile(rf"(?im){_WORD}")
+_THINKING = re.compile(r"(?s)<think>.*?</think>")
+_QUOTED = re.compile(r"""["“]([^"“”]+)["”]|(?<!\w)['‘]([^'‘’\n]{12,})['’](?!\w)|^>+ (.+)""", re.MULTILINE)
+_CASE_NAME = re.compile(r"\b([A-Z][\w'’&.-]*),? v\.?s?\.? (?:the )?([A-Z][\w'’&-]*)")
+
+
+def opinion(model: LanguageModel, case: Case, approach: str, library: Library | None) -> Opinion:
+    steps, reply = ask(model, case, approach)
+    answer = printable(_THINKING.sub("", reply.text)).strip()
+    verdict, text = None if reply.fault else read_verdict(answer), f"{printable(steps)}\n\n{answer}".strip()
+    unreadable = [] if verdict else [reply.fault or "The reply gives no single answer that can be read."]
+    flags = (*unreadable, *dict.fromkeys(inventions(text, str(case), library)))
+    return Opinion(model.name, approach, verdict or "undetermined", text, flags)
+
+
+def read_verdict(reply: str) -> Verdict | None:
+    """None unless the reply gives one answer, and no other."""
+    opening = _OPENING.match(reply)
+    answers = {_VERDICTS[word.lower()] for word in _LABELLED.findall(reply) or ([opening[1]] if opening else [])}
+    return answers.pop() if len(answers) == 1 else None
+
+
+def inventions(reply: str, given: str, library: Library | None) -> Iterator[str]:
+    source = _plain(given)
+    for match in _QUOTED.finditer(reply):
+        quotation = next(filter(None, match.groups()))
+        pieces = [_plain(piece) for piece in re.split(r"\. ?\. ?\.|…|\[[^\]]*\]", quotation)]
+        if not _OPENING.match(quotation.removeprefix("Answer:")) and any(p.strip() and p not in source for p in pieces):
+            yield f"This quotation is not in the facts or the rule: “{quotation.strip()}”"
+    if re.search(r"\d| v\b", reply):
+        yield from (
+            f"This authority is in neither the input nor the library: {name}"
+            for name in _strangers(reply, given, library)
+        )
+
+
+def _strangers(reply: str, given: str, library: Library | None) -> Iterator[str]:
+    # eyecite takes a second to import
+    from pincite.checking.brief import Brief
+    from pincite.checking.cases import CaseChecker
+    from pincite.checking.mentions import find_mentions
+    from pincite.documents.plain import read_text
+    from pincite.library.store import Status
+
+    brief, known = (
+        Brief.of(read_text(reply, "reply")),
+        {m.key for m in find_mentions(Brief.of(read_text(given, "input")))},
+    )
+    provisions = ProvisionChecker(library, library.status() if library else Status(), KnownCode(frozenset(), None))
+    covered = ""
+    for mention in find_mentions(brief):
+        written = brief.text[mention.start : mention.end]
+        covered += brief.text[max(mention.start - 80, 0) : mention.end] if mention.kind == "case" else ""
+        if mention.form == "id" or mention.kind == "record" or _plain(written) in _plain(given):
+            continue
+        if mention.kind == "case":
+            found = mention.key in known or CaseChecker(library).verdict(mention).outcome == "ok"
+        else:
+            stored = mention.kind in ("statute", "convention") and provisions.row(mention.key)
+            found = (
+                provisions.verdict(mention.key, mention.subsection).outcome == "ok" if stored else mention.key in known
+            )
+        if not found:
+            yield written
+    for name in _CASE_NAME.finditer(brief.text):
+        if name[0] not in covered and not (name[1].rstrip(".") in given and name[2] in given):
+            yield name[0]
+
+
+def _plain(text: str) -> str:
+    words = re.findall(r"[^\W_]+", clean(text).text.casefold())
+    return f" {' '.join(words)} "

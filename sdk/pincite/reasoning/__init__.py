@@ -1,0 +1,1 @@
+"""Whether a claim follows from facts and a rule, element by element."""

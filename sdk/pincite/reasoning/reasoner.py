@@ -1,0 +1,204 @@
+"""From facts, a rule and a claim to an Issue, a Rule, an Application and a Conclusion."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+
+from pincite.citations.bluebook import provision_name
+from pincite.progress import Progress
+from pincite.reasoning.applying import Application, Applied
+from pincite.reasoning.claims import relation
+from pincite.reasoning.entailment import Entailment, Finder
+from pincite.reasoning.evidence import Evidence
+from pincite.reasoning.facts import Sentence, read_facts, read_sentences
+from pincite.reasoning.findings import Finding, Status, combine
+from pincite.reasoning.instruments import is_instrument, read_against
+from pincite.reasoning.results import Element, Quote, Reasoning, Verdict
+from pincite.reasoning.rules import Condition, Rule
+from pincite.reasoning.splitting import split_rule
+from pincite.reasoning.sums import claimed_sum
+from pincite.reasoning.wording import overlap
+from pincite.text.terms import Floats
+
+MACHINE_READ = "A small model read the sentences and can misread them: check each step against its quotation."
+
+_VERDICTS: dict[Status, Verdict] = {"met": "supported", "not met": "contradicted", "not addressed": "undetermined"}
+_AUTHORS = {"model": "Model-written summary, not the law's text", "user": "Your own summary, not the law's text"}
+
+
+@dataclass(frozen=True)
+class Question:
+    facts: str
+    claim: str
+    allegations_true: bool
+
+
+@dataclass(frozen=True)
+class Reasoner:
+    entailment: Entailment
+    finder: Finder
+    embed: Callable[[str], Floats]
+    progress: Progress
+
+    def from_text(self, question: Question, text: str, name: str = "the rule") -> Reasoning:
+        """With a rule that was pasted, or a provision that has no card."""
+        if is_instrument(question.facts) and not is_instrument(text):
+            return replace(self.from_instrument(question.facts, question.claim or text, "facts"), rule=text)
+        if question.claim and not question.facts.strip():
+            return self.from_instrument(text, question.claim, "rule")
+        evidence = self._evidence(read_facts(question.facts, question.allegations_true))
+        asked = question.claim or question.facts[:2000]
+        rule = split_rule(text, question.claim, lambda sentences: list(evidence.bearing(asked, sentences) / 10))
+        return self._apply(question, replace(rule, title=name), text, evidence)
+
+    def from_cards(self, question: Question, cards: list[Rule]) -> tuple[Reasoning, Rule]:
+        """A provision may give several claims. The one that the claim names, or else that the facts come nearest to."""
+        evidence = self._evidence(read_facts(question.facts, question.allegations_true))
+        fits = [overlap(question.claim, f"{card.title} {card.outcome}") for card in cards]
+        cards = [card for card, fit in zip(cards, fits, strict=True) if fit >= max(fits) - 0.2]
+        tried = [(self._apply(question, card, "", evidence), card) for card in cards]
+        best, card = max(tried, key=lambda pair: _promise(pair[0]))
+        others = tuple(f"Also tried: {other.title} ({result.verdict})." for result, other in tried if other is not card)
+        return replace(best, notes=others + best.notes), card
+
+    def from_instrument(self, text: str, claim: str, source: str) -> Reasoning:
+        """The claim is about what a contract or a policy itself says."""
+        finding = read_against(claim, self._evidence(read_sentences(text)))
+        quotes = tuple(
+            Quote(text[slice(*s.span)], *s.span, "rule" if source == "rule" else "facts") for s in finding.evidence
+        )
+        verdict = _VERDICTS[finding.status]
+        conclusion = {
+            "supported": "Supported: the text says so.",
+            "contradicted": "Contradicted: the text says otherwise.",
+            "undetermined": "Undetermined: no clause was found that settles it.",
+        }[verdict]
+        return Reasoning(
+            verdict,
+            f"Whether the text bears out this claim: {claim}",
+            "The text's own terms.",
+            (Element(claim, finding.status, quotes, finding.detail),),
+            conclusion,
+            (claim,) if verdict == "undetermined" else (),
+            leaning=finding.leaning,
+            notes=(MACHINE_READ,),
+        )
+
+    def _evidence(self, sentences: list[Sentence]) -> Evidence:
+        return Evidence(sentences, self.entailment.judge, self.embed, self.finder, self.progress)
+
+    def _apply(self, question: Question, rule: Rule, text: str, evidence: Evidence) -> Reasoning:
+        claim = question.claim
+        application = Application(question.facts, evidence, claim)
+        elements = [application.apply(condition, False) for condition in rule.elements]
+        exceptions = [application.apply(condition, True) for condition in rule.exceptions]
+        stands = relation(claim, rule, evidence)
+        if amount := claimed_sum(claim, rule.outcome, text, evidence, application.facts):
+            elements.append(Applied(Condition("The sum in the claim is the one that the rule gives."), amount))
+        # Silence on an exception does not block; a live dispute about one does.
+        raised = [a.finding.inverted() for a in exceptions if a.finding.status == "met" or a.finding.contested]
+        overall = combine("all", [applied.finding for applied in elements] + raised)
+        conclusion, needed = _conclusion(overall, elements, exceptions)
+        if stands == "opposite":
+            overall = overall.inverted()
+        if stands == "unrelated":
+            overall, needed = Finding("not addressed"), ()
+            conclusion = f"The claim does not seem to be about what the rule decides (“{rule.outcome}”). As to that: {conclusion}"
+        verdict = _VERDICTS[overall.status]
+        name = provision_name(rule.provision, rule.subsection) if rule.provision else rule.title
+        if claim:
+            issue = f"Whether this follows from the facts under {name}: {claim}"
+        else:
+            issue = f"Whether the facts meet the elements of {name}."
+        notes = ("Allegations are taken as true.",) * question.allegations_true
+        return Reasoning(
+            verdict,
+            issue,
+            _summary(rule) if rule.summary_by else text,
+            tuple(
+                _element(applied, question.facts, text, is_exception)
+                for group, is_exception in ((elements, False), (exceptions, True))
+                for applied in group
+            ),
+            f"{verdict.capitalize()}. {'The claim denies what the rule decides. ' * (stands == 'opposite')}{conclusion}",
+            needed,
+            leaning=overall.leaning,
+            notes=(*rule.notes, *notes, MACHINE_READ),
+        )
+
+
+def _promise(reasoning: Reasoning) -> tuple[bool, float]:
+    statuses = [element.status for element in reasoning.application if not element.is_exception]
+    return reasoning.verdict == "supported", 1 - statuses.count("not addressed") / len(statuses)
+
+
+def _summary(rule: Rule) -> str:
+    assert rule.summary_by is not None
+    lines = [f"{_AUTHORS[rule.summary_by]}. {rule.title}.", f"{rule.outcome.rstrip('.')} if all of these hold:"]
+    lines += [f"{number}. {element.text}" for number, element in enumerate(rule.elements, start=1)]
+    lines += [f"Unless: {exception.text}" for exception in rule.exceptions]
+    return "\n".join(lines)
+
+
+def _conclusion(overall: Finding, elements: list[Applied], exceptions: list[Applied]) -> tuple[str, tuple[str, ...]]:
+    def listed(group: list[Applied]) -> str:
+        return " ".join(_said(applied) for applied in group)
+
+    if overall.status == "not met":
+        failed = [applied for applied in elements if applied.finding.status == "not met"]
+        applying = [applied for applied in exceptions if applied.finding.status == "met"]
+        parts = [f"Not met: {listed(failed)}"] * bool(failed) + [f"An exception applies: {listed(applying)}"] * bool(
+            applying
+        )
+        return " ".join(parts), ()
+    still_open = [applied for applied in exceptions if applied.finding.status == "not addressed"]
+    if overall.status == "met":
+        return "Every element is met." + f" Still open, and enough to defeat it: {listed(still_open)}" * bool(
+            still_open
+        ), ()
+    disputed = [applied for applied in still_open if applied.finding.contested]
+    needed = tuple(words for applied in elements + disputed for words in _gaps(applied))
+    return f"Facts still needed, on whether: {' '.join(needed)}", needed
+
+
+def _said(applied: Applied) -> str:
+    """A heading that Pincite made up says nothing, so its parts speak for it."""
+    if applied.parts and applied.condition.text.endswith(":"):
+        return " ".join(_said(part) for part in applied.parts if part.finding.status == applied.finding.status)
+    return _worded(applied.condition)
+
+
+def _worded(condition: Condition) -> str:
+    return f"This was not done: {condition.text}" if condition.inverted else condition.text
+
+
+def _gaps(applied: Applied) -> Iterator[str]:
+    finding, condition = applied.finding, applied.condition
+    if finding.status != "not addressed":
+        return
+    inner = [words for part in applied.parts for words in _gaps(part)]
+    if condition.logic == "any":
+        yield re.sub(r"\.? or: ", "; or: ", " or: ".join(inner)) if condition.text.endswith(":") else condition.text
+    else:
+        yield from inner or [
+            f"{condition.text} {finding.detail}" if finding.detail.startswith("Not stated") else condition.text
+        ]
+
+
+def _element(applied: Applied, facts: str, rule: str, is_exception: bool) -> Element:
+    condition, finding = applied.condition, applied.finding
+    parts = tuple(_element(part, facts, rule, is_exception) for part in applied.parts)
+    own = [Quote(facts[slice(*sentence.span)], *sentence.span) for sentence in finding.evidence]
+    inherited = [quote for part in parts if part.status == finding.status != "not addressed" for quote in part.evidence]
+    return Element(
+        _worded(condition),
+        finding.status,
+        tuple(dict.fromkeys(own + inherited)),
+        finding.detail,
+        is_exception,
+        condition.logic,
+        parts,
+        condition.cite,
+        condition.judge_made,
+        Quote(rule[slice(*condition.span)], *condition.span, "rule") if condition.span else None,
+    )

@@ -1,0 +1,75 @@
+"""What `reason` returns."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from typing import Any, Literal
+
+from pincite.reasoning.findings import Status
+from pincite.reasoning.rules import Logic
+from pincite.results import Provision
+
+Verdict = Literal["supported", "contradicted", "undetermined"]
+
+
+@dataclass(frozen=True)
+class Quote:
+    """An exact span of the facts or of the rule, as given."""
+
+    text: str = field(repr=False)
+    start: int
+    end: int
+    source: Literal["facts", "rule"] = "facts"
+
+
+@dataclass(frozen=True)
+class Element:
+    text: str = field(repr=False)
+    """From a card, or the rule's own words made into a sentence. It is never a quotation."""
+    status: Status
+    evidence: tuple[Quote, ...]
+    """What settles it or, if it is not addressed, what comes nearest."""
+    detail: str = field(repr=False)
+    """The arithmetic, or why it is not established."""
+    is_exception: bool = False
+    """An exception defeats the claim if it is met, and is open if it is not addressed."""
+    logic: Logic | None = None
+    parts: tuple["Element", ...] = ()
+    cite: str | None = None
+    judge_made: bool = False
+    source: Quote | None = None
+    """Where it stands in the rule's text."""
+
+
+@dataclass(frozen=True)
+class Opinion:
+    """A language model's reply. It is the model's own wording, and may be wrong."""
+
+    model: str
+    approach: str
+    verdict: Verdict
+    reply: str = field(repr=False)
+    flags: tuple[str, ...] = field(repr=False)
+    """Quotations and authorities in it that could not be found, or why it could not be read."""
+
+
+@dataclass(frozen=True)
+class Reasoning:
+    verdict: Verdict
+    issue: str = field(repr=False)
+    rule: str = field(repr=False)
+    """A card's summary, which says that it is one, or the rule's own text."""
+    application: tuple[Element, ...]
+    conclusion: str = field(repr=False)
+    needed: tuple[str, ...] = field(repr=False)
+    """The facts that are still needed."""
+    provision: Provision | None = None
+    excerpts: tuple[str, ...] = field(default=(), repr=False)
+    """Exact spans of the provision's text: the part that the card covers."""
+    leaning: float = 0.5
+    """Above a half if the claim is more likely to follow than not. It is for measuring, not for advice."""
+    notes: tuple[str, ...] = ()
+    opinion: Opinion | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        plain: dict[str, Any] = json.loads(json.dumps(asdict(self)))
+        return plain

@@ -1,0 +1,108 @@
+"""A reasoning, set out in the order that the user prefers."""
+
+from collections.abc import Iterator
+
+from pincite.errors import InputError
+from pincite.reasoning.methods import METHODS
+from pincite.reasoning.results import Element, Opinion, Reasoning
+from pincite.reports.outline import Block, Line, Mark, Run
+
+_ISSUE = ("Issue", "Claim")
+_RULE = ("Rule", "Law", "General rule", "Principle")
+_TEXT = ("Rule explanation", "Rule in detail", "Reasoning", "Authority")
+_APPLICATION = ("Application", "Evaluation")
+_MARKS: dict[str, Mark] = {
+    "met": "ok", "supported": "ok", "does not apply": "ok", "not met": "fault", "contradicted": "fault", "applies": "fault",
+}  # fmt: skip
+_AS_EXCEPTION = {"met": "applies", "not met": "does not apply", "not addressed": "open"}
+
+
+def require_order(order: str) -> None:
+    if order not in METHODS:
+        raise InputError(f"There is no order '{order}'. Choose from: {', '.join(METHODS)}.")
+
+
+def reasoning_outline(reasoning: Reasoning, order: str = "irac") -> list[Block]:
+    """A step for which Pincite has nothing of its own, such as Policy, says so."""
+    require_order(order)
+    steps = METHODS[order]
+    text_step = next((step for step in steps if step in _TEXT), None)
+    blocks: list[Block] = []
+    for step in steps:
+        lines = list(_step(reasoning, step, text_step, "Counter-application" in steps))
+        blocks += [Line("heading", [Run(step)]), *(lines or [Line("note", [Run("Pincite has nothing to add here.")])])]
+    return [*blocks, *_opinion(reasoning.opinion), *(Line("note", [Run(note)]) for note in reasoning.notes)]
+
+
+def _status_words(element: Element, top: bool) -> str:
+    return _AS_EXCEPTION[element.status] if element.is_exception and top else element.status
+
+
+def _step(reasoning: Reasoning, step: str, text_step: str | None, apart: bool) -> Iterator[Line]:
+    if step in _ISSUE:
+        yield Line("text", [Run(reasoning.issue)])
+    if step == "Thesis":
+        yield Line(
+            "text", [Run(reasoning.verdict.capitalize(), status_mark(reasoning.verdict)), Run(f". {reasoning.issue}")]
+        )
+    if step in _RULE:
+        yield from (Line("text", [Run(line)]) for line in reasoning.rule.splitlines() if line.strip())
+    if step == text_step or (step in _RULE and text_step is None):
+        yield from _law_text(reasoning)
+    if step in _APPLICATION or step == "Counter-application":
+        for element in reasoning.application:
+            if not apart or element.is_exception == (step == "Counter-application"):
+                yield from _element(element, 0)
+    if step in ("Conclusion", "Outcome"):
+        verdict = reasoning.verdict.capitalize()
+        words = reasoning.conclusion.removeprefix(verdict)
+        listed = reasoning.needed and words.endswith(" ".join(reasoning.needed))
+        yield Line(
+            "text",
+            [
+                Run(verdict, status_mark(reasoning.verdict)),
+                Run(words[: -len(" ".join(reasoning.needed))] if listed else words),
+            ],
+        )
+        yield from (Line("item", [Run(fact)]) for fact in reasoning.needed if listed)
+
+
+def _law_text(reasoning: Reasoning) -> Iterator[Line]:
+    provision = reasoning.provision
+    if provision and provision.text:
+        dated = f"as of {provision.as_of or 'an unknown date'}" + (
+            f", {provision.edition}" if provision.edition else ""
+        )
+        yield Line("note", [Run(f"{provision.name}, {provision.heading} (text {dated})")])
+        lines = (line for excerpt in reasoning.excerpts for line in excerpt.splitlines())
+        yield from (Line("quote", [Run(line)]) for line in lines)
+
+
+def _element(element: Element, depth: int) -> Iterator[Line]:
+    status = _status_words(element, top=not depth)
+    source = " (judge-made)" if element.judge_made else f" ({element.cite})" if element.cite else ""
+    kind = "Exception: " * (element.is_exception and not depth)
+    mark = "strong" if element.is_exception and depth else status_mark(status)
+    joining = {"any": " One of these is enough:", "all": " All of these are needed:", None: ""}[element.logic]
+    words = f" — {kind}{element.text}{source}{'' if element.text.endswith(':') else joining}"
+    place = (element.evidence[0].start, element.evidence[0].end) if element.evidence else None
+    place = place if element.evidence and element.evidence[0].source == "facts" else None
+    yield Line("item", [Run(status.capitalize(), mark), Run(words)], depth, place)
+    for quote in () if element.parts else element.evidence:
+        yield Line("quote", [Run(f"“{quote.text}”")], depth, (quote.start, quote.end) if place else None)
+    if element.detail:
+        yield Line("note", [Run(element.detail)], depth + 1)
+    for part in element.parts:
+        yield from _element(part, depth + 1)
+
+
+def _opinion(opinion: Opinion | None) -> Iterator[Line]:
+    if opinion:
+        yield Line("heading", [Run("The language model's reply")])
+        yield Line("note", [Run(f"Written by {opinion.model} ({opinion.approach}). It is not an authority.")])
+        yield from (Line("item", [Run("Flagged", "fault"), Run(f" {flag}")]) for flag in opinion.flags)
+        yield from (Line("quote", [Run(line)]) for line in opinion.reply.splitlines() if line.strip())
+
+
+def status_mark(status: str) -> Mark:
+    return _MARKS.get(status, "not checked")

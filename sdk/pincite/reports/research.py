@@ -1,0 +1,97 @@
+"""A draft with everything that was found for it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from pincite.checking.findings import Report
+from pincite.citations.bluebook import provision_name
+from pincite.explaining.results import Explanation
+from pincite.reasoning.results import Reasoning
+from pincite.reports.outline import Block, Line, Mark, Run, marked, outline
+from pincite.reports.reasoning import reasoning_outline
+from pincite.results import Analysis, Suggestion
+
+
+@dataclass(frozen=True)
+class Research:
+    text: str = field(repr=False)
+    analysis: Analysis
+    explanations: Sequence[Explanation] = ()
+    """Each takes the place of its suggestion's faithful highlights."""
+    reasoning: Reasoning | None = None
+    check: Report | None = None
+    accepted: Sequence[str] = ()
+
+    def to_dict(self) -> dict[str, Any]:
+        return self.analysis.to_dict() | {
+            "text": self.text,
+            "explanations": [explanation.to_dict() for explanation in self.explanations],
+            "reasoning": self.reasoning and self.reasoning.to_dict(),
+            "check": self.check and self.check.to_dict(),
+            "accepted": list(self.accepted),
+        }
+
+
+def abstention(analysis: Analysis) -> str:
+    if analysis.other_law:
+        return analysis.notes[0]
+    kind = "federal provision" if analysis.law == "us" else "article of the Convention"
+    return f"Pincite does not know. No {kind} is likely enough for this text."
+
+
+def percent(share: float) -> str:
+    return f"{share:.0%}" if share >= 0.005 else "<1%"
+
+
+def how_faithful(explanation: Explanation) -> str:
+    found = explanation.faithfulness
+    return (
+        f"Without the highlighted words, confidence goes from {percent(found.confidence)} to "
+        f"{percent(found.without_highlights)}; without as many words at random, to {percent(found.without_random_words)}."
+    )
+
+
+def research_outline(research: Research, order: str) -> list[Block]:
+    analysis = research.analysis
+    blocks: list[Block] = [Line("title", [Run("Provisions to cite")])]
+    if analysis.abstained:
+        blocks.append(Line("text", [Run(f"{abstention(analysis)} What follows are only weak guesses.", "strong")]))
+    blocks += [Line("note", [Run(note)]) for note in analysis.notes]
+    if research.accepted:
+        blocks.append(
+            Line("text", [Run("Accepted: ", "strong"), Run("; ".join(map(provision_name, research.accepted)))])
+        )
+    for suggestion in analysis.suggestions:
+        blocks += _suggestion(research, suggestion)
+    if research.reasoning:
+        blocks += [Line("title", [Run("Analysis of a claim")]), *reasoning_outline(research.reasoning, order)]
+    return blocks + (outline(research.check) if research.check else [])
+
+
+def _suggestion(research: Research, suggestion: Suggestion) -> Iterator[Line]:
+    provision = suggestion.provision
+    yield Line(
+        "heading", [Run(f"{suggestion.bluebook}. {provision.heading} ({percent(suggestion.confidence)} likely)")]
+    )
+    dated = f"As of {provision.as_of or 'an unknown date'}."
+    yield Line("note", [Run(" ".join(filter(None, [dated, provision.edition, provision.url])))])
+    for excerpt in suggestion.excerpts if suggestion.subsection else ():
+        yield from (Line("quote", [Run(line)]) for line in excerpt.splitlines())
+    explanation = next((own for own in research.explanations if own.provision == provision.id), None)
+    words = explanation.highlights if explanation else suggestion.words
+    yield Line("subheading", [Run("In your text")])
+    for paragraph in suggestion.paragraphs:
+        start, end = paragraph.start, paragraph.end
+        spans: list[tuple[int, int, Mark]] = [
+            (word.start - start, word.end - start, "highlight") for word in words if start <= word.start < end
+        ]
+        yield Line("quote", marked(research.text[start:end], spans))
+    if explanation:
+        yield Line("note", [Run(f"{explanation.note} {how_faithful(explanation)}")])
+    yield from [Line("subheading", [Run("Cases")])] * bool(suggestion.precedents)
+    for case in suggestion.precedents:
+        labels = "".join(f" [{label}]" for label in case.labels)
+        yield Line("item", [Run(case.bluebook, "strong"), Run(f"{labels} {case.url or ''}")])
+        if case.passage:
+            yield Line("quote", [Run(f"“{case.passage}”")], 1)

@@ -1,0 +1,1 @@
+"""Train the built-in reasoner's entailment model, or fine-tune a language model to reason."""

@@ -1,0 +1,84 @@
+"""HierBERT's regularisers, and training and export end to end on invented cases."""
+
+import json
+import random
+from dataclasses import replace
+
+import pytest
+import torch
+
+from pincite import Pincite
+from pincite.training import Regularisers
+from pincite.training.rationales.hierbert import Batch, HierBert, Shape, hard_mask, loss_terms
+from samples import ARTICLES, judgment, write_rows
+from stand_ins import tiny_bert
+
+NONE = Regularisers(0, 0, 0, singularity=0, silver=0)
+TOPICS = {"3": "beaten bruise truncheon cell", "5": "detained bail remand custody", "8": "letters home search privacy"}
+FILLER = "born town works school river winter cousin market"
+
+
+def terms_and_gradients(weights, selection):
+    torch.manual_seed(0)
+    model, selection = HierBert(Shape(4, 1, 1, 3)).eval(), torch.tensor([selection], requires_grad=True)
+    marks = torch.tensor([[0.0, 0, 0, 0, 0, 1]])
+    batch = Batch(
+        selection, torch.randn(1, 6, 128), torch.ones(1, 6), torch.tensor([[1.0, 0, 0]]), marks, torch.ones(1)
+    )
+    terms = loss_terms(model, batch, weights)
+    return {
+        name: (term.item(), torch.autograd.grad(term, selection, retain_graph=True)[0][0])
+        for name, term in terms.items()
+    }
+
+
+@pytest.mark.parametrize("form", ["loss", "probability", "cosine"])
+@pytest.mark.parametrize("name", ["sparsity", "continuity", "comprehensiveness", "singularity", "silver"])
+def test_each_regulariser_is_switchable_and_reaches_the_selector(name, form):
+    terms = terms_and_gradients(replace(NONE, **{name: 1.0}, form=form, margin=1), [1.0, -1, 1, 1, 1, -1])
+    assert list(terms) == ["classification", name]
+    assert all(value > 0 and gradient.any() for value, gradient in terms.values())
+
+
+def test_the_regularisers_push_the_intended_way():
+    weights = replace(NONE, sparsity=1, continuity=1, silver=1)
+    many, few = (terms_and_gradients(weights, own) for own in ([1.0, -1, 1, 1, 1, -1], [1.0, -1, -1, -1, -1, -1]))
+    assert (many["sparsity"][1] > 0).all()
+    assert (few["sparsity"][1] < 0).all()
+    assert many["continuity"][1][1] < 0
+    assert many["silver"][1].argmin() == 5
+
+
+def test_the_mask_is_hard_and_never_empty():
+    mask = hard_mask(torch.tensor([[-3.0, -1, -2], [2, 1, 9]]), torch.tensor([[1.0, 1, 1], [1, 1, 0]]))
+    assert mask.tolist() == [[0, 1, 0], [1, 1, 0]]
+
+
+@pytest.fixture(scope="module")
+def corpus(tmp_path_factory):
+    folder, chooser = tmp_path_factory.mktemp("strasbourg"), random.Random(0)
+    cases = []
+    for number, (article, words) in enumerate(list(TOPICS.items()) * 40):
+        count = 70 if number == 1 else 6
+        facts, place = (
+            [" ".join(chooser.choices(FILLER.split(), k=8)) + "." for _ in range(count)],
+            chooser.randrange(6),
+        )
+        facts[place] = " ".join(chooser.choices(words.split(), k=8)) + "."
+        cases.append(judgment(f"{number}/19", f"Party{number} v. Atlantis", facts, [article], [place]))
+    write_rows(folder / "cases.jsonl", cases)
+    write_rows(folder / "convention.jsonl", ARTICLES)
+    tiny_bert(folder / "encoder", " ".join([FILLER, *TOPICS.values()]))
+    return folder
+
+
+@pytest.mark.parametrize("reads_all", [False, True])
+def test_train_export_and_load(corpus, tmp_path, cli, reads_all):
+    options = ["--convention", corpus / "convention.jsonl", "--encoder", corpus / "encoder", *["--all"] * reads_all]
+    trained = cli("train", "rationales", corpus / "cases.jsonl", *options, "--epochs", 3, "--out", tmp_path / "run")
+    assert json.loads(trained.out)["dev_micro_f1"] > 0.9, trained.err
+    assert cli("export", tmp_path / "run", "--out", tmp_path / "pack", "--no-reasoner").code == 0
+    text = "\n\n".join([*[f"{FILLER.capitalize()}."] * 80, f"{TOPICS['5'].capitalize()} {TOPICS['5']}."])
+    analysis = Pincite.load(tmp_path / "pack").analyze(text)
+    assert (analysis.suggestions[0].provision.id, analysis.paragraphs[-1].selected) == ("5", True)
+    assert all(paragraph.selected for paragraph in analysis.paragraphs) == reads_all

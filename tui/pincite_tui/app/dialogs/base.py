@@ -1,0 +1,67 @@
+"""What the dialogs share, and the simplest of them."""
+
+from collections.abc import Iterable
+from typing import ClassVar, Generic, TypeVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, Vertical
+from textual.screen import ModalScreen
+from textual.widget import Widget
+from textual.widgets import Button, Static
+
+from pincite_tui import views
+
+T = TypeVar("T")
+
+
+class Dialog(ModalScreen[T | None], Generic[T]):
+    """A titled box with a row of buttons. Escape and the last button close it with no result."""
+
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("escape", "dismiss", show=False)]
+    LARGE: ClassVar[bool] = False
+
+    def __init__(self, heading: str, *buttons: str) -> None:
+        super().__init__()
+        self._heading, self._buttons = heading, buttons
+
+    def compose(self) -> ComposeResult:
+        with Vertical(classes="dialog large" if self.LARGE else "dialog") as box:
+            box.border_title = views.plain(self._heading)
+            yield from self.body()
+            yield Static(classes="fault", markup=False)
+            with Horizontal(classes="buttons"):
+                for place, label in enumerate(self._buttons):
+                    yield Button(
+                        label, "default" if place else "primary", name=label, id=f"button-{place}", compact=True
+                    )
+
+    def body(self) -> Iterable[Widget]:
+        raise NotImplementedError
+
+    def pressed(self, label: str) -> None:
+        raise NotImplementedError
+
+    def complain(self, message: str) -> None:
+        self.query_one(".fault", Static).update(views.plain(message))
+
+    def on_button_pressed(self, event: Button.Pressed) -> None:
+        event.stop()
+        if event.button.name == self._buttons[-1]:
+            self.dismiss()
+        elif event.button.name:
+            self.pressed(event.button.name)
+
+
+class Question(Dialog[str]):
+    """Gives back the label of the button that was pressed."""
+
+    def __init__(self, heading: str, words: str, *buttons: str) -> None:
+        super().__init__(heading, *buttons)
+        self._words = words
+
+    def body(self) -> Iterable[Widget]:
+        yield Static(views.plain(self._words))
+
+    def pressed(self, label: str) -> None:
+        self.dismiss(label)

@@ -1,0 +1,84 @@
+"""Choose a file to open, or a name to save under."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from textual import on
+from textual.widget import Widget
+from textual.widgets import Input, OptionList, Static
+
+from pincite_tui import views
+from pincite_tui.app.dialogs.base import Dialog, Question
+
+_MOST_LISTED = 2000
+
+
+class FileDialog(Dialog[Path]):
+    LARGE = True
+    AUTO_FOCUS = "Input"
+
+    def __init__(self, heading: str, folder: Path, suffixes: Sequence[str], save_as: str | None = None) -> None:
+        """With `save_as`, it asks for a name, and adds the first suffix if the name has none of them."""
+        super().__init__(heading, "Open" if save_as is None else "Save", "Cancel")
+        self._folder, self._suffixes, self._save_as = folder.resolve(), suffixes, save_as
+        self._entries: list[Path] = []
+
+    def body(self) -> Iterable[Widget]:
+        yield Static(id="folder", markup=False)
+        yield OptionList(id="entries", markup=False, compact=True)
+        yield Static(f"File name ({', '.join(self._suffixes)})", classes="note", markup=False)
+        yield Input(self._save_as or "", compact=True)
+
+    def on_mount(self) -> None:
+        self._list(self._folder)
+
+    def _list(self, folder: Path) -> None:
+        try:
+            inside = sorted(
+                (not path.is_dir(), path.name.lower(), path) for path in folder.iterdir() if path.name[0] not in ".~"
+            )
+        except OSError as error:
+            self.complain(f"Cannot look in {folder}: {error.strerror}.")
+            return
+        shown = [(is_file, path) for is_file, _, path in inside if not is_file or path.suffix.lower() in self._suffixes]
+        self._folder, self._entries = folder, [folder.parent, *(path for _, path in shown[:_MOST_LISTED])]
+        names = [
+            "↑ Up one folder",
+            *(f"{'  ' if is_file else '▸ '}{path.name}" for is_file, path in shown[:_MOST_LISTED]),
+        ]
+        self.query_one("#folder", Static).update(views.plain(str(folder), "bold"))
+        self.query_one(OptionList).set_options(map(views.plain, names))
+        self.complain("")
+
+    @on(OptionList.OptionSelected)
+    def _entry_chosen(self, event: OptionList.OptionSelected) -> None:
+        self._choose(self._entries[event.option_index])
+
+    def on_input_submitted(self) -> None:
+        self.pressed("")
+
+    def pressed(self, label: str) -> None:
+        # A path that was dragged in or copied often comes in quotation marks.
+        typed, listed = self.query_one(Input).value.strip().strip("\"'"), self.query_one(OptionList).highlighted
+        try:
+            if typed or listed is not None:
+                self._choose(self._folder / Path(typed).expanduser() if typed else self._entries[listed or 0])
+        except (OSError, RuntimeError, ValueError):
+            self.complain("That is not a name that a file can have.")
+
+    def _choose(self, path: Path) -> None:
+        if path.is_dir():
+            self._list(path.resolve())
+            self.query_one(Input).value = self._save_as or ""
+        elif self._save_as is None:
+            self.dismiss(path) if path.exists() else self.complain(f"There is no file {path}.")
+        else:
+            path = path if path.suffix.lower() in self._suffixes else path.with_name(path.name + self._suffixes[0])
+            if not path.exists():
+                self.dismiss(path)
+                return
+            question = Question("Replace the file?", f"{path.name} already exists.", "Replace", "Cancel")
+            self.app.push_screen(question, lambda answer: self.call_later(self._replace, path) if answer else None)
+
+    def _replace(self, path: Path) -> None:
+        self.dismiss(path)

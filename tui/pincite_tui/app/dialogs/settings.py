@@ -1,0 +1,69 @@
+"""The settings."""
+
+import re
+from collections.abc import Iterable
+
+from textual.containers import Grid, VerticalScroll
+from textual.widget import Widget
+from textual.widgets import Checkbox, Input, Label, Select
+
+from pincite import PinciteError
+from pincite.laws import LAW_NAMES
+from pincite_tui.app.dialogs.base import Dialog
+from pincite_tui.app.registry import COMMANDS
+from pincite_tui.settings import Settings
+
+# A bare letter would take that letter from the draft.
+_SHORTCUT = re.compile(r"(?:(?:ctrl|alt|shift)\+)*f\d\d?|(?:(?:ctrl|alt)\+)+(?:shift\+)?\w+|escape")
+
+
+class SettingsDialog(Dialog[Settings]):
+    LARGE = True
+
+    def __init__(self, settings: Settings) -> None:
+        super().__init__("Settings", "Save", "Cancel")
+        self._settings = settings
+
+    def body(self) -> Iterable[Widget]:
+        settings, model = self._settings, self._settings.language_model
+        laws, themes = [(name, law) for law, name in LAW_NAMES.items()], [("Dark", "dark"), ("Light", "light")]
+        rows: dict[str, Widget] = {
+            "Law": Select(laws, value=settings.law, allow_blank=False, id="law", compact=True),
+            "Your firm's own pack": Input(settings.pack, "Its folder; usually left empty", id="pack", compact=True),
+            "Colors": Select(themes, value=settings.theme, allow_blank=False, id="theme", compact=True),
+            "Language model's address": Input(
+                model.server, "Optional: http://localhost:11434/v1", id="server", compact=True
+            ),
+            "Its name": Input(model.model, id="model", compact=True),
+            "Its key": Input(model.api_key, password=True, id="api_key", compact=True),
+            "If it is on another machine": Checkbox("Allow my drafts to go to it", model.allow_remote, compact=True),
+        }
+        for command in (command for command in COMMANDS.values() if command.key and command.bound):
+            rows[f"Shortcut: {command.label}"] = Input(
+                command.shortcut(settings.keys), id=f"key-{command.id}", compact=True
+            )
+        cells = (cell for label, widget in rows.items() for cell in (Label(label, markup=False), widget))
+        yield VerticalScroll(Grid(*cells, id="fields"), can_focus=False)
+
+    def pressed(self, label: str) -> None:
+        from pincite.language import ServerModel
+
+        typed = {box.id or "": box.value.strip() for box in self.query(Input)}
+        keys = {name[4:]: value.lower().replace(" ", "") for name, value in typed.items() if name.startswith("key-")}
+        model = {name: typed[name] for name in ("server", "model", "api_key")}
+        allowed = self.query_one(Checkbox).value
+        if not all(map(_SHORTCUT.fullmatch, keys.values())) or len(set(keys.values())) < len(keys):
+            self.complain("Each shortcut must be different, and be written like Ctrl+J or F4.")
+            return
+        try:
+            if model["server"]:
+                ServerModel(model["server"], api_key=model["api_key"], allow_remote=allowed)
+        except PinciteError as error:
+            self.complain(str(error).replace("allow it explicitly (--allow-remote)", "tick the box that allows it"))
+            return
+        fields = {
+            "pack": typed["pack"],
+            "language_model": model | {"allow_remote": allowed},
+            "keys": {name: key for name, key in keys.items() if key != COMMANDS[name].key},
+        }
+        self.dismiss(Settings.model_validate(fields | {select.id or "": select.value for select in self.query(Select)}))

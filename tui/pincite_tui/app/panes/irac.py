@@ -1,0 +1,96 @@
+"""Whether a claim follows, element by element."""
+
+from textual import on
+from textual.app import ComposeResult
+from textual.containers import Horizontal
+from textual.widgets import Button, Checkbox, Input, Select, Static
+
+from pincite import Reasoning
+from pincite.progress import Progress
+from pincite.reasoning.methods import METHODS
+from pincite.reports.outline import Line, Run
+from pincite.reports.reasoning import reasoning_outline, status_mark
+from pincite_tui.app.dialogs.texts import RuleDialog
+from pincite_tui.app.panes.base import Outline, Pane
+
+
+class IracPane(Pane):
+    LABEL, JOB = "IRAC", "irac"
+    HELP = (
+        "Each element of the chosen provision, or of your own rule, against your facts. Choose one to see its sentence."
+    )
+    reasoning: Reasoning | None = None
+    order = "irac"
+
+    def compose(self) -> ComposeResult:
+        yield Input(placeholder="Ask a claim of your own, then press Enter", id="claim", compact=True, max_length=2000)
+        with Horizontal(classes="tools"):
+            yield Checkbox("Take allegations as true", id="allegations", compact=True)
+            yield Button("Use my own rule", id="own-rule", compact=True)
+            yield Select(((name.upper(), name) for name in METHODS), allow_blank=False, id="order", compact=True)
+        yield Static(classes="message", markup=False)
+        yield Outline(self.workbench)
+
+    def update(self) -> None:
+        findings, suggestion, matter = self.desk.findings, self.desk.suggestion, self.desk.matter
+        self.reasoning = None
+        with self.prevent(Checkbox.Changed, Input.Changed):
+            self.query_one(Input).value, self.query_one(Checkbox).value = matter.claim, matter.allegations_true
+        self.query_one("#own-rule", Button).label = "Change my rule" if matter.rule else "Use my own rule"
+        if findings is None or not (suggestion or matter.rule or matter.claim):
+            self.say("Choose a suggestion, or give a rule of your own, to test the facts against it.")
+            return
+        provision = suggestion.provision.id if suggestion and not matter.rule else None
+        server = self.workbench.settings.language_model
+
+        def reason(progress: Progress) -> Reasoning:
+            from pincite.language import ServerModel
+
+            model = ServerModel(server.server, server.model, api_key=server.api_key, allow_remote=server.allow_remote) if server.server else None  # noqa: E501 # fmt: skip
+            return findings.pincite.reason(
+                findings.text,
+                matter.rule or None,
+                matter.claim,
+                provision=provision,
+                allegations_true=matter.allegations_true,
+                model=model,
+                progress=progress,
+            )
+
+        self.say("Reading the facts…")
+        self.work("Reasoning", reason, self._show)
+
+    def _show(self, reasoning: Reasoning) -> None:
+        self.reasoning, findings = reasoning, self.desk.findings
+        self.say("")
+        # The verdict comes first too, since a small pane shows only a few lines.
+        statuses = [element.status for element in reasoning.application if not element.is_exception]
+        tally = f". Elements met: {statuses.count('met')} of {len(statuses)}." if statuses else ""
+        verdict = Line("text", [Run(reasoning.verdict.capitalize(), status_mark(reasoning.verdict)), Run(tally)])
+        self.query_one(Outline).show(
+            [verdict, *reasoning_outline(reasoning, self.order)], findings.offset if findings else 0
+        )
+
+    def on_input_changed(self, event: Input.Changed) -> None:
+        self.desk.change(claim=event.value)
+
+    def on_input_submitted(self) -> None:
+        self.update()
+
+    def on_checkbox_changed(self, event: Checkbox.Changed) -> None:
+        self.desk.change(allegations_true=event.value)
+        self.update()
+
+    def on_select_changed(self, event: Select.Changed) -> None:
+        self.order = str(event.value)
+        if self.reasoning:
+            self._show(self.reasoning)
+
+    @on(Button.Pressed, "#own-rule")
+    def _ask_for_rule(self) -> None:
+        def given(rule: str | None) -> None:
+            if rule is not None:
+                self.desk.change(rule=rule.strip())
+                self.update()
+
+        self.app.push_screen(RuleDialog(self.desk.matter.rule), given)

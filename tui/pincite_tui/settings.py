@@ -1,0 +1,50 @@
+"""The app's settings, in a TOML file. No draft is ever in it."""
+
+import tomllib
+from typing import Literal
+
+import tomli_w
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from pincite import InputError
+from pincite.corpus.reading import describe
+from pincite.folders import write_file
+from pincite.laws import Law
+from pincite.places import settings_path
+
+
+class LanguageModelSettings(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    server: str = ""
+    model: str = ""
+    api_key: str = Field("", repr=False)
+    allow_remote: bool = False
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    format: Literal[1] = 1
+    law: Law = "us"
+    pack: str = ""
+    """A pack's folder, in place of the law's starter pack."""
+    theme: Literal["dark", "light"] = "dark"
+    language_model: LanguageModelSettings = LanguageModelSettings()
+    keys: dict[str, str] = {}
+    """From a command's id to its shortcut."""
+
+    @classmethod
+    def read(cls) -> "Settings | None":
+        """None before the first run."""
+        path = settings_path()
+        try:
+            return cls.model_validate(tomllib.loads(path.read_text("utf-8-sig"))) if path.exists() else None
+        except ValidationError as error:
+            raise InputError(f"The settings in {path} were not used: {describe(error)}.") from None
+        except (OSError, ValueError, RecursionError) as error:
+            raise InputError(f"The settings in {path} were not used: they are not TOML in UTF-8 ({error}).") from None
+
+    def write(self) -> None:
+        settings_path().parent.mkdir(parents=True, exist_ok=True)
+        write_file(settings_path(), tomli_w.dumps(self.model_dump()).encode(), private=True)
