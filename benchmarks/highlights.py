@@ -1,4 +1,6 @@
-"""How faithful and how fast the default highlights are, beside LIME and chance; and the curve from faithful to aligned."""
+"""How faithful and how fast the default highlights are, beside LIME and chance; and the curve from
+faithful to aligned.
+"""
 
 import tempfile
 import time

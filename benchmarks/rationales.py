@@ -1,4 +1,6 @@
-"""The Convention pack on the test cases, beside its baselines; or, with --ablation, the regularisers over three seeds."""
+"""The Convention pack on the test cases, beside its baselines; or, with --ablation, the regularisers
+over three seeds.
+"""
 
 import os
 from concurrent.futures import ProcessPoolExecutor
@@ -107,8 +109,13 @@ def main() -> None:
         scores = evaluate_rationales(pincite, cases(options.data, "test"), without)
         row(name, *(getattr(scores, figure) for figure in FIGURES))
     plain = evaluate(pincite, labelled(Path(__file__).with_name("plain-convention.jsonl")))
-    row("plain words: hit@1, hit@5, abstained, abstained on unlabelled", plain.hit_at_1, plain.hit_at_5, plain.abstained,
-        plain.unlabelled_abstained)  # fmt: skip
+    row(
+        "plain words: hit@1, hit@5, abstained, abstained on unlabelled",
+        plain.hit_at_1,
+        plain.hit_at_5,
+        plain.abstained,
+        plain.unlabelled_abstained,
+    )
 
 
 if __name__ == "__main__":

@@ -1,4 +1,6 @@
-"""The built-in reasoner on each test set; or, with --language-models, the prompts and the three kinds of fine-tuning."""
+"""The built-in reasoner on each test set; or, with --language-models, the prompts and the three kinds
+of fine-tuning.
+"""
 
 import tempfile
 from pathlib import Path

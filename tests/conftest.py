@@ -16,6 +16,10 @@ from pincite import Pincite, import_files
 from pincite_tui.cli import main
 from samples import OPINIONS, PROVISIONS, write_rows
 
+# Two workers share the cores. On a few words, UMAP runs faster than it compiles.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+os.environ.setdefault("NUMBA_DISABLE_JIT", "1")
+
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
 )
@@ -116,7 +120,9 @@ class Handler(BaseHTTPRequestHandler):
         self.wfile.write(body[: len(body) // 2] if fault == "cut" else body)
 
     def do_POST(self):
-        """`server.replies` lists what the next requests get: a reply's text, raw bytes, a status, or seconds to wait."""
+        """`server.replies` lists what the next requests get: a reply's text, raw bytes, a status, or seconds
+        to wait.
+        """
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         self.server.requests.append((self.path, body))
         reply = self.server.replies.pop(0)

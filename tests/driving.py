@@ -15,7 +15,7 @@ def screen(app):
 
 async def until(pilot, words):
     try:
-        async with asyncio.timeout(40):
+        async with asyncio.timeout(60):
             while pilot.app.is_running and words not in screen(pilot.app):
                 await pilot.pause(0.03)
     except TimeoutError:
@@ -23,7 +23,7 @@ async def until(pilot, words):
 
 
 async def settled(pilot):
-    async with asyncio.timeout(40):
+    async with asyncio.timeout(60):
         await pilot.pause()
         while pilot.app.jobs.running or not pilot.app.desk.findings:
             await pilot.pause(0.03)

@@ -160,7 +160,7 @@ async def test_menus_the_palette_and_help_come_from_one_list(alone):
         await until(pilot, "A suggestion is a lead")
         await pilot.press("escape", "ctrl+p")
         await enter(pilot, "Welcome")
-        await until(pilot, "Help menu")
+        await until(pilot, "Try an example")
     words = " ".join(command.label for command in COMMANDS.values()).lower()
     assert not any(jargon in words for jargon in ("logit", "embedding", "onnx"))
 

@@ -108,7 +108,17 @@ def test_a_busy_server_is_retried_and_a_slow_one_is_given_up(ask):
         ask(0.5, timeout=0.1)
 
 
-@pytest.mark.parametrize("host", ["models.example", "192.0.2.1", "localhost.example", "127.0.0.1.example", "[2001:db8::1]", "localhost@models.example"])  # fmt: skip
+@pytest.mark.parametrize(
+    "host",
+    [
+        "models.example",
+        "192.0.2.1",
+        "localhost.example",
+        "127.0.0.1.example",
+        "[2001:db8::1]",
+        "localhost@models.example",
+    ],
+)
 def test_another_machine_is_refused_before_anything_is_looked_up(host, monkeypatch):
     monkeypatch.setattr(socket, "getaddrinfo", None)
     with pytest.raises(InputError):

@@ -19,7 +19,10 @@ from samples import BEES, COLLECTION, RECIPE
 
 YES, NO, OPEN = "supported", "contradicted", "undetermined"
 DIVERSITY = "28 U.S.C. § 1332"
-LEASE = "A tenant may withhold rent if the heating is broken and the tenant notified the landlord, unless the tenant caused the damage."
+LEASE = (
+    "A tenant may withhold rent if the heating is broken and the tenant "
+    "notified the landlord, unless the tenant caused the damage."
+)
 FEE = "A buyer may cancel the sale if the price is more than $500."
 APPEAL = (
     "An appeal is timely if the appellant filed the notice of appeal within 30 days after the judgment was entered."
@@ -37,6 +40,7 @@ The Licensee shall not assign this Agreement to any third party. Hale Ltd shall 
         (LEASE, "The heating in Ada's flat is broken.", OPEN),
         (LEASE, "The heating in Ada's flat is broken. She notified the landlord. Ada caused the damage.", NO),
         (LEASE, "The heating in Ada's flat is broken. It is unclear whether she notified the landlord.", OPEN),
+        ("A suit lies in the county where the seller lives.", "Ada lives in Kent. Bo sues her in Surrey.", OPEN),
         (FEE, "The price of the sofa was $500.01.", YES),
         (FEE, "The price of the sofa was $500.", NO),
         (FEE, "The price of the sofa was five hundred and ten dollars.", YES),
@@ -188,7 +192,10 @@ def test_splitting_keeps_and_or_and_unless(rule, elements, exceptions):
     assert ([*map(shape, split.elements)], [*map(shape, split.exceptions)]) == (elements, exceptions)
 
 
-WORDS = "if unless and or the tenant who pays is not No , ; . : ( ) (a) (b) \n $5 within 30 days after May 3 means shall either"
+WORDS = (
+    "if unless and or the tenant who pays is not No , ; . : ( ) (a) "
+    "(b) \n $5 within 30 days after May 3 means shall either"
+)
 
 
 @given(st.lists(st.sampled_from(WORDS.split(" ")), max_size=30).map(" ".join))
@@ -203,7 +210,17 @@ def test_the_parsers_keep_their_spans_inside_any_text(words):
     assert all(0 <= start < end <= len(text) for start, end in spans)
 
 
-@pytest.mark.parametrize("arguments", [{"facts": " "}, {"facts": 3}, {"rule": "."}, {"rule": "x y", "provision": "8"}, {"provision": "the act"}, {"approach": "guess"}])  # fmt: skip
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        {"facts": " "},
+        {"facts": 3},
+        {"rule": "."},
+        {"rule": "x y", "provision": "8"},
+        {"provision": "the act"},
+        {"approach": "guess"},
+    ],
+)
 def test_an_unusable_question_is_refused(alone, arguments):
     with pytest.raises(InputError):
         alone.reason(**{"facts": "He paid."} | arguments)

@@ -81,7 +81,10 @@ class Pincite:
         progress: Progress = silent,
         memo: Memo | None = None,
     ) -> Analysis:
-        """`hide` is given a provision's id. An editor passes the same `memo` each time, to spare unchanged paragraphs."""
+        """`hide` is given a provision's id.
+
+        An editor passes the same `memo` each time, to spare unchanged paragraphs.
+        """
         draft, memo = Draft.read(text), memo or Memo()
         ranking = self._rank(draft, top, _hidden(hide_procedural, hide), progress, memo)
         memo.forget_unused()
@@ -140,7 +143,10 @@ class Pincite:
         progress: Progress = silent,
         memo: Memo | None = None,
     ) -> Reasoning:
-        """Whether the claim follows. With no rule or provision, under the top suggestion; with no claim, its elements."""
+        """Whether the claim follows.
+
+        With no rule or provision, under the top suggestion; with no claim, its elements.
+        """
         from pincite.language.prompts import Case, require_approach
         from pincite.reasoning.asking import answer, checked_question, with_opinion
         from pincite.reasoning.reasoner import Reasoner

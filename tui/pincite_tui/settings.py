@@ -18,7 +18,7 @@ class LanguageModelSettings(BaseModel):
 
     server: str = ""
     model: str = ""
-    api_key: str = Field("", repr=False)
+    api_key: str = Field(default="", repr=False)
     allow_remote: bool = False
 
 

@@ -50,7 +50,10 @@ class Example:
 def train_aligner(
     files: Sequence[Path], out: Path, *, with_model_labelled: bool = True, seed: int = 0, progress: Progress = silent
 ) -> AlignerManifest:
-    """With no files, from the model-labelled passages alone. The scores are on a fifth of the user's, or else of those."""
+    """With no files, from the model-labelled passages alone.
+
+    The scores are on a fifth of the user's, or else of those.
+    """
     require_vacant(out)
     own = read_examples([row for path in files for row in read_rows(path, Marked)], progress)
     extra = read_examples(list(read_rows(MODEL_LABELLED, Marked)), progress) if with_model_labelled else []
@@ -68,7 +71,7 @@ def train_aligner(
     figures = {
         f"held_out_f1_{name}": round(
             fmean(plausibility(top_share(s), e.marked)["f1"] for s, e in zip(own_scores, held, strict=True)), 4
-        )  # noqa: E501 # fmt: skip
+        )
         for name, own_scores in scores.items()
     }
     manifest = manifest.model_copy(update={"scores": figures | {"held_out_passages": len(held)}})

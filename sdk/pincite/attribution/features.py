@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 from zlib import crc32
 
 import numpy as np
@@ -40,7 +41,7 @@ class Featurizer:
     @classmethod
     def fit(cls, texts: Sequence[Classified], tagger: Tagger, seed: int) -> "Featurizer":
         """On the training documents alone."""
-        from umap import UMAP  # slow to import
+        from umap.umap_ import UMAP  # slow to import
 
         vectors = np.concatenate([text.states[1] for text in texts])
         sample = np.random.default_rng(seed).permutation(vectors)[:_MOST_FITTED_WORDS]
@@ -64,14 +65,29 @@ class Featurizer:
         words, (attention, vectors, pieces) = _words(text), text.states
         scores = [text.attributor.scores(name) for name in (*MEMBERS, "weighted-ensemble")]
         scaled = [own / (np.abs(own).max() or 1) for own in scores]
-        tags = np.eye(_TAG_COLUMNS)[[crc32(tag.encode()) % _TAG_COLUMNS for tag in self.tagger([text.text[slice(*span)] for span in text.words])]]  # noqa: E501 # fmt: skip
+        tags = np.eye(_TAG_COLUMNS)[
+            [
+                crc32(tag.encode()) % _TAG_COLUMNS
+                for tag in self.tagger([text.text[slice(*span)] for span in text.words])
+            ]
+        ]
         rarity = -np.log1p([self.frequencies.get(word, 0) for word in words])
         negation, closes = (
             [is_negation(word) for word in words],
             [not text.text[end - 1].isalnum() for _, end in text.words],
         )
-        shape = [rarity, np.arange(len(words)) / len(words), list(map(len, words)), pieces > 1, closes, negation]
-        passed_on = np.pad(np.column_stack([scaled[-1], attention, rarity, negation, closes, self.pca.transform(vectors)[:, :3]]), ((2, 2), (0, 0)))  # noqa: E501 # fmt: skip
+        shape: list[Any] = [
+            rarity,
+            np.arange(len(words)) / len(words),
+            list(map(len, words)),
+            pieces > 1,
+            closes,
+            negation,
+        ]
+        passed_on = np.pad(
+            np.column_stack([scaled[-1], attention, rarity, negation, closes, self.pca.transform(vectors)[:, :3]]),
+            ((2, 2), (0, 0)),
+        )
         return {
             "attributions": np.column_stack([*scores, *scaled, *(top_share(own, 0.25) for own in scores)]),
             "attention": attention,

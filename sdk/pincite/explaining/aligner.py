@@ -63,7 +63,7 @@ def light_features(text: str, parts: WordParts, vocabulary: Vocabulary, lexicon:
     )
     padded = np.pad(shared, ((2, 2), (0, 0)))
     around = [padded[2 + step : 2 + step + len(words)] for step in _REACH]
-    own = [[len(word) for word in words], np.arange(len(words)) / len(words), np.mean(around, 0)[:, [0, 4]]]
+    own: list[Any] = [[len(word) for word in words], np.arange(len(words)) / len(words), np.mean(around, 0)[:, [0, 4]]]
     return np.column_stack([shared, *around, *own]).astype(np.float32)
 
 

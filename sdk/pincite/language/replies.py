@@ -13,7 +13,10 @@ from pincite.text.cleaning import clean, printable
 _VERDICTS: dict[str, Verdict] = {
     "true": "supported", "yes": "supported", "false": "contradicted", "no": "contradicted", "unknown": "undetermined",
 }  # fmt: skip
-_WORD = r"""[\s*_"'`]*(true|false|unknown|yes|no)[*_"'`]*(?=[.,:;!](?! *(?:or |true|false|unknown))| *$| +[-–—(] | because)"""
+_WORD = (
+    r"""[\s*_"'`]*(true|false|unknown|yes|no)[*_"'`]*(?=[.,:;!](?! """
+    r"""*(?:or |true|false|unknown))| *$| +[-–—(] | because)"""
+)
 _LABELLED = re.compile(rf"(?im)\banswer(?: is)?[*_]*:?{_WORD}")
 _OPENING = re.compile(rf"(?im){_WORD}")
 _THINKING = re.compile(r"(?s)<think>.*?</think>")

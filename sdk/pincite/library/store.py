@@ -105,7 +105,8 @@ class Library:
         if self.is_blank:
             return Status()
         [(decisions, opinions)] = self._rows(
-            "SELECT count(DISTINCT case_id), count(*) FROM opinions WHERE substr(case_id, 1, 5) NOT IN ('file:', 'echr:')"
+            "SELECT count(DISTINCT case_id), count(*) FROM opinions WHERE "
+            "substr(case_id, 1, 5) NOT IN ('file:', 'echr:')"
         )
         own, strasbourg = (
             self._rows("SELECT count(*) FROM opinions WHERE case_id GLOB ?", kind)[0][0]

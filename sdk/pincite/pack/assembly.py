@@ -58,7 +58,10 @@ def assemble(pack: Path, manifest: Manifest, out: Path, progress: Progress, *, q
 
 
 def _narrowing_products(model: onnx.ModelProto) -> list[str]:
-    """The feed-forward layers' second products. DeBERTa's inputs to them have outliers that eight bits turn to noise."""
+    """The feed-forward layers' second products.
+
+    DeBERTa's inputs to them have outliers that eight bits turn to noise.
+    """
     narrowing = {
         tensor.name for tensor in model.graph.initializer if len(tensor.dims) == 2 and tensor.dims[0] > tensor.dims[1]
     }

@@ -57,7 +57,8 @@ class Contents:
             "term_codes": terms.codes.T.copy(),
             "term_scales": terms.scales,
         }
-        np.savez_compressed(folder / ARRAYS, **arrays | dict(self.parameters))
+        arrays |= self.parameters
+        np.savez_compressed(folder / ARRAYS, **arrays)
         catalogue = {
             "code": sorted(index.code),
             "ids": index.ids,

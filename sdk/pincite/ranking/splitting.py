@@ -1,4 +1,7 @@
-"""Split evidence over a passage's words. Mean pooling makes a cosine a sum over tokens, and term evidence is one too."""
+"""Split evidence over a passage's words.
+
+Mean pooling makes a cosine a sum over tokens, and term evidence is one too.
+"""
 
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -41,6 +41,7 @@ _SHARE = 0.33
 _MOST_SELECTED = 40
 _ALWAYS_ROOM_FOR = 3
 _RAISES_ALONE = 0.6
+_SAYS_NOTHING = 0.05
 _PATTERN_WORDS, _CASE_WORDS = 70, 300
 _MOST_CONFIDENT = 0.99
 
@@ -97,13 +98,16 @@ class Reader:
         return Reading(facts, selection, keys, pooled)
 
     def select(self, reading: Reading, alone: Floats | None = None) -> Mask:
-        """The best third. Where there is room, a paragraph that alone raises a further article joins them."""
+        """The best third, less any that say nothing. Where there is room, one that raises a further article joins."""
         count = len(reading.facts)
         mask = np.full(count, not self.parameters["masked"])
         share = int(_SHARE * count + 0.05)
         mask[np.argsort(-reading.selection, kind="stable")[: np.clip(share, 1, _MOST_SELECTED)]] = True
-        for article in np.argsort(-alone.max(0)) if alone is not None else ():
-            assert alone is not None
+        if alone is None or not self.parameters["masked"]:
+            return mask
+        strength = alone.max(1)
+        mask &= strength >= min(_SAYS_NOTHING, strength[mask].max())
+        for article in np.argsort(-alone.max(0)):
             own = alone[:, article]
             if own.max() >= _RAISES_ALONE > 2 * own[mask].max() and mask.sum() < max(share, _ALWAYS_ROOM_FOR):
                 mask[own.argmax()] = True

@@ -23,7 +23,7 @@ class WordModel:
         return cls(*(parameters[name].T * parameters[f"{name}_step"] for name in ("scales", "weights")))
 
     def packed(self) -> dict[str, np.ndarray]:
-        arrays = {}
+        arrays: dict[str, np.ndarray] = {}
         for name, values in (("scales", self.scales), ("weights", self.weights)):
             step = np.maximum(np.abs(values).max(0), 1e-9).astype(np.float32) / (15 if name == "scales" else 127)
             arrays |= {name: np.round(values / step).astype(np.int8).T.copy(), f"{name}_step": step}

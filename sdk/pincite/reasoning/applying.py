@@ -13,8 +13,12 @@ from pincite.reasoning.evidence import EXCEPTION_SHOWN, SHOWN, Evidence
 from pincite.reasoning.facts import Sentence, names, read_facts
 from pincite.reasoning.findings import Finding, combine
 from pincite.reasoning.rules import Condition
+from pincite.reasoning.wording import content_stems
 
 _SENTENCES_READ = 3
+_MOST_WORDS_UNSHOWN = 5
+_THAT_PLACE = re.compile(r" in that \w+\.$")
+_FRACTION = re.compile(r"\b(?:than|least) (?:one-|two-|three-)?(?:half|thirds?|fourths?|quarters?)\b")
 _ABOUT_SPEECH = re.compile(
     r"(?i)\b(?:stat(?:e|ed|ement)|said|represent|told|threat|publish|misle|false|communicat|complain)"
 )
@@ -33,7 +37,7 @@ class Application:
     def __init__(self, text: str, evidence: Evidence, claim: str) -> None:
         self._text, self._evidence = text, evidence
         self.facts = [sentence for sentence in evidence.usable if _holds_at_the_time(sentence, claim)]
-        subject = re.match(r"(?:[A-Z][\w'’.-]* )+", claim)
+        subject = re.search(r"(?<=applies to )(?:[A-Z][\w.-]* ?)+", claim) or re.match(r"(?:[A-Z][\w'’.-]* )+", claim)
         self._actor = self._full_name(names(subject[0])) if subject else set()
 
     def apply(self, condition: Condition, is_exception: bool) -> Applied:
@@ -66,6 +70,8 @@ class Application:
         finding = self._evidence.weigh(
             text, nearest, together=not is_exception, least=EXCEPTION_SHOWN if is_exception else SHOWN
         )
+        if finding.status == "met" and not _is_covered(condition, finding, is_exception):
+            finding = replace(finding, status="not addressed", detail="The nearest sentence shows only part of it.")
         for example in condition.such_as if finding.status == "not addressed" and not finding.contested else ():
             shown = by_arithmetic(example, self._evidence, sentences) or self._evidence.weigh(
                 example, self._evidence.nearest(example, sentences, _SENTENCES_READ - 1), together=False
@@ -98,6 +104,15 @@ class Application:
         """Empty unless the facts know the name."""
         known = any(given & names(sentence.words) for sentence in self.facts)
         return given.union(*(s.about for s in self.facts if given and given <= s.about)) if known else set()
+
+
+def _is_covered(condition: Condition, finding: Finding, is_exception: bool) -> bool:
+    """The model overlooks long qualifications, cannot measure a fraction, and cannot tell which place is meant."""
+    wanted = content_stems(condition.text)
+    shared = wanted & content_stems(" ".join(sentence.words for sentence in finding.evidence))
+    if _FRACTION.search(condition.text) or _THAT_PLACE.search(condition.text) or (is_exception and not shared):
+        return False
+    return condition.span is None or len(wanted - shared) <= _MOST_WORDS_UNSHOWN
 
 
 def _holds_at_the_time(sentence: Sentence, claim: str) -> bool:

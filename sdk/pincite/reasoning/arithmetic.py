@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from itertools import groupby
+from itertools import groupby, pairwise
 
 import numpy as np
 
@@ -50,7 +50,8 @@ class _Dated:
 def thresholds(condition: str) -> list[Quantity]:
     """A bare "five years" or "two convictions" is a least; a bare sum is exact."""
     found = quantities(condition)
-    bare = [q for q in found if q.figure[:2].lower() not in ("a ", "an") and (q.kind, q.value) != ("count", 1)]
+    bare = [q for q in found if q.figure[:2].lower() not in ("a ", "an") and (q.kind != "count" or q.value != 1)]
+    bare = [q for q in bare if not condition.endswith(("the ", "last ", "past "), 0, q.start)]  # names a period
     return [q for q in found if q.is_threshold] or [
         replace(q, relation="" if q.kind in ("money", "percent") else ">=") for q in bare[:1]
     ]
@@ -152,7 +153,7 @@ def _counted(
     if limit.kind == "age":
         births = [item for item in dated if re.search(r"\bb(?:orn|irth)", item.clause)]
         pairs = [(birth, other) for birth in births for other in dated if other not in births]
-    elif link or before.endswith(("within ", " ")) and not re.search(r"\bfor $", before):
+    elif link or (before.endswith(("within ", " ")) and not re.search(r"\bfor $", before)):
         event, anchor = before.strip(), after[link.end() :] if link else ""
         pairs = [(b, a) if not link or link[1] else (a, b) for a, b in _likely_pairs(event, anchor, dated, evidence)]
     else:
@@ -236,7 +237,7 @@ def _dated(sentences: Sequence[Sentence]) -> list[_Dated]:
     for sentence in sentences:
         words, days = sentence.words, dates(sentence.words)
         cuts = [0]
-        for day, following in zip(days, days[1:], strict=False):
+        for day, following in pairwise(days):
             breaks = list(_CLAUSE_BREAK.finditer(words, day.end, following.start))
             worded = [found for found in breaks if found[0].strip(",; ")]
             cuts.append((worded or breaks)[0].end() if breaks else day.end)

@@ -19,7 +19,8 @@ _DETERMINER = r"(?:[Tt]he|[Aa]n?|its|his|her|their|such|that|this|no|each|any|al
 _PRONOUN = r"(?:(?:he or she|he|she|it|they|there|you|we|someone|nobody)\b)"
 _JOINT = re.compile(r"(?P<pause>[;,])?\s+(?P<word>and/or|and|or|but|while)\s+|(?P<alone>[;,])\s+")
 _MANNER = re.compile(
-    r",?\s+(?=without\s|with (?:the )?(?:intent|knowledge|purpose)|knowing\s|intending\s|after being\s|with an? [a-z ]{3,40} of \D{0,14}\d)"
+    r",?\s+(?=without\s|with (?:the )?(?:intent|knowledge|purpose)|knowing\s"
+    r"|intending\s|after being\s|with an? [a-z ]{3,40} of \D{0,14}\d)"
 )
 _NEGATION = re.compile(r"\b(?:not|never|no|neither|nor|without|fail(?:s|ed)? to)\b")
 _EDGE = re.compile(

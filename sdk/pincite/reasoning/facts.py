@@ -13,10 +13,14 @@ Standing = Literal["stated", "alleged", "denied", "unknown", "set aside"]
 _LONGEST_WORDS = 110
 _PLAIN_STOP = re.compile(r"(?<=[a-z]{3}\.)(?<!Corp\.)(?<!Prof\.)(?<!Dept\.)(?<!Bros\.)(?<!Supp\.)\s+(?=[A-Z][a-z]*\s)")
 _PRONOUN = r"(?:he|she|it|they|I|we|there)"
-_A_CLAUSE = rf"(?:,? that | (?={_PRONOUN} |to (?:have|be) |(?:the|his|her|its|their) (?:\w+ ){{1,3}}(?:was|were|is|had|did|never|\w+ed)\b|[A-Z]\w+ (?:was|is|had|did|never|\w+ed)\b))"  # noqa: E501
+_A_CLAUSE = (
+    rf"(?:,? that | (?={_PRONOUN} |to (?:have|be) |(?:the|his|her|its|their) (?:\w+ ){{1,3}}(?:was"
+    r"|were|is|had|did|never|\w+ed)\b|[A-Z]\w+ (?:was|is|had|did|never|\w+ed)\b))"
+)
 _ALLEGES = re.compile(
     r"^(?P<who>.{0,80}?)\b(?:alleg(?:es?|ed|ing)(?:,? that)? (?<!the alleged )(?<!an alleged )"
-    r"|(?<!to )(?:claims?|asserts?|contends?|contended|maintains?|insists?|argues?|argued|says?|suspects?|avers?|pleads?"
+    r"|(?<!to )(?:claims?|asserts?|contends?|contended|maintains?"
+    r"|insists?|argues?|argued|says?|suspects?|avers?|pleads?"
     rf"|(?P<speech>claimed|asserted|insisted)){_A_CLAUSE})"
     r"|^According to (?P<source>[^,]{1,60}), |^(?:Up)?[Oo]n information and belief,? "
 )
@@ -28,15 +32,19 @@ _POINTS_BACK = (
 )
 _DENIES = re.compile(
     rf"\b(?:den(?:ies|y)|disputes?|contests?) (?:that |ever |having |\w+ing\b|any |{_PRONOUN} )"
-    rf"|\b(?:denied|disputed) (?:that |ever |having )|\b(?:den(?:ies|y|ied)|dispute[sd]?|contest(?:s|ed)?) {_POINTS_BACK}"
+    r"|\b(?:denied|disputed) (?:that |ever |having )|\b(?:den(?:ies"
+    rf"|y|ied)|dispute[sd]?|contest(?:s|ed)?) {_POINTS_BACK}"
     r"(?:\.|$|,| and| entirely| flatly)|\b(?:[Tt]his|[Tt]hat|which) is (?:disputed|denied|contested|in dispute)"
 )
 _REFERS_BACK = re.compile(rf"(?:ies|y|ied|es?|ed|ts?) {_POINTS_BACK}(?:\.|$|,| and| entirely| flatly)|(?:his|hat) is ")
 _CONCEDED = re.compile(r"(?i)\b(?:not|n't|n’t|no one|nobody|neither \w+) (?:deny|denies|dispute|contest)s? ")
 _UNKNOWN = re.compile(
-    r"(?i)\b(?:unknown|unclear|uncertain|not (?:yet )?(?:known|clear|been (?:told|determined|established))|silent (?:on|about|as to)"
-    r"|(?:not|n['’]t) (?:yet )?(?:know|say|show|state|reveal|indicate|recall|remember) (?:whether|if|when|where|how|why|what|who|the|any)"
-    r"|(?:dispute|disagree)\w* (?:about |over |on |as to )?whether|no (?:evidence|information|record) (?:that|of|on|about|as to)"
+    r"(?i)\b(?:unknown|unclear|uncertain|not (?:yet )?(?:known|clear|been "
+    r"(?:told|determined|established))|silent (?:on|about|as to)"
+    r"|(?:not|n['’]t) (?:yet )?(?:know|say|show|state|reveal|indicate|recall"
+    r"|remember) (?:whether|if|when|where|how|why|what|who|the|any)"
+    r"|(?:dispute|disagree)\w* (?:about |over |on |as to )?whether|no "
+    r"(?:evidence|information|record) (?:that|of|on|about|as to)"
     r"|(?:may|might) (?:or may not|have|be)\b|perhaps|possibly|says? nothing)|\?$"
 )
 _DEFENCE = re.compile(r"(?i)\b(?:defendant|respondent|employer|company|government|defen[cs]e)")

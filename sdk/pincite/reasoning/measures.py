@@ -33,9 +33,8 @@ class Share:
             return None
         share, pull = sum(outcomes) / count, _Z**2 / count
         centre, reach = share + pull / 2, (pull * share * (1 - share) + pull**2 / 4) ** 0.5
-        return cls(
-            *(round(value, 4) for value in (share, (centre - reach) / (1 + pull), (centre + reach) / (1 + pull))), count
-        )  # type: ignore[call-arg]
+        low, high = (round((centre + side * reach) / (1 + pull), 4) for side in (-1, 1))
+        return cls(round(share, 4), low, high, count)
 
     def __str__(self) -> str:
         return f"{self.value:.3f} ({self.low:.2f}–{self.high:.2f})"

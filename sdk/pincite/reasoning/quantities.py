@@ -13,14 +13,16 @@ Kind = Literal["money", "percent", "duration", "age", "count"]
 
 _SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
 _UNITS = {word: value for value, word in enumerate((_SMALL + "seventeen eighteen nineteen").split())} | {
-    word: 10 * value for value, word in enumerate(["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"], 2)
-}  # fmt: skip
+    word: 10 * value
+    for value, word in enumerate(["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"], 2)
+}
 _SCALES = {"hundred": 100, "thousand": 10**3, "k": 10**3, "million": 10**6, "m": 10**6, "billion": 10**9, "dozen": 12}
 _WORD = "|".join(sorted(_UNITS, key=len, reverse=True))
 _SCALE = "hundred|thousand|million|billion|dozen"
 _NUMBER = (
     rf"(?:\d{{1,3}}(?:,\d{{3}}){{1,5}}|\d{{1,15}})(?:\.\d{{1,6}})?(?:[ -](?:{_SCALE})\b|[km]\b)?(?![\d/]|,\d{{3}}|:\d)"
-    rf"|(?:{_WORD}|an?(?= (?:{_SCALE})))\b(?:(?:[ -]|(?<=hundred) and |(?<=thousand) and )(?:{_WORD}|{_SCALE})\b){{0,9}}"
+    rf"|(?:{_WORD}|an?(?= (?:{_SCALE})))\b(?:(?:[ -]|(?<=hundred) and "
+    rf"|(?<=thousand) and )(?:{_WORD}|{_SCALE})\b){{0,9}}"
     r"(?!-(?:half|third|fourth|quarter))|an?(?= (?:day|week|month|year|hour)\b)"
 )
 _TIME = r"(?:(?:consecutive|calendar|full|continuous|straight|(?P<working>business|working)) )?"

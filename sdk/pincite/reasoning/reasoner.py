@@ -95,6 +95,10 @@ class Reasoner:
         stands = relation(claim, rule, evidence)
         if amount := claimed_sum(claim, rule.outcome, text, evidence, application.facts):
             elements.append(Applied(Condition("The sum in the claim is the one that the rule gives."), amount))
+        if text.rstrip().endswith(("-", "—", ":")):
+            elements.append(
+                Applied(Condition("The rest of the rule, which breaks off."), Finding("not addressed", leaning=1))
+            )
         # Silence on an exception does not block; a live dispute about one does.
         raised = [a.finding.inverted() for a in exceptions if a.finding.status == "met" or a.finding.contested]
         overall = combine("all", [applied.finding for applied in elements] + raised)
@@ -103,7 +107,10 @@ class Reasoner:
             overall = overall.inverted()
         if stands == "unrelated":
             overall, needed = Finding("not addressed"), ()
-            conclusion = f"The claim does not seem to be about what the rule decides (“{rule.outcome}”). As to that: {conclusion}"
+            conclusion = (
+                "The claim does not seem to be about what the rule decides "
+                f"(“{rule.outcome}”). As to that: {conclusion}"
+            )
         verdict = _VERDICTS[overall.status]
         name = provision_name(rule.provision, rule.subsection) if rule.provision else rule.title
         if claim:
@@ -120,7 +127,8 @@ class Reasoner:
                 for group, is_exception in ((elements, False), (exceptions, True))
                 for applied in group
             ),
-            f"{verdict.capitalize()}. {'The claim denies what the rule decides. ' * (stands == 'opposite')}{conclusion}",
+            f"{verdict.capitalize()}. "
+            f"{'The claim denies what the rule decides. ' * (stands == 'opposite')}{conclusion}",
             needed,
             leaning=overall.leaning,
             notes=(*rule.notes, *notes, MACHINE_READ),

@@ -18,12 +18,14 @@ _SENTENCE_END = re.compile(
 )
 _OPENING_LABEL = re.compile(rf"\s*(?:(?:\(\w{{1,4}}\)\s*)+|{LINE_LABEL}|\d+(?:\.\d+)+\.?\s+)")
 _IF = (
-    r"(?:if and only if|(?:but )?only (?:if|when|where)|if|when(?:ever)?|where|provided(?:,? however,)?(?: that)?(?! (?:in|by|for|to|under)\b)"
+    r"(?:if and only if|(?:but )?only (?:if|when|where)|if|when(?:ever)?|where"
+    r"|provided(?:,? however,)?(?: that)?(?! (?:in|by|for|to|under)\b)"
     r"|(?:so|as) long as|on (?:the )?condition that|in the event(?: that)?|in case(?! of)|once)"
 )
 _CONDITIONAL = re.compile(rf"(?i)(?<![\w-])(?<!even )(?<!as )(?<!is )(?<!be ){_IF}\b")
 _REQUIRES = re.compile(
-    r"(?i)\b(?:requires?(?: proof| a showing)?(?: that| of(?=:)|(?=:| \())|(?:must|shall) (?:prove|show|establish)(?: that)?"
+    r"(?i)\b(?:requires?(?: proof| a showing)?(?: that| of(?=:)|(?=:| "
+    r"\())|(?:must|shall) (?:prove|show|establish)(?: that)?"
     r"|elements (?:of [\w -]{1,60} )?are(?: that)?)"
 )
 _UNLESS = re.compile(
@@ -35,7 +37,8 @@ _DEFINES = re.compile(
 )
 _RELATIVE = re.compile(r",?\s+(?:(?:who|that|which)\s+|(?=whose\s))")
 _RESULT = (
-    r",?\s+(?=(?:is|are|shall be) (?:not )?(?:\w+ly )?(?:liable|guilty|entitled|eligible|subject|exempt|deemed|required|barred"
+    r",?\s+(?=(?:is|are|shall be) (?:not )?(?:\w+ly )?(?:liable|guilty"
+    r"|entitled|eligible|subject|exempt|deemed|required|barred"
     r"|responsible|disqualified|considered|treated|fined|punish\w+|in (?:breach|violation|default))\b"
     r"|(?:commits|qualifies|forfeits|waives|violates|breaches|may|shall|must|will)\b)"
 )
@@ -131,8 +134,16 @@ def _limits(piece: Piece, main: Piece) -> bool:
 def _statement(piece: Piece) -> _Statement:
     if len(piece.text) > MAX_SENTENCE_CHARACTERS:
         raise InputError(f"A sentence of the rule is over the limit of {MAX_SENTENCE_CHARACTERS:,} characters.")
-    cuts = [cut for cut in _UNLESS.finditer(piece.text) if not re.search(r"\(\w{1,4}\)\s", piece.text[cut.end() :]) or not re.search(r"\(\w{1,4}\)\s", piece.text[: cut.start()])]  # noqa: E501 # fmt: skip
-    tails = [piece[cut.end() : following.start() if following else None] for cut, following in zip(cuts, [*cuts[1:], None], strict=False)]  # noqa: E501 # fmt: skip
+    cuts = [
+        cut
+        for cut in _UNLESS.finditer(piece.text)
+        if not re.search(r"\(\w{1,4}\)\s", piece.text[cut.end() :])
+        or not re.search(r"\(\w{1,4}\)\s", piece.text[: cut.start()])
+    ]
+    tails = [
+        piece[cut.end() : following.start() if following else None]
+        for cut, following in zip(cuts, [*cuts[1:], None], strict=False)
+    ]
     head = piece[: cuts[0].start()] if cuts else piece
     if cuts and not head.words:  # "Unless A, B."
         tails[0], head = _cut_at_comma(tails[0])
@@ -140,7 +151,12 @@ def _statement(piece: Piece) -> _Statement:
     statement.piece = piece
     subject = statement.outcome[: subject_length(statement.outcome) or 0]
     for tail in tails:
-        if is_negative(statement.outcome) and not statement.exceptions and not _EXCLUDES.search(statement.outcome) and not statement.elements:  # noqa: E501 # fmt: skip
+        if (
+            is_negative(statement.outcome)
+            and not statement.exceptions
+            and not _EXCLUDES.search(statement.outcome)
+            and not statement.elements
+        ):
             # "No refund is due unless A" makes A a condition of the refund.
             statement.outcome, statement.is_duty = without_negation(statement.outcome), False
             statement.elements.append(conditions(tail, subject.removeprefix("No ")))
@@ -172,8 +188,17 @@ def _head(piece: Piece) -> _Statement:
             parts[0] = combined(
                 "any", [_clause(part, subject) for part in (rest[: either.start()], rest[either.end() :])]
             )
+        # In "the county where the land lies", the clause says which county, and must keep it.
+        if place := re.search(r"\b(?:in|at) (?:the|an?|any) (\w+) where$", text[: marker.end()]):
+            parts[0] = _placed_in(parts[0], place[1])
         return replace(statement, elements=statement.elements + parts, is_duty=False)
     return _unconditional(piece)
+
+
+def _placed_in(condition: Condition, noun: str) -> Condition:
+    if condition.parts:
+        return replace(condition, parts=(_placed_in(condition.parts[0], noun), *condition.parts[1:]))
+    return replace(condition, text=f"{condition.text[:-1]} in that {noun}.")
 
 
 def _unconditional(piece: Piece) -> _Statement:
@@ -202,12 +227,17 @@ def _unconditional(piece: Piece) -> _Statement:
         if results and (anyone or len(who.split()) <= 5):
             result = piece[results[0].end() :]
             elements = [conditions(*_possessed(piece[relative.end() : results[0].start()], who))]
-            return _Statement(piece, f"{who} {result.words}", elements, result=Piece(f"{who} {result.text}", result.start - len(who) - 1))  # noqa: E501 # fmt: skip
+            return _Statement(
+                piece,
+                f"{who} {result.words}",
+                elements,
+                result=Piece(f"{who} {result.text}", result.start - len(who) - 1),
+            )
     if relative and not anyone and re.match(rf"whose\s|(?:\w+ly\s+)?{verb()}", text[relative.end() :]):
-        who = re.search(
+        named_as = re.search(
             r"\b(?:an?|any|the|every|each)\s+[\w -]{1,40}$", text[max(relative.start() - 45, 0) : relative.start()]
         )
-        noun = re.split(r"\b(?=(?:an?|any|the|every|each)\s)", who[0])[-1] if who else ""
+        noun = re.split(r"\b(?=(?:an?|any|the|every|each)\s)", named_as[0])[-1] if named_as else ""
         if noun:
             described = conditions(*_possessed(piece[relative.end() :], re.sub(r"^\w+", "the", noun)))
             return _Statement(piece, piece[: relative.start()].words, [described])
@@ -246,7 +276,7 @@ def _cut_at(piece: Piece, pattern: re.Pattern[str]) -> list[Piece]:
 
 def _cut_at_comma(piece: Piece) -> tuple[Piece, Piece]:
     """From "A, and B, the court shall ...": the conditions, and what follows from them."""
-    commas = [m for m in re.finditer(r",\s+(?!(?:and|or|but)\b)(?:then\s+)?|\s+then\s+", piece.text)]
+    commas = list(re.finditer(r",\s+(?!(?:and|or|but)\b)(?:then\s+)?|\s+then\s+", piece.text))
     clauses = [comma for comma in commas if subject_length(piece.text[comma.end() :]) is not None]
     modal = [
         c
@@ -314,5 +344,5 @@ def _placed(condition: Condition, cleaned: Traced, subject: str) -> Condition:
         condition,
         span=cleaned.original(start, end) if 0 <= start < end else None,
         parts=tuple(_placed(part, cleaned, subject) for part in condition.parts),
-        by_actor=bool(by_actor),
+        by_actor=bool(by_actor) or condition.text.startswith(("He ", "She ")),
     )

@@ -12,8 +12,13 @@ _RULE = ("Rule", "Law", "General rule", "Principle")
 _TEXT = ("Rule explanation", "Rule in detail", "Reasoning", "Authority")
 _APPLICATION = ("Application", "Evaluation")
 _MARKS: dict[str, Mark] = {
-    "met": "ok", "supported": "ok", "does not apply": "ok", "not met": "fault", "contradicted": "fault", "applies": "fault",
-}  # fmt: skip
+    "met": "ok",
+    "supported": "ok",
+    "does not apply": "ok",
+    "not met": "fault",
+    "contradicted": "fault",
+    "applies": "fault",
+}
 _AS_EXCEPTION = {"met": "applies", "not met": "does not apply", "not addressed": "open"}
 
 

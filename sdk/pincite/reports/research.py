@@ -48,7 +48,8 @@ def how_faithful(explanation: Explanation) -> str:
     found = explanation.faithfulness
     return (
         f"Without the highlighted words, confidence goes from {percent(found.confidence)} to "
-        f"{percent(found.without_highlights)}; without as many words at random, to {percent(found.without_random_words)}."
+        f"{percent(found.without_highlights)}; without as many words at "
+        f"random, to {percent(found.without_random_words)}."
     )
 
 

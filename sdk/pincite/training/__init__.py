@@ -20,15 +20,15 @@ with warnings.catch_warnings():
     from pincite.training.settings import Settings
 
 __all__ = [
+    "EntailmentSettings",
     "RationaleSettings",
     "RationaleSources",
+    "ReasonerSettings",
     "Regularisers",
     "Settings",
     "Sources",
     "train_citations",
-    "train_rationales",
-    "EntailmentSettings",
-    "ReasonerSettings",
     "train_entailment",
+    "train_rationales",
     "train_reasoner",
 ]

@@ -157,7 +157,7 @@ class Desk:
 
 def _moved(spans: tuple[Span, ...], old: str, new: str) -> tuple[Span, ...]:
     """Marks follow their words through an edit. One that the edit touched is dropped."""
-    head = len(commonprefix([old, new]))
-    tail = len(old) - len(commonprefix([old[head:][::-1], new[head:][::-1]]))
+    head = len(commonprefix([old, new]))  # noqa: RUF071
+    tail = len(old) - len(commonprefix([old[head:][::-1], new[head:][::-1]]))  # noqa: RUF071
     shift = len(new) - len(old)
     return tuple((a, b) if b <= head else (a + shift, b + shift) for a, b in spans if b <= head or a >= tail)

@@ -12,6 +12,9 @@ class StatusLine(Horizontal):
         yield Static(classes="words", markup=False)
         yield ProgressBar(show_eta=False)
 
+    def on_mount(self) -> None:
+        self.query_one(ProgressBar).display = False
+
     def say(self, message: str, done: int = 0, total: int = 0) -> None:
         self.query_one(".words", Static).update(views.plain(message), layout=False)
         bar = self.query_one(ProgressBar)

@@ -153,7 +153,11 @@ class PinciteApp(App[None]):
     def action_menu(self, name: str) -> None:
         regions = {menu: self._title.query_one(f"#menu-{menu.lower()}").region for menu in MENUS}
         menu = Menu(name, {own: range(region.x, region.right) for own, region in regions.items()}, self.settings.keys)
-        self.push_screen(menu, lambda chosen: self.call_later(self.action_run, chosen) if chosen else None)
+        self.push_screen(menu, self._menu_closed)
+
+    def _menu_closed(self, chosen: str | None) -> None:
+        if chosen:
+            self.call_later(self.action_run, chosen)
 
     async def action_quit(self) -> None:
         self.action_run("quit")

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from fractions import Fraction
 
-from pincite.reasoning.diversity.parties import Parties, Party
+from pincite.reasoning.diversity.parties import Parties, Party, Tie
 from pincite.reasoning.diversity.places import Place
 from pincite.reasoning.facts import Sentence
 from pincite.reasoning.findings import Finding
@@ -17,7 +17,9 @@ _CLAIMED = re.compile(
     r"(?i)\b(?:su(?:e[sd]?|ing)|seek\w*|sought|claim\w*|demand\w*|damages|controversy|at stake|asks?|wants?|action|suit"
     r"|recover|prays?|count|(?:first|second|third|other|one) (?:is|was) for)\b"
 )
-_LEFT_OUT_BEFORE = re.compile(r"(?i)\b(?:worth|revenue|salary|earns?|offer\w*|settle\w*|cost|paid|interest|costs|counterclaim\w*)\b(?:(?!seek|demand|claim|su(?:e|ing)).)*$")  # noqa: E501 # fmt: skip
+_LEFT_OUT_BEFORE = re.compile(
+    r"(?i)\b(?:worth|revenue|salary|earns?|offer\w*|settle\w*|cost|paid|interest|costs|counterclaim\w*)\b(?:(?!seek|demand|claim|su(?:e|ing)).)*$"
+)
 _LEFT_OUT_AFTER = re.compile(
     r"(?i) (?:in |of |for |as )?(?:\w+ )?(?:interest|costs|settlement|offer|revenue|salary|a year)\b"
 )
@@ -65,7 +67,8 @@ def _citizenship(party: Party) -> tuple[dict[Place, Sentence], str]:
         known = ties["member"] and party.members_known
         return dict(ties["member"]), "" if known else f"the citizenship of every member of {party.name}"
     if party.kind == "corporation":
-        gaps = [words for tie, words in (("incorporated", "State of incorporation"), ("based", "principal place of business")) if not ties[tie]]  # type: ignore[index]  # noqa: E501 # fmt: skip
+        needed: dict[Tie, str] = {"incorporated": "State of incorporation", "based": "principal place of business"}
+        gaps = [words for tie, words in needed.items() if not ties[tie]]
         stated = dict(ties["incorporated"] + ties["based"] + ties["citizen"])
         return stated, f"the {' and the '.join(gaps)} of {party.name}" if gaps and not ties["citizen"] else ""
     homes = dict(ties["citizen"] or ties["moved"][-1:] or ties["lives"])

@@ -1,5 +1,6 @@
 """Who the parties are, which side each is on, and where each lives or is based. What is not plain is left unknown."""
 
+import itertools
 import re
 from collections import defaultdict
 from collections.abc import Iterator
@@ -28,12 +29,14 @@ _NOT_A_PARTY = re.compile(
 _PLACED = re.compile(r"\b(?:in|at|near|from|through|to|of) (?:the )?$")
 _SUES = re.compile(
     r"(?P<passive>\b(?:is|are|was|were|been|being) (?:being )?sued\b)"
-    r"|\b(?:su(?:es?|ed|ing)|v\.|versus)(?!\w)|\b(?:seeks?|sought|claims?|demands?|demanded|wants?)\b[^;]{0,70}? from\b(?! its)"
+    r"|\b(?:su(?:es?|ed|ing)|v\.|versus)(?!\w)|\b(?:seeks?|sought|claims?"
+    r"|demands?|demanded|wants?)\b[^;]{0,70}? from\b(?! its)"
     r"|\b(?:action|suit|lawsuit|claims?|complaint|case|filed)\b[^;]{0,70}?\bagainst\b"
 )
 _OBJECTS_END = re.compile(r"\b(?:for|over|seeking|alleging|because|after|to recover|on (?:an?|the|two))\b|;")
 _PAST = re.compile(
-    r"(?i)\b(?:used to|formerly|previously|once|until|no longer|not|never|grew up|born|originally|former(?= $)|temporar\w+"
+    r"(?i)\b(?:used to|formerly|previously|once|until|no longer|not"
+    r"|never|grew up|born|originally|former(?= $)|temporar\w+"
     r"|(?:after|since) (?:the )?(?:filing|suit|complaint)|student)\b(?:(?! but | now | remains ).)*$"
 )
 _COMPANY = re.compile(rf"\b{_SUFFIX}$|\b(?:Corporation|Company|Bank|Industries|Airlines)$")
@@ -71,18 +74,29 @@ def _ties() -> list[tuple[tuple[Tie, ...], re.Pattern[str]]]:
     based = r"(?:principal (?:place of business|office)|headquarter(?:s|ed)|head office|main office|nerve center|based)"
     formed = r"(?:incorporated|incorporation|chartered|organized|formed)"
     patterns: list[tuple[tuple[Tie, ...], str]] = [
-        (("incorporated", "based"), rf"{formed}(?: in)?,? and (?:(?:has|with) its )?{based}(?: in)?,? (?:both )?in {place}"),
+        (
+            ("incorporated", "based"),
+            rf"{formed}(?: in)?,? and (?:(?:has|with) its )?{based}(?: in)?,? (?:both )?in {place}",
+        ),
         (("incorporated",), rf"{formed}(?: and existing)? (?:in|is|under(?: the laws of)?) {place}"),
         (("incorporated",), rf"{place} (?:[a-z]+ )?(?:corporation|company|insurer)"),
         (("based",), rf"{based}(?: (?:is|are|lies|remains|located|sits))* (?:in |at )?{place}"),
         (("based",), rf"{place}-based"),
         (("citizen",), rf"(?:citizens?|nationals?|subjects?|domiciliary|domiciled|domicile is) (?:of|in)? ?{place}"),
         (("citizen",), rf"{place} (?:citizens?|nationals?|domiciliar(?:y|ies))"),
-        (("moved",), rf"(?:moved|relocated|retired|settled) (?:permanently |for good )?(?:from {place_pattern()},? )?(?:to|in) {place}"),
-        (("lives",), rf"(?:liv(?:es?|ing|ed)|resid(?:es?|ing|ed)|residents?|(?:is|are|hails|comes|,) ?(?=from)|home is) ?(?:in|of|from) {place}"),
+        (
+            ("moved",),
+            r"(?:moved|relocated|retired|settled) (?:permanently |for good "
+            rf")?(?:from {place_pattern()},? )?(?:to|in) {place}",
+        ),
+        (
+            ("lives",),
+            r"(?:liv(?:es?|ing|ed)|resid(?:es?|ing|ed)|residents?|(?:is|are|hails"
+            rf"|comes|,) ?(?=from)|home is) ?(?:in|of|from) {place}",
+        ),
         (("lives",), rf"{place} (?:residents?|man|woman)"),
         (("lives",), rf"(?:(?<=[a-z]),? (?:of|from) |\((?:from )?){place}"),
-    ]  # fmt: skip
+    ]
     return [(ties, re.compile(pattern)) for ties, pattern in patterns]
 
 
@@ -110,7 +124,7 @@ class Parties:
         members = re.search(r"\b(?:members?|partners)\b", text) if self._association_in(text) else None
         stop = _SUES.search(text, members.end()) if members else None
         member_span = range(members.start(), stop.start() if stop else len(text)) if members else range(0)
-        mentions = [m for m in self._mentions(hidden, member_span)]
+        mentions = list(self._mentions(hidden, member_span))
         self.mentions.append(mentions)
         subject = self._leading(text, mentions)
         for kinds, match in ties:
@@ -178,7 +192,11 @@ class Parties:
         while words and (not names(words[0]) or words[0] in ("Plaintiff", "Defendant")) and not words[0].isupper():
             del words[0]
         name = " ".join(words).removeprefix("A ")
-        is_place = read_place(name) and not self._known(name) and not re.match(r",? (?:is|sue[sd]?|and|both|lives)\b", text[match.end() :])  # noqa: E501 # fmt: skip
+        is_place = (
+            read_place(name)
+            and not self._known(name)
+            and not re.match(r",? (?:is|sue[sd]?|and|both|lives)\b", text[match.end() :])
+        )
         placed = _PLACED.search(text, 0, match.start()) and not text.endswith("from ", 0, match.start())
         if len(name) < 2 or _NOT_A_PARTY.match(name) or is_place or (placed and not self._known(name)):
             return None
@@ -226,7 +244,7 @@ class Parties:
         if not mentions:
             return self._subject
         group = list(mentions[0].parties)
-        for before, mention in zip(mentions, mentions[1:], strict=False):
+        for before, mention in itertools.pairwise(mentions):
             if not re.fullmatch(r"(?:, an? [^,]{1,60})?(?:,? and |, )", text[before.end : mention.start]):
                 break
             group += mention.parties

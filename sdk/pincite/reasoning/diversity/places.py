@@ -47,7 +47,10 @@ def place_pattern() -> str:
     known = "|".join(map(re.escape, sorted(_known(), key=len, reverse=True)))
     town = r"(?:(?:St\. |Ft\. )?[A-Z][\w'’-]+(?: [A-Z][\w'’-]+){0,2})"
     listed = rf"(?!(?:{regions}), (?:{regions})(?:, | and )(?:and )?(?:{regions}))"
-    return rf"(?:the )?(?:(?:[Ss]tate|Commonwealth) of )?(?:{listed}{town}, (?:{regions})|{known})\b(?! City\b| [A-Z][a-z])"
+    return (
+        rf"(?:the )?(?:(?:[Ss]tate|Commonwealth) of )?(?:{listed}{town}, "
+        rf"(?:{regions})|{known})\b(?! City\b| [A-Z][a-z])"
+    )
 
 
 def read_place(words: str) -> Place | None:

@@ -44,7 +44,10 @@ def _evidence(reader: Reader, example: Example) -> Floats:
 
 
 def _scope(examples: list[Example]) -> Floats:
-    """Whether a text raises the Convention at all, from its longer paragraphs. With no example that does not, all do."""
+    """Whether a text raises the Convention at all, from its longer paragraphs.
+
+    With no example that does not, all do.
+    """
     in_scope = np.array([bool(item.judgment or item.articles.any()) for item in examples])
     longer = [np.argsort(-item.facts.words)[: len(item.facts) // 3 + 1] for item in examples]
     vectors = unit(np.stack([item.facts.vectors[own].mean(0) for item, own in zip(examples, longer, strict=True)]))

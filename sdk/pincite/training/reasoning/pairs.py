@@ -128,7 +128,7 @@ def with_echoes(rows: Sequence[Judged], finder: Finder, random: np.random.Genera
 def _likeliest(
     statement: str, texts: tuple[str, ...], count: int, finder: Finder, random: np.random.Generator
 ) -> tuple[str, ...]:
-    noise = random.gumbel(size=len(texts)).astype(np.float32) / 12
+    noise = (random.gumbel(size=len(texts)) / 12).astype(np.float32)
     order = np.argsort(-finder.bearing(_ids(statement), [_ids(text) for text in texts], noise))
     return tuple(texts[place] for place in order[:count])
 

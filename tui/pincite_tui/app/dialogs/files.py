@@ -1,6 +1,7 @@
 """Choose a file to open, or a name to save under."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 from pathlib import Path
 
 from textual import on
@@ -78,7 +79,11 @@ class FileDialog(Dialog[Path]):
                 self.dismiss(path)
                 return
             question = Question("Replace the file?", f"{path.name} already exists.", "Replace", "Cancel")
-            self.app.push_screen(question, lambda answer: self.call_later(self._replace, path) if answer else None)
+            self.app.push_screen(question, partial(self._answered, path))
+
+    def _answered(self, path: Path, answer: str | None) -> None:
+        if answer:
+            self.call_later(self._replace, path)
 
     def _replace(self, path: Path) -> None:
         self.dismiss(path)

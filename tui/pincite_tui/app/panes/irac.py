@@ -46,7 +46,11 @@ class IracPane(Pane):
         def reason(progress: Progress) -> Reasoning:
             from pincite.language import ServerModel
 
-            model = ServerModel(server.server, server.model, api_key=server.api_key, allow_remote=server.allow_remote) if server.server else None  # noqa: E501 # fmt: skip
+            model = (
+                ServerModel(server.server, server.model, api_key=server.api_key, allow_remote=server.allow_remote)
+                if server.server
+                else None
+            )
             return findings.pincite.reason(
                 findings.text,
                 matter.rule or None,
