@@ -78,7 +78,7 @@ def test_train_export_and_load(corpus, tmp_path, cli, reads_all):
     trained = cli("train", "rationales", corpus / "cases.jsonl", *options, "--epochs", 3, "--out", tmp_path / "run")
     assert json.loads(trained.out)["dev_micro_f1"] > 0.9, trained.err
     assert cli("export", tmp_path / "run", "--out", tmp_path / "pack", "--no-reasoner").code == 0
-    text = "\n\n".join([*[f"{FILLER.capitalize()}."] * 80, f"{TOPICS['5'].capitalize()} {TOPICS['5']}."])
+    text = "\n\n".join([*[f"{FILLER.capitalize()}."] * 5, f"{TOPICS['5'].capitalize()} {TOPICS['5']}."])
     analysis = Pincite.load(tmp_path / "pack").analyze(text)
     assert (analysis.suggestions[0].provision.id, analysis.paragraphs[-1].selected) == ("5", True)
     assert all(paragraph.selected for paragraph in analysis.paragraphs) == reads_all

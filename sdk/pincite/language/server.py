@@ -97,8 +97,14 @@ def _is_loopback(host: str) -> bool:
 
 def _reply(data: bytes) -> Reply:
     try:
-        choice = json.loads(data)["choices"][0]
-        text, ending = choice["message"]["content"], choice.get("finish_reason")
+        if data.startswith(b"data:"):  # some servers stream whatever they are asked
+            events = [line[5:] for line in data.splitlines() if line.startswith(b"data:") and b"{" in line]
+            choices = [choice for event in events for choice in json.loads(event)["choices"]]
+            text = "".join(choice["delta"].get("content") or "" for choice in choices)
+            ending = choices[-1].get("finish_reason") or "broken"
+        else:
+            choice = json.loads(data)["choices"][0]
+            text, ending = choice["message"]["content"], choice.get("finish_reason")
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         text = ending = None
     if not isinstance(text, str):

@@ -9,7 +9,7 @@ from pincite.reasoning.findings import Finding, Status
 
 CLAUSES_READ = 4
 
-# Chosen on dev agreements.
+# A little over an even chance.
 _SHOWN = 0.6
 _OPPOSED = 0.6
 _BINDS = re.compile(

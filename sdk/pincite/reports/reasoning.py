@@ -1,6 +1,7 @@
 """A reasoning, set out in the order that the user prefers."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from pincite.errors import InputError
 from pincite.reasoning.methods import METHODS
@@ -27,9 +28,12 @@ def require_order(order: str) -> None:
         raise InputError(f"There is no order '{order}'. Choose from: {', '.join(METHODS)}.")
 
 
-def reasoning_outline(reasoning: Reasoning, order: str = "irac") -> list[Block]:
-    """A step for which Pincite has nothing of its own, such as Policy, says so."""
+def reasoning_outline(reasoning: Reasoning, order: str = "irac", law_lines: int | None = None) -> list[Block]:
+    """A step for which Pincite has nothing of its own, such as Policy, says so. `law_lines` shortens the law."""
     require_order(order)
+    law = [line for excerpt in reasoning.excerpts for line in excerpt.splitlines()]
+    if law_lines is not None and len(law) > law_lines:
+        reasoning = replace(reasoning, excerpts=(*law[:law_lines], "[It continues in the Provision tab.]"))
     steps = METHODS[order]
     text_step = next((step for step in steps if step in _TEXT), None)
     blocks: list[Block] = []

@@ -67,6 +67,9 @@ class Desk:
         self.path, self.document, self.scope, self.earlier_choices, self._wanted = path, document, None, [], None
         self._app.editor.load_text(matter.text)
         self._app.show_title()
+        self.drop()
+        if self.pincite:
+            self.clear("Reading the draft…")
         self.analyze()
 
     def draft_changed(self, text: str) -> None:

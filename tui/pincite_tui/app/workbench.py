@@ -139,7 +139,7 @@ class PinciteApp(App[None]):
 
     def refresh_panes(self) -> None:
         """Only the pane on show works at once. The others wait until they are opened."""
-        self.jobs.cancel(*ABOUT_THE_DRAFT[1:])
+        self.jobs.cancel(*(name for name in ABOUT_THE_DRAFT if name not in ("analyze", "check")))
         for pane in self.tabs.query(Pane):
             pane.is_stale = True
         self._pane_opened()

@@ -21,6 +21,7 @@ from pincite.training.settings import Settings
 
 _WEIGHT_PENALTY = 2.0
 _PRIOR_PENALTY = 0.3
+_FEWEST_TO_WEIGH = 5
 _FEWEST_PROTOTYPE_WORDS = 25
 
 
@@ -77,8 +78,9 @@ def _weigh(values: Floats, examples: list[Example]) -> tuple[Floats, Floats]:
     bounds = ([(0, None)] * kinds + [(None, None)] * truth.shape[1]) * 2
     fitted = minimize(loss, np.zeros(len(bounds)), jac=True, method="L-BFGS-B", bounds=bounds).x.astype(np.float32)
     weights, priors = np.split(fitted.reshape(2, -1), [kinds], axis=1)
-    if not shares[:, 0].sum() > 1:  # no short texts to choose on
-        weights[0], priors[0] = weights[1], priors[1]
+    scarce = int(shares.sum(0).argmin())
+    if shares[:, scarce].sum() < _FEWEST_TO_WEIGH:  # the dev texts are nearly all short, or all long
+        weights[scarce], priors[scarce] = weights[1 - scarce], priors[1 - scarce]
     return weights, priors - (weights @ centres)[:, None]
 
 

@@ -9,6 +9,7 @@ from textual.widgets import Checkbox, Input, Label, Select
 
 from pincite import PinciteError
 from pincite.laws import LAW_NAMES
+from pincite_tui.app.checkbox import TickBox
 from pincite_tui.app.dialogs.base import Dialog
 from pincite_tui.app.registry import COMMANDS
 from pincite_tui.settings import Settings
@@ -36,7 +37,7 @@ class SettingsDialog(Dialog[Settings]):
             ),
             "Its name": Input(model.model, id="model", compact=True),
             "Its key": Input(model.api_key, password=True, id="api_key", compact=True),
-            "If it is on another machine": Checkbox("Allow my drafts to go to it", model.allow_remote, compact=True),
+            "If it is on another machine": TickBox("Allow my drafts to go to it", model.allow_remote, compact=True),
         }
         for command in (command for command in COMMANDS.values() if command.key and command.bound):
             rows[f"Shortcut: {command.label}"] = Input(

@@ -39,7 +39,7 @@ class CiteCheckPane(Pane):
             self.say("There is nothing to check yet.")
         elif self.report and self.report.text == text and self._checked_with is pincite:
             self.say("")
-        else:
+        elif self.JOB not in self.workbench.jobs.running:  # an edit would have stopped it
             self.report, self._checked_with = None, pincite
             self.say("Checking the citations and quotations…")
             self.work("Checking", lambda progress: check_draft(pincite, text, document, progress), self._show)

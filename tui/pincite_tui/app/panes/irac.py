@@ -10,8 +10,11 @@ from pincite.progress import Progress
 from pincite.reasoning.methods import METHODS
 from pincite.reports.outline import Line, Run
 from pincite.reports.reasoning import reasoning_outline, status_mark
+from pincite_tui.app.checkbox import TickBox
 from pincite_tui.app.dialogs.texts import RuleDialog
 from pincite_tui.app.panes.base import Outline, Pane
+
+_LAW_LINES = 3
 
 
 class IracPane(Pane):
@@ -25,7 +28,7 @@ class IracPane(Pane):
     def compose(self) -> ComposeResult:
         yield Input(placeholder="Ask a claim of your own, then press Enter", id="claim", compact=True, max_length=2000)
         with Horizontal(classes="tools"):
-            yield Checkbox("Take allegations as true", id="allegations", compact=True)
+            yield TickBox("Take allegations as true", id="allegations", compact=True)
             yield Button("Use my own rule", id="own-rule", compact=True)
             yield Select(((name.upper(), name) for name in METHODS), allow_blank=False, id="order", compact=True)
         yield Static(classes="message", markup=False)
@@ -72,7 +75,7 @@ class IracPane(Pane):
         tally = f". Elements met: {statuses.count('met')} of {len(statuses)}." if statuses else ""
         verdict = Line("text", [Run(reasoning.verdict.capitalize(), status_mark(reasoning.verdict)), Run(tally)])
         self.query_one(Outline).show(
-            [verdict, *reasoning_outline(reasoning, self.order)], findings.offset if findings else 0
+            [verdict, *reasoning_outline(reasoning, self.order, _LAW_LINES)], findings.offset if findings else 0
         )
 
     def on_input_changed(self, event: Input.Changed) -> None:
