@@ -96,6 +96,7 @@ def _is_loopback(host: str) -> bool:
 
 
 def _reply(data: bytes) -> Reply:
+    text: object
     try:
         if data.startswith(b"data:"):  # some servers stream whatever they are asked
             events = [line[5:] for line in data.splitlines() if line.startswith(b"data:") and b"{" in line]
