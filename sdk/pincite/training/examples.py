@@ -20,7 +20,9 @@ from pincite.text.cleaning import clean
 from pincite.training.settings import Settings
 
 _EVERYDAY_PATTERNS = tuple(sorted(ASSETS.glob("training/everyday/*.jsonl")))
-_STARTER_PATTERNS = tuple(sorted(set(ASSETS.glob("training/*/*.jsonl")) - set(_EVERYDAY_PATTERNS)))
+_STARTER_PATTERNS = tuple(
+    file for folder in ("fact-patterns", "not-federal") for file in sorted(ASSETS.glob(f"training/{folder}/*.jsonl"))
+)
 
 
 @dataclass(frozen=True)
