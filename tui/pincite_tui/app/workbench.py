@@ -41,6 +41,7 @@ Load = Callable[[str, Progress], "Pincite"]
 
 # A busy worker gives way to a keystroke this often.
 _SWITCH_SECONDS = 0.001
+_FIRST_FRAME_SECONDS = 0.15
 
 
 class PinciteApp(App[None]):
@@ -92,7 +93,12 @@ class PinciteApp(App[None]):
             self.tell(self.settings_fault, error=True)
         if self._is_first_run:
             self.action_run("welcome")
-        self.call_after_refresh(self.load_model)
+        # Loading imports large libraries, which would hold up the first frame.
+        self.call_after_refresh(self.set_timer, _FIRST_FRAME_SECONDS, self._load_unless_begun)
+
+    def _load_unless_begun(self) -> None:
+        if self.desk.pincite is None and "load" not in self.jobs.running:
+            self.load_model()
 
     def on_unmount(self) -> None:
         self.jobs.close()
