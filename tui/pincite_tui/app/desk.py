@@ -94,7 +94,7 @@ class Desk:
         start, end = self.scope or (0, len(self.matter.text))
         text = self.matter.text[start:end]
         self._app.editor.border_title = "Your draft (asking about the selection)" if self.scope else "Your draft"
-        if pincite is None:
+        if pincite is None or not self._app.is_running:
             return
         if not text.strip():
             self.clear("Paste or type a passage, or open a file from the File menu.")

@@ -97,7 +97,7 @@ class PinciteApp(App[None]):
         self.call_after_refresh(self.set_timer, _FIRST_FRAME_SECONDS, self._load_unless_begun)
 
     def _load_unless_begun(self) -> None:
-        if self.desk.pincite is None and "load" not in self.jobs.running:
+        if self.is_running and self.desk.pincite is None and "load" not in self.jobs.running:
             self.load_model()
 
     def on_unmount(self) -> None:
@@ -201,6 +201,8 @@ class PinciteApp(App[None]):
             pane.open()
 
     def on_finished(self, message: Finished) -> None:
+        if not self.is_running:
+            return
         try:
             self.jobs.finish(message)
         except Exception as error:
@@ -208,6 +210,8 @@ class PinciteApp(App[None]):
         self.on_progressed(Progressed(message.job))
 
     def on_progressed(self, message: Progressed) -> None:
+        if not self.is_running:  # the widgets go before the last timers and jobs do
+            return
         job = next(reversed(self.jobs.running.values()), None)
         lines = [line for screen in self.screen_stack for line in screen.query(StatusLine)]
         if job:
