@@ -15,11 +15,10 @@ from pincite.corpus.reading import describe, read_rows
 from pincite.corpus.records import Required, Row
 from pincite.documents import decode
 from pincite.errors import InputError
+from pincite.reasoning.results import Verdict
 
 MAX_FILE_BYTES = 200_000_000
 LEGALBENCH_RULE = "rule_description_prompt.txt"
-
-Verdict = Literal["supported", "contradicted", "undetermined"]
 
 _VERDICTS: dict[str, Verdict] = {
     **dict.fromkeys(("entailment", "yes", "y", "true"), "supported"),
