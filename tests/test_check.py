@@ -1,4 +1,5 @@
 import json
+from concurrent.futures import ThreadPoolExecutor
 
 import docx
 import pytest
@@ -219,7 +220,7 @@ def test_reports_show_text_as_typed_with_totals_first(check, tmp_path):
     report = check(f"1. {AWKWARD} \x1b[31m\x00“{DOOR.replace('real', 'grave')}.” {CASE}.", "<i>brief.txt")
     for suffix in ("html", "md", "docx", "json"):
         write_report(report, tmp_path / f"report.{suffix}")
-    assert json.loads((tmp_path / "report.json").read_text()) == report.to_dict()
+    assert json.loads((tmp_path / "report.json").read_text("utf-8")) == report.to_dict()
     pages = [
         BeautifulSoup((tmp_path / "report.html").read_text("utf-8"), "lxml"),
         BeautifulSoup(MarkdownIt().enable("table").render((tmp_path / "report.md").read_text("utf-8")), "lxml"),
@@ -240,6 +241,16 @@ def test_reports_show_text_as_typed_with_totals_first(check, tmp_path):
         assert "\x1b" not in text
 
 
+def test_threads_share_one_pincite_to_check_pdfs(with_library, tmp_path):
+    texts = [f'"{DOOR}."', f"See {CASE}.", "See 15 U.S.C. § 1692e(9).", COLLECTION[:90]]
+    pages = [[(20, 500, text, 9), (20, 480, f"{CASE}.", 9)] for text in texts]
+    files = [write_pdf(tmp_path / f"{number}.pdf", [page] * 2) for number, page in enumerate(pages)]
+    with ThreadPoolExecutor(4) as pool:
+        together = list(pool.map(with_library.check, files * 3))
+    assert together == [with_library.check(file) for file in files] * 3
+    assert together[2].faults == 2
+
+
 def test_exit_codes(cli, library_file, tmp_path):
     def code(text, *more):
         (tmp_path / "brief.md").write_text(text, "utf-8")
@@ -250,7 +261,7 @@ def test_exit_codes(cli, library_file, tmp_path):
     assert code("") == 2
     assert code("See 42 U.S.C. § 1983.", "--out", tmp_path / "report.pdf") == 2
     assert code("Mine.", "--out", tmp_path / "brief.md", "--overwrite") == 2
-    assert (tmp_path / "brief.md").read_text() == "Mine."
+    assert (tmp_path / "brief.md").read_text("utf-8") == "Mine."
     partly_scanned = write_pdf(tmp_path / "brief.pdf", [[(72, 500, "Typed words.")], None])
     result = cli("check", partly_scanned, "--library", library_file)
     assert (result.code, "page 2" in result.out) == (1, True)

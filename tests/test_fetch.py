@@ -96,6 +96,13 @@ def test_a_host_that_keeps_refusing_is_left_alone(fetch, publishers, monkeypatch
     assert len(publishers.requests) == 3
 
 
+def test_a_link_that_windows_could_not_keep_is_skipped(fetch, publishers, monkeypatch):
+    odd = WALLED.model_copy(update={"url": "https://court.example/why%3F.pdf"})
+    monkeypatch.setattr(fetching, "_prototype_cases", lambda *_: [odd, LINKED])
+    assert "cannot be kept" in fetch("cases").err
+    assert [path for path, _ in publishers.requests] == ["/court.example/05-1238.pdf"]
+
+
 def test_kept_files_serve_as_a_mirror_folder(fetch, publishers, tmp_path, four_cases):
     fetch("--keep", tmp_path / "mirror")
     publishers.requests.clear()

@@ -3,8 +3,12 @@ import csv
 import io
 import json
 import lzma
+import sqlite3
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from pathlib import Path, PureWindowsPath
 
 import pytest
 from hypothesis import given
@@ -13,6 +17,7 @@ from hypothesis import strategies as st
 from files import run, write_docx, write_pdf, write_zip
 from pincite import InputError, Library, LibraryError, import_files
 from pincite.library.lookup import look_up, search
+from pincite.library.readers import Readers, sqlite_uri
 from pincite.library.subdivisions import subdivisions
 from samples import MAJORITY, OPINIONS, PROVISIONS, caselaw_case, provision, uslm, uslm_section, write_rows
 
@@ -88,10 +93,87 @@ def test_a_killed_import_changes_nothing_and_readers_go_on_meanwhile(tmp_path, p
 
 
 def test_another_programs_file_is_left_alone(tmp_path, path):
-    path.write_text("my notes " * 50)
+    path.write_text("my notes " * 50, "utf-8")
     with pytest.raises(LibraryError):
         import_files([write_rows(tmp_path / "p.jsonl", PROVISIONS)], path)
-    assert path.read_text() == "my notes " * 50
+    assert path.read_text("utf-8") == "my notes " * 50
+
+
+@pytest.fixture
+def connections(monkeypatch):
+    made, connect = [], sqlite3.connect
+
+    def recorded(*arguments, **options):
+        made.append(connect(*arguments, **options))
+        return made[-1]
+
+    monkeypatch.setattr(sqlite3, "connect", recorded)
+    return made
+
+
+def is_closed(connection):
+    try:
+        connection.execute("SELECT 1")
+    except sqlite3.ProgrammingError:
+        return True
+    return False
+
+
+def test_a_library_lets_go_of_its_file_when_refused_closed_or_dropped(library_file, path, connections):
+    with closing(sqlite3.connect(path)) as foreign:
+        foreign.execute("CREATE TABLE notes (text)")
+    with pytest.raises(LibraryError, match="not a Pincite library"):
+        Library(path)
+    with Library(library_file) as library:
+        assert library.status() == Library(library_file).status()
+    assert connections
+    assert all(map(is_closed, connections))
+
+
+def test_closing_waits_for_a_read_that_is_under_way(library_file):
+    readers = Readers(library_file)
+    with readers.borrowed() as connection:
+        readers.close()
+        assert not is_closed(connection)
+    assert is_closed(connection)
+
+
+def test_threads_read_and_close_one_library_at_once(library_file, connections):
+    with Library(library_file) as library, ThreadPoolExecutor(6) as pool:
+
+        def found(number):
+            if number % 5 == 0:
+                library.close()
+            return search(library, "debt")
+
+        alone = found(1)
+        assert alone
+        assert list(pool.map(found, range(60))) == [alone] * 60
+    assert all(map(is_closed, connections))
+
+
+def test_a_path_with_a_uris_own_characters_or_on_a_windows_share(tmp_path):
+    path = tmp_path / "Lee & Roe #2 100%" / "bibliothèque.sqlite"
+    import_files([write_rows(tmp_path / "p.jsonl", PROVISIONS)], path)
+    assert Library(path).provision(PROVISIONS[0]["id"])
+    assert sqlite_uri(PureWindowsPath(r"\\firm\law\my library")) == "file:////firm/law/my%20library"
+    assert sqlite_uri(PureWindowsPath(r"C:\law\library")) == "file:///C:/law/library"
+
+
+def test_a_locked_file_does_not_hold_back_its_folder(tmp_path, path, monkeypatch):
+    def locked(file, *arguments, **options):
+        if file.name == "locked.md":
+            raise PermissionError(13, "Permission denied")
+        return opener(file, *arguments, **options)
+
+    (tmp_path / "firm").mkdir()
+    for name in ("locked.md", "memo.md"):
+        (tmp_path / "firm" / name).write_text(MAJORITY, "utf-8")
+    opener = Path.open
+    monkeypatch.setattr(Path, "open", locked)
+    changes = import_files([tmp_path / "firm"], path)
+    assert changes.opinions == {"added": 1}
+    assert changes.skipped == [f"Cannot read {tmp_path / 'firm' / 'locked.md'}: Permission denied."]
 
 
 def test_uslm_keeps_the_tree_and_leaves_out_notes(tmp_path, path):
@@ -205,7 +287,7 @@ def test_a_firms_folder_goes_in_as_documents_and_a_scan_is_reported(tmp_path, pa
     (folder / "old").mkdir(parents=True)
     (folder / "memo.txt").write_text(MAJORITY, "utf-8")
     (folder / "old/copy.txt").write_text(MAJORITY, "utf-8")
-    (folder / "~$lock.docx").write_text("x")
+    (folder / "~$lock.docx").write_text("x", "utf-8")
     write_docx(folder / "old/brief.docx", f"<w:p>{run('Zebras fall under 7 U.S.C. § 99901.')}</w:p>")
     write_pdf(folder / "scan.pdf", [None])
     result = cli("library", "import", folder, "--library", path)
@@ -218,6 +300,13 @@ def test_a_firms_folder_goes_in_as_documents_and_a_scan_is_reported(tmp_path, pa
 def test_show_gives_a_subsection_with_the_words_that_lead_to_it(library_file):
     [stored] = look_up(Library(library_file), "15 usc 1692e(2)(A)")
     assert [words[:8] for _, words in stored.parts] == ["A debt c", "(2) Miss", "(A) the "]
+
+
+def test_show_finds_a_section_whose_letter_is_a_capital(tmp_path, path):
+    section = uslm_section(9, "155A", "Terms", "<content>A term may be restored.</content>")
+    import_files([title_file(tmp_path, "2020-01-02", section)], path)
+    [stored] = look_up(Library(path), "9 U.S.C. § 155A")
+    assert stored.title == "9 U.S.C. § 155A. Terms"
 
 
 def test_library_commands(library_file, cli):

@@ -1,9 +1,10 @@
-"""Open zip files and XML within stated limits."""
+"""Open files, zip archives and XML within stated limits."""
 
 import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 from typing import IO, Any
 
 from lxml import etree
@@ -17,6 +18,20 @@ MAX_EXPANSION = 200
 HARMLESS_BYTES = 20_000_000
 
 XML_OPTIONS: dict[str, Any] = {"resolve_entities": False, "remove_comments": True, "remove_pis": True}
+
+
+@contextmanager
+def file_errors(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+
+
+def read_file(path: Path, max_bytes: int) -> bytes:
+    """At most one byte past the limit, by which the caller can tell that the file is over it."""
+    with file_errors(path), path.open("rb") as file:
+        return file.read(max_bytes + 1)
 
 
 @contextmanager
@@ -68,3 +83,8 @@ def xml_root(file: IO[bytes], name: str) -> etree._Element:
         raise InputError(f"{name} defines XML entities, which are refused because they can expand without limit.")
     file.seek(0)
     return root
+
+
+def local_name(element: etree._Element) -> str:
+    """The tag without its namespace, which differs between a format's editions."""
+    return str(element.tag).rpartition("}")[2]

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from heapq import nlargest
 
 import numpy as np
 
@@ -51,13 +52,7 @@ class CaseBrowser:
 
     def points(self, provisions: list[str]) -> list[Point]:
         """The passage first, then its nearest prototypes, on the two axes along which they differ most."""
-        nearest = [
-            (provision, item)
-            for provision in provisions
-            for item in sorted(self._finder.prototypes(provision, self._query), key=lambda item: -item.similarity)[
-                :_POINTS_A_PROVISION
-            ]
-        ]
+        nearest = [(provision, item) for provision in provisions for item in self._nearest(provision)]
         rows = [item.row for _, item in nearest if item.row is not None]
         vectors = np.vstack([self._query.vector, self._finder.index.precedents.vectors[rows]])
         centred = vectors - vectors.mean(0)
@@ -68,3 +63,8 @@ class CaseBrowser:
 
     def case_at(self, point: Point) -> Precedent | None:
         return self._finder.precedent(point.provision, point.candidate) if point.provision and point.candidate else None
+
+    def _nearest(self, provision: str) -> list[Candidate]:
+        return nlargest(
+            _POINTS_A_PROVISION, self._finder.prototypes(provision, self._query), key=lambda item: item.similarity
+        )

@@ -6,6 +6,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
+from pincite.archives import read_file
 from pincite.corpus.reading import describe
 from pincite.errors import InputError
 from pincite.folders import write_file
@@ -41,15 +42,14 @@ class Matter(BaseModel):
 
     @classmethod
     def open(cls, path: Path) -> "Matter":
+        data = read_file(path, MAX_FILE_BYTES)
+        if len(data) > MAX_FILE_BYTES:
+            raise InputError(f"{path} is over the limit of {MAX_FILE_BYTES // 10**6} MB for a matter.")
         try:
-            if path.stat().st_size > MAX_FILE_BYTES:
-                raise InputError(f"{path} is over the limit of {MAX_FILE_BYTES // 10**6} MB for a matter.")
-            fields = json.loads(path.read_bytes())
+            fields = json.loads(data)
             if (version := fields["format"]) != FORMAT_VERSION:
                 raise InputError(f"{path} has format {version}; this Pincite reads {FORMAT_VERSION}. Upgrade Pincite.")
             return cls.model_validate(fields)
-        except OSError as error:
-            raise InputError(f"Cannot read {path}: {error.strerror}.") from error
         except ValidationError as error:
             raise InputError(f"{path} is damaged: {describe(error)}.") from None
         except (ValueError, LookupError, TypeError, RecursionError):

@@ -4,7 +4,8 @@ Capitals and punctuation are not compared. It is an edit distance in which the m
 """
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import groupby
 
@@ -35,10 +36,13 @@ _NOISE = re.compile(
     re.MULTILINE,
 )
 _QUOTED_NOISE = re.compile(rf"^(?:§|Sec\.) ?\d[\w-]*(?:\(\w{{1,4}}\))*|{_NOT_A_REFERENCE}(?:\(\w{{1,4}}\))+|\*\d+")
+# A run of signals, names and numbers, which "(citation omitted)" lets a quotation pass over.
 _CITATION = re.compile(
     r"(?:(?:See|Cf\.|see|cf\.|also|generally|e\. ?g\.|In re|Id\.|id\.|Ibid\.|supra|ante|at|v\.|of|and|the|&"
     r"|§+|n\.|[A-Z\d(][^\s]*)[,;]?(?: |$)){2,60}"
 )
+# A footnote call can cling to a word, in the quotation or in the source.
+_CLINGING_CALL = re.compile(r"(?<=[a-z]{3})\d{1,2}$")
 _OMISSIONS = re.compile(r"omitted|cleaned up|simplified|modified|removed|deleted")
 
 _ELLIPSIS_COST = 0.002
@@ -73,7 +77,7 @@ class Source:
     def __init__(self, text: str) -> None:
         self.text = text
         cleaned = clean(text)
-        noise = _covered(cleaned.text, _NOISE)
+        noise = _covered(cleaned.text, _NOISE.finditer(cleaned.text))
         places = np.array([word.span() for word in _SOURCE_WORD.finditer(cleaned.text)], dtype=int).reshape(-1, 2)
         self.spans = np.column_stack([cleaned.starts[places[:, 0]], cleaned.ends[places[:, 1] - 1]])
         self.spellings = [_plain(cleaned.text[start:end]) for start, end in places.tolist()]
@@ -85,15 +89,12 @@ class Source:
     @cached_property
     def citation_words(self) -> NDArray[np.bool_]:
         runs = (m for m in _CITATION.finditer(self._cleaned) if re.search(r"\d|\b[Ii](?:bi)?d\.|supra", m[0]))
-        covered = np.zeros(len(self._cleaned), dtype=bool)
-        for run in runs:
-            covered[slice(*run.span())] = True
-        return covered.take(self._starts)
+        return _covered(self._cleaned, runs).take(self._starts)
 
     def places(self, pattern: str) -> NDArray[np.bool_]:
         if "*" not in pattern:
             return np.asarray(self._words == self._numbers.get(pattern, -1))
-        wild = re.compile(pattern.replace("*", ".{0,12}"))
+        wild = _wildcard(pattern)
         return np.isin(self._words, [number for word, number in self._numbers.items() if wild.fullmatch(word)])
 
 
@@ -114,7 +115,7 @@ def align(quotation: str, source: Source, remarks: str = "", within: Span | None
 
 
 def _tokens(quotation: str) -> list[_Token]:
-    noise = _covered(quotation, _QUOTED_NOISE)
+    noise = _covered(quotation, _QUOTED_NOISE.finditer(quotation))
     tokens: list[_Token] = []
     for match in _QUOTED_WORD.finditer(quotation):
         word = match["word"]
@@ -125,7 +126,7 @@ def _tokens(quotation: str) -> list[_Token]:
             tokens.append(_Token(*match.span(), pattern, bool(noise[match.start()]), None))
         elif tokens:
             last, cost = tokens[-1], _ELLIPSIS_COST if match["ellipsis"] else _BRACKET_COST
-            tokens[-1] = _Token(last.start, last.end, last.pattern, last.optional, min(cost, last.gap_cost or cost))
+            tokens[-1] = replace(last, gap_cost=min(cost, last.gap_cost or cost))
     return tokens if not all(token.optional for token in tokens) else []
 
 
@@ -201,10 +202,12 @@ def _only_spacing(letters: str, theirs: range, source: Source, opens: bool, clos
         for before in range(1 + opens)
         for after in range(1 + closes)
     ]
-    # A footnote call can cling to a word on either side.
-    bare = re.sub(r"(?<=[a-z]{3})\d{1,2}$", "", letters)
-    wild = re.compile(bare.replace("*", ".{0,12}"))
-    return bool(letters) and any(wild.fullmatch(re.sub(r"(?<=[a-z]{3})\d{1,2}$", "", run)) for run in runs)
+    wild = _wildcard(_CLINGING_CALL.sub("", letters))
+    return bool(letters) and any(wild.fullmatch(_CLINGING_CALL.sub("", run)) for run in runs)
+
+
+def _wildcard(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern.replace("*", ".{0,12}"))
 
 
 def _span(spans: NDArray[np.int_], numbers: range) -> Span:
@@ -218,8 +221,8 @@ def _plain(word: str) -> str:
     return word.casefold() if word.isalnum() else re.sub(r"[^\w*]", "", word.casefold())
 
 
-def _covered(text: str, pattern: re.Pattern[str]) -> NDArray[np.bool_]:
+def _covered(text: str, matches: Iterable[re.Match[str]]) -> NDArray[np.bool_]:
     covered = np.zeros(len(text), dtype=bool)
-    for match in pattern.finditer(text):
+    for match in matches:
         covered[slice(*match.span())] = True
     return covered

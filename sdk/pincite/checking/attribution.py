@@ -17,11 +17,13 @@ _STRAIGHT_TO = re.compile(
 _SENTENCE_END = re.compile(r"(?:[a-z\d)\]]{2}|[”\"’])[.?!][”\"’)]*(?:\d{1,2})? (?=[A-Z“\"(\[§\d])")
 _SIGNAL = re.compile(r"(?:But )?(?:See|Cf\.|Accord|Compare)(?: also| generally)?,?(?: e\. ?g\.,?)? $")
 _INSIDE_PARENTHETICAL = re.compile(rf"(?:{_PARENTHETICAL})* ?\((?P<lead>(?:[^()]|\([^()]*\))*)")
+# A verb that hands the words to the authority: "provides, in relevant part:".
 _SPEAKS = re.compile(
     r"\b(?:provid|stat|read|say|said|defin|declar|direct|h[eo]ld|explain|not(?=e|ing)|observ|wr[oi]t|conclud|specif)\w*"
     r"(?:,? (?:in (?:\w+ )?part|as follows|that))*[,:]? ?[“\"]?$"
 )
 _ONE_VERB = re.compile(r" ?(?:\w+ly |also )?[a-z]+(?:s|ing)(?: that)? [“\"]")
+# What may stand between two citations of one string.
 _JOINS = re.compile(
     rf"(?:{_PARENTHETICAL})*(?:[-–]| (?:to|through) |[;,]? ?(?:and )?|(?P<quoting> ?\((?:quoting|citing) ))"
 )
@@ -62,7 +64,7 @@ class Attributor:
         # When the words are in the citation's own parenthetical, what follows comes after that closes.
         tail = first.end if place >= after else end + 1 + text.startswith(")", end + 1)
         cited = [first, *self._string(max(place + 1, after), tail, only_quoted=place < after)]
-        remarks = "".join(self._parentheticals(position) for position in {first.end, end + 1})
+        remarks = "".join(self._parentheticals(position) for position in sorted({first.end, end + 1}))
         sentence = _SENTENCE_END.split(text[max(quotation.start - _REACH, 0) : quotation.start])[-1]
         firm = firm and quotation.marked and not first.doubtful
         return Attribution(cited, firm, nearby, remarks, _JUDGE.search(sentence + remarks) is not None)

@@ -4,7 +4,7 @@ from functools import cache
 
 from pincite.checking.findings import Verdict
 from pincite.checking.mentions import Mention
-from pincite.citations.bluebook import case_citation, report_key
+from pincite.citations.bluebook import BLANK, case_citation, report_key
 from pincite.citations.case_names import names_agree
 from pincite.corpus.records import OpinionRow
 from pincite.library import Library
@@ -46,7 +46,7 @@ def cited_as(mention: Mention) -> str:
     """The document's own citation, in Bluebook form."""
     if not report_key(mention.key):
         return ", ".join(filter(None, [mention.name, mention.key]))
-    return case_citation(mention.name or "___", mention.key, mention.court, mention.year)
+    return case_citation(mention.name or BLANK, mention.key, mention.court, mention.year)
 
 
 def _is_named(opinion: OpinionRow, name: str) -> bool:

@@ -24,7 +24,7 @@ from pincite.checking.findings import (
 from pincite.checking.mentions import Mention, find_mentions
 from pincite.checking.provisions import KnownCode, ProvisionChecker
 from pincite.checking.quotations import Quotation, find_quotations
-from pincite.citations.bluebook import provision_name
+from pincite.citations.bluebook import BLANK, provision_name
 from pincite.documents import Document
 from pincite.library.store import HOW_TO_GET_TEXT, Library, Status
 from pincite.progress import Progress
@@ -130,6 +130,7 @@ def _quotation(brief: Brief, quotation: Quotation, comparison: Comparison) -> Ch
     if alignment is None:
         return CheckedQuotation(text, start, end, comparison.verdict, comparison.source)
     first, last = alignment.span
+    # A word's span leaves out the bracket that opens it.
     first -= comparison.text[first - 1 : first] in ("(", "[")
     differences = []
     for (begins, ends), source_span in alignment.differences:
@@ -146,12 +147,11 @@ def _authorities(brief: Brief, cited: list[tuple[Mention, CheckedCitation]]) -> 
         groups[mention.key, mention.subsection].append((mention, citation))
     authorities = []
     for group in groups.values():
-        fullest = min((citation for _, citation in group), key=lambda citation: citation.authority.count("___"))
+        fullest = min((citation for _, citation in group), key=lambda citation: citation.authority.count(BLANK))
         verdict = min((citation.verdict for _, citation in group), key=lambda verdict: _SEVERITY[verdict.outcome])
         paragraphs = [brief.document.paragraphs[brief.paragraph_at(mention.start)] for mention, _ in group]
-        places = [f"p. {p.page}" for p in sorted(paragraphs, key=lambda p: p.page or 0) if p.page] or [
-            p.place for p in paragraphs
-        ]
+        pages = sorted(paragraph.page for paragraph in paragraphs if paragraph.page)
+        places = [f"p. {page}" for page in pages] or [paragraph.place for paragraph in paragraphs]
         authorities.append(Authority(fullest.kind, fullest.authority, verdict, tuple(dict.fromkeys(places))))
     kinds = get_args(AuthorityKind)
     return tuple(sorted(authorities, key=lambda row: (kinds.index(row.kind), _in_number_order(row.citation))))

@@ -15,6 +15,7 @@ from pincite.citations.bluebook import pin_pages, provision_name
 from pincite.corpus.passages import kind_at
 from pincite.corpus.records import IN_FORCE, OpinionRow, ProvisionRow, case_labels
 from pincite.library.lookup import case_name
+from pincite.library.subdivisions import label_of, path_of
 
 MAX_QUOTATION_CHARACTERS = 12_000
 
@@ -22,6 +23,7 @@ _FEWEST_WORDS = 3
 _FEWEST_TELLING_WORDS = 5
 # The share of wrong words up to which a text is surely the one being quoted.
 _CLOSE = 0.2
+_SECOND_HAND = re.compile(r"quoting|citing")
 _SEPARATE_OPINION = re.compile(r"dissent|concurr|opinion of|plurality")
 
 
@@ -57,7 +59,7 @@ class QuotationChecker:
             return self._matched(words, best, attribution)
         if cited and not self._is_whole(cited[0], attribution):
             # Words said to come from a text that is not here may still be close to another that is cited for them.
-            claimed = best and (best.mention == cited[0] or re.search("quoting|citing", remarks))
+            claimed = best and (best.mention == cited[0] or _SECOND_HAND.search(remarks))
             if best and claimed and _is_near(best.alignment, _CLOSE):
                 return self._differing(best)
             other = None if firm else self._best(words, attribution.nearby, remarks)
@@ -80,7 +82,7 @@ class QuotationChecker:
 
     def _should_be_there(self, best: _Attempt, attribution: Attribution) -> bool:
         """A case that quotes another has the words itself. In a string of citations, any one may have them."""
-        sources = attribution.cited[:1] if re.search("quoting|citing", attribution.remarks) else attribution.cited
+        sources = attribution.cited[:1] if _SECOND_HAND.search(attribution.remarks) else attribution.cited
         return best.alignment.words > 1 and all(self._is_whole(mention, attribution) for mention in sources)
 
     def _stored(self, mention: Mention) -> Sequence[ProvisionRow | OpinionRow]:
@@ -118,27 +120,30 @@ class QuotationChecker:
 
     def _matched(self, words: str, best: _Attempt, attribution: Attribution) -> Comparison:
         """The words are in the authority; they must also be in the part of it that is cited for them."""
-        row = best.stored
-        if isinstance(row, OpinionRow) and self._passes_for_the_court(best, row, attribution):
+        if isinstance(best.stored, OpinionRow):
+            return self._shown(best, self._in_opinion(best, best.stored, attribution))
+        return self._in_provision(words, best, best.stored, attribution)
+
+    def _in_opinion(self, best: _Attempt, opinion: OpinionRow, attribution: Attribution) -> Verdict:
+        separate = kind_at(opinion, best.alignment.span[1]) in ("dissent", "concurrence")
+        plain = attribution.firm and not attribution.names_a_judge and best.alignment.words >= _FEWEST_TELLING_WORDS
+        if separate and plain and self._is_whole(best.mention, attribution):
             detail = f"The words are only in {self._name(best)}, and the citation does not say so."
-            return self._shown(best, Verdict("in a separate opinion", detail))
-        if (
-            isinstance(row, OpinionRow)
-            and row.kind == "majority"
-            and re.search("dissenting|concurring", attribution.remarks)
-        ):
-            return self._shown(
-                best, Verdict("source unclear", "It is cited to a separate opinion, but is the court's.")
-            )
+            return Verdict("in a separate opinion", detail)
+        if opinion.kind == "majority" and re.search("dissenting|concurring", attribution.remarks):
+            return Verdict("source unclear", "It is cited to a separate opinion, but is the court's.")
+        return Verdict("matches")
+
+    def _in_provision(self, words: str, best: _Attempt, row: ProvisionRow, attribution: Attribution) -> Comparison:
         # A list or a range of subsections may take in any that lies between.
         subsections = {mention.subsection for mention in attribution.cited if mention.key == best.mention.key}
-        if isinstance(row, OpinionRow) or best.mention.kind != "statute" or len(subsections) > 1:
+        if best.mention.kind != "statute" or len(subsections) > 1:
             return self._shown(best, Verdict("matches"))
-        path = tuple(re.findall(r"\w+", best.mention.subsection))
+        path = path_of(best.mention.subsection)
         parts = self._provisions.locate(row, path)[1]
-        leading = [part for part in self._provisions.tree(row.id) if part.path == path[: len(part.path)]]
+        leading = [part for part in self._provisions.tree(row.id) if part.leads_to(path)]
         start, end = best.alignment.span
-        if not parts or any(part.start < end and start < part.end for part in parts + leading):
+        if not parts or any(part.overlaps(start, end) for part in parts + leading):
             return self._shown(best, Verdict("matches"))
         # The same words may stand twice in a section.
         for part in (parts[0], *leading):
@@ -150,11 +155,6 @@ class QuotationChecker:
             return self._shown(best, Verdict("matches"))
         detail = f"The words are in {self._described(best)}, not in {best.mention.subsection}."
         return self._shown(best, Verdict("in another subsection", detail))
-
-    def _passes_for_the_court(self, best: _Attempt, opinion: OpinionRow, attribution: Attribution) -> bool:
-        separate = kind_at(opinion, best.alignment.span[1]) in ("dissent", "concurrence")
-        plain = attribution.firm and not attribution.names_a_judge and best.alignment.words >= _FEWEST_TELLING_WORDS
-        return separate and plain and self._is_whole(best.mention, attribution)
 
     def _differing(self, attempt: _Attempt) -> Comparison:
         return self._shown(attempt, Verdict("differs", f"Compared with {self._described(attempt)}."))
@@ -180,21 +180,17 @@ class QuotationChecker:
     def _name(self, attempt: _Attempt) -> str:
         stored, (start, end) = attempt.stored, attempt.alignment.span
         if isinstance(stored, OpinionRow):
-            labels = case_labels(kind_at(stored, end), stored.unpublished)
-            return case_name(stored, pin_pages(stored.text, stored.citation, start, end)) + "".join(
-                f" [{label}]" for label in labels
-            )
-        touched = [part for part in self._provisions.tree(stored.id) if part.start < end and start < part.end]
-        shared = [labels[0] for labels in _shared_prefix([part.path for part in touched])]
-        is_code = attempt.mention.kind == "statute"
-        return provision_name(stored.id) + "".join(f"({label})" for label in shared if is_code)
+            labels = "".join(f" [{label}]" for label in case_labels(kind_at(stored, end), stored.unpublished))
+            return case_name(stored, pin_pages(stored.text, stored.citation, start, end)) + labels
+        touched = [part.path for part in self._provisions.tree(stored.id) if part.overlaps(start, end)]
+        return provision_name(stored.id, label_of(_shared_prefix(touched)) if attempt.mention.kind == "statute" else "")
 
 
-def _shared_prefix(paths: list[tuple[str, ...]]) -> Iterator[tuple[str, ...]]:
+def _shared_prefix(paths: list[tuple[str, ...]]) -> Iterator[str]:
     for labels in zip(*paths, strict=False):
         if len(set(labels)) > 1:
             return
-        yield labels
+        yield labels[0]
 
 
 def _is_exact(attempt: _Attempt) -> bool:

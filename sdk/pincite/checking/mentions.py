@@ -16,7 +16,10 @@ from pincite.citations.citation import is_convention
 from pincite.citations.others import other_authorities
 from pincite.citations.references import references
 
+_Kind = AuthorityKind | Literal["record"]
+
 _ID = re.compile(r"\b(?:[Ii]d\.|[Ii]bid\b\.?)(?P<pin>,? ?at \*?\d+(?: ?[-–] ?\d+)?| ?¶¶? ?\d+)?")
+# Signs of a citation that no reader recognised. An "Id." after one may mean it.
 _OTHER_SOURCE = re.compile(r" v\. |\bat \*?\d|¶|\b[A-Z][a-z]*\. \d|\(\d{4}\)| ed\. |\b[A-Z]{1,4} ?\d|\.\)")
 _QUOTING = re.compile(r"\((?:quoting|citing|construing|interpreting|discussing)[^()]*$")
 _PROSE_BEFORE = re.compile(r"(?<!\bsee)(?<!\balso)(?<=[a-z]) $")
@@ -27,7 +30,7 @@ _FARTHEST_ID = 3000
 class Mention:
     start: int
     end: int
-    kind: AuthorityKind | Literal["record"]
+    kind: _Kind
     key: str
     """A provision's id, a case's reporter citation, or the words as written."""
     form: Literal["full", "short", "name", "id"] = "full"
@@ -94,14 +97,7 @@ def _with_parallels_joined(mentions: Iterable[Mention], text: str) -> list[Menti
     joined: list[Mention] = []
     for mention in mentions:
         last = joined[-1] if joined else None
-        follows = last and text[last.end - 1] != ")" and text[last.end : mention.start].strip() in (",", "[")
-        if (
-            last
-            and follows
-            and mention.kind == "case"
-            and not mention.name
-            and (last.kind == "case" or last.form == "id")
-        ):
+        if last and _is_parallel(last, mention, text):
             if last.kind != "case" or not report_key(last.key):
                 last = replace(last, kind="case", key=mention.key)
             parallel = tuple(dict.fromkeys((*last.parallel, mention.key)))
@@ -110,6 +106,11 @@ def _with_parallels_joined(mentions: Iterable[Mention], text: str) -> list[Menti
         else:
             joined.append(mention)
     return joined
+
+
+def _is_parallel(last: Mention, mention: Mention, text: str) -> bool:
+    follows = text[last.end - 1] != ")" and text[last.end : mention.start].strip() in (",", "[")
+    return follows and mention.kind == "case" and not mention.name and (last.kind == "case" or last.form == "id")
 
 
 class _KnownCases:
@@ -125,31 +126,23 @@ class _KnownCases:
                 self._by_word[word].setdefault(mention.key, mention)
 
     def short_form(self, item: Found, text: str) -> Mention:
-        if item.form == "short":
-            # The pin falls in the last case that starts at or before it, unless the name says otherwise.
-            cases = self._by_volume.get(item.citation, {})
-            earlier = [cases[page] for page in sorted(cases, reverse=True) if page <= (item.page or 0)]
-            named = [case for case in cases.values() if _name_words(case.name) & _name_words(item.name)]
-            matches = named if len(named) == 1 else earlier[:1] if named or not item.name or item.name.isupper() else []
-        else:
-            holding = [set(self._by_word.get(word, ())) for word in _name_words(item.name)]
-            keys = set.intersection(*filter(None, holding)) if any(holding) else set()
-            matches = [
-                self._by_word[word][key]
-                for key in keys
-                for word in _name_words(item.name)
-                if key in self._by_word.get(word, ())
-            ]
-        if len({case.key for case in matches}) == 1:
+        matches = self._in_volume(item) if item.form == "short" else self._named(item.name)
+        if len(matches) == 1:
             return replace(matches[0], start=item.start, end=item.end, form="short")
-        written = text[item.start : item.end]
-        return Mention(
-            item.start,
-            item.end,
-            "case" if item.form == "short" else "other" if item.name else "record",
-            written,
-            "short",
-        )
+        kind: _Kind = "case" if item.form == "short" else "other" if item.name else "record"
+        return Mention(item.start, item.end, kind, text[item.start : item.end], "short")
+
+    def _in_volume(self, item: Found) -> list[Mention]:
+        """The pin falls in the last case that starts at or before it, unless the name says otherwise."""
+        cases = self._by_volume.get(item.citation, {})
+        earlier = [cases[page] for page in sorted(cases, reverse=True) if page <= (item.page or 0)]
+        named = [case for case in cases.values() if _name_words(case.name) & _name_words(item.name)]
+        return named if len(named) == 1 else earlier[:1] if named or not item.name or item.name.isupper() else []
+
+    def _named(self, name: str) -> list[Mention]:
+        """The cases that have every word of the name that any case has."""
+        holding = [self._by_word[word] for word in sorted(_name_words(name)) if word in self._by_word]
+        return [case for key, case in holding[0].items() if all(key in own for own in holding)] if holding else []
 
 
 def _name_words(name: str) -> set[str]:

@@ -8,9 +8,10 @@ from pincite.checking.findings import Status, Verdict
 from pincite.citations.citation import is_convention, section_number
 from pincite.corpus.records import IN_FORCE, ProvisionRow
 from pincite.library import Library, store
-from pincite.library.subdivisions import Subdivision
+from pincite.library.subdivisions import Subdivision, label_of, path_of
 
 _LAST_TITLE = 54
+_REPEALED_LINE = re.compile(r"\[?(?:\(\w+\),? ?)+\[?Repealed\b")
 _STATUSES: dict[str, Status] = {
     "repealed": "repealed",
     "omitted": "omitted",
@@ -32,7 +33,6 @@ class ProvisionChecker:
         self._library, self._titles, self._known = library, holdings.titles, known
         self.row = cache(self._row)
         self.tree = cache(library.subdivisions if library else lambda _: [])
-        self._spellings = cache(self._title_spellings)
 
     def verdict(self, provision: str, subsection: str) -> Verdict:
         row = self.row(provision)
@@ -44,7 +44,7 @@ class ProvisionChecker:
             return Verdict(
                 _STATUSES.get(row.status, "not in force"), f"{row.status.capitalize()}, {dated}. {note}".strip()
             )
-        path = tuple(re.findall(r"\w+", subsection))
+        path = path_of(subsection)
         if is_convention(provision):
             if not re.search("".join(rf"(?ms:^\(?{label}[.)].*?)" for label in path), row.text):
                 return Verdict("no such subsection", f"The article has no {subsection} ({row.edition or dated}).")
@@ -55,8 +55,8 @@ class ProvisionChecker:
                 return Verdict("not checked", "The section exists, but its numbering is too irregular to follow.")
             inside = dict.fromkeys(f"({p.path[len(reached)]})" for p in parts if len(p.path) > len(reached))
             has = f"has only {_run(list(inside))}" if inside else "has no subdivisions"
-            return Verdict("no such subsection", f"{row.id}{_label(reached)} {has}, {dated}.")
-        if parts and re.match(r"\[?(?:\(\w+\),? ?)+\[?Repealed\b", row.text[parts[0].start : parts[0].end]):
+            return Verdict("no such subsection", f"{row.id}{label_of(reached)} {has}, {dated}.")
+        if parts and _REPEALED_LINE.match(row.text, parts[0].start, parts[0].end):
             return Verdict("repealed", f"The subsection is repealed, {dated}.")
         return Verdict("found", f"{row.heading}, {dated}.")
 
@@ -66,16 +66,7 @@ class ProvisionChecker:
         return path[:depth], parts
 
     def _row(self, provision: str) -> ProvisionRow | None:
-        if self._library is None:
-            return None
-        number = section_number(provision)
-        row = self._library.provision(provision)
-        if row is None and number:  # "§ 2339a" for "§ 2339A"
-            row = self._library.provision(self._spellings(number[0]).get(provision.lower(), provision))
-        return row
-
-    def _title_spellings(self, title: int) -> dict[str, str]:
-        return {section.lower(): section for section in self._library.sections_of(title)} if self._library else {}
+        return self._library.provision(self._library.spelling(provision)) if self._library else None
 
     def _absent(self, provision: str) -> Verdict:
         if is_convention(provision):
@@ -131,10 +122,6 @@ def _is_reference(text: str, position: int) -> bool:
         re.search(r"(?:section|paragraph|clause|item)s? (?:(?:\(\w+\))+,? (?:and |or |through |to )?)*$", before)
         is not None
     )
-
-
-def _label(path: tuple[str, ...]) -> str:
-    return Subdivision(path, 0, 0).label
 
 
 def _run(labels: list[str]) -> str:

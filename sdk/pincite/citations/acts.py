@@ -15,6 +15,7 @@ _PARENT_ACT = r"(?:\s+of\s+the\s+(?:1964\s+)?(?:Civil\s+Rights\s+Act|Education(?
 _OTHER_PARENT = re.compile(r"\s+of\s+(?:the\s+)?(?!Act\b)[A-Z\d]")
 _LONGER_NAME = re.compile(r"\s+(?:Amendments?|Reform|Improvements?)\b")
 _WORD_BEFORE = re.compile(r"\b([A-Z][\w.]*)(?:['’]s)?\s$")
+# After one of these words, a federal act's name is that of another law modelled on it.
 _NOT_FEDERAL = re.compile(
     r"Alabama|Alaska|Arizona|Arkansas|California|Colorado|Connecticut|Delaware|Florida|Georgia|Hawaii|Idaho"
     r"|Illinois|Indiana|Iowa|Kansas|Kentucky|Louisiana|Maine|Maryland|Massachusetts|Michigan|Minnesota"

@@ -8,10 +8,13 @@ from typing import Literal
 from eyecite.models import CitationToken, SupraToken
 from eyecite.tokenizers import default_tokenizer
 
+from pincite.citations.bluebook import BLANK
 from pincite.citations.case_names import name_before
 
+# A number before a capital is the volume of a parallel citation, not a pin.
 _PAGES = r"(?:\*?\d{1,5}(?:\s?[-–]\s?\d{1,5})?(?!\d|\s[A-Z])|_+|-{2,})"
 _PIN = rf"(?:,\s?(?:at\s|and\s|&\s)?{_PAGES}|,?\s(?:&\s|and\s)?nn?\.\s?\d+)*"
+# The pins and the court-and-year parenthetical after a citation's first page.
 _TAIL = re.compile(
     rf"(?:\s?[-–]\s?\d+)?(?P<pin>{_PIN})(?:\s?\((?P<court>[^()]{{0,50}}?)\s?(?P<year>1[7-9]\d\d|20\d\d)\))?"
 )
@@ -59,7 +62,7 @@ def _citation(token: CitationToken, text: str, start: int, end: int) -> Found:
         return Found("law" if "laws" in sources else "journal", start, end, text[start:end])
     spellings = {edition.short_name for edition in editions}
     reporter = spellings.pop() if len(spellings) == 1 else token.groups["reporter"]
-    volume, page = f"{token.groups.get('volume') or ''} {reporter}".strip(), token.groups.get("page") or "___"
+    volume, page = f"{token.groups.get('volume') or ''} {reporter}".strip(), token.groups.get("page") or BLANK
     begins, name = name_before(text, start, short=token.short) or (start, "")
     tail = _tail(text, end)
     return Found(

@@ -6,6 +6,8 @@ from typing import Literal
 
 Form = Literal["full", "short", "name"]
 
+CONVENTION_LINK = "https://www.echr.coe.int/european-convention-on-human-rights"
+
 _SECTION_ID = re.compile(r"(?P<title>\d+) U\.S\.C\. § (?P<section>(?P<number>\d+)\S*)")
 
 
@@ -26,7 +28,7 @@ def section_id(title: int, section: str, *, appendix: bool = False, note: bool =
 
 def section_link(provision: str) -> str | None:
     if is_convention(provision):
-        return "https://www.echr.coe.int/european-convention-on-human-rights"
+        return CONVENTION_LINK
     match = _SECTION_ID.fullmatch(provision)
     return f"https://www.law.cornell.edu/uscode/text/{match['title']}/{match['section']}" if match else None
 

@@ -10,9 +10,11 @@ _LAST_ARTICLE = 59
 _ORDINALS = {"first": 1, "fourth": 4, "sixth": 6, "seventh": 7, "twelfth": 12, "thirteenth": 13}
 
 _WORD = r"\b(?i:articles?|arts?\b\.?)\s*"
+# "Article 8", or the shorthand "A1P1".
 _OPENING = re.compile(rf"(?=[Aa])(?:{_WORD}(?=\d)|\bA(?P<article>\d)\s?P(?P<protocol>\d\d?)\b)")
 _NUMBER = re.compile(r"\d{1,2}(?![\w/]|\.\d\d)")
 _POINT = r"(?:\s?\((?P<point>[a-f])\))?"
+# "§ 1", "para. 1", "(1)" or ".1", with any lettered point.
 _PARAGRAPH = re.compile(
     rf"(?:,?\s*(?P<sign>§§?|paras?\b\.?|paragraphs?)\s*|\s?\(|\.)(?P<number>\d)(?!\d)(?:(?<=\(\d)\))?{_POINT}"
 )
@@ -26,6 +28,7 @@ _EUROPEAN = (
     r"|(?:European\s+)?Convention\s+for\s+the\s+Protection\s+of\s+Human\s+Rights(?:\s+and\s+Fundamental\s+Freedoms)?"
 )
 _PROTOCOL = rf"Protocol\s+(?:(?i:no)\.?\s*)?(?P<protocol>\d\d?)\b|(?P<ordinal>(?i:{'|'.join(_ORDINALS)}))\s+Protocol"
+# Not "the Convention on the Rights of the Child" or "the Convention against Torture".
 _OTHER_TREATY = r"(?!\s+(?:[Oo]n\s+(?:the\s+)?[A-Z]|for\s+the\s+[A-Z]|[Aa]gainst\s+[A-Z]|[Rr]elating))"
 _SOURCE_AFTER = re.compile(
     rf"{_ASIDE},?\s+(?:of\s+)?(?:the\s+)?(?:(?:{_PROTOCOL})(?!\s+to\s+the\s+(?!Convention|European|ECHR))"

@@ -9,6 +9,7 @@ MARK = r"(?:§(?:\s?§)?|\b(?i:(?:sub)?sections?|secs?\b\.?))"
 
 _LABEL = r"\d{1,3}[A-Za-z]?|[a-z]|[A-Z]|(?P<twice>[a-zA-Z])(?P=twice){1,2}|[ivxl]{2,6}|[IVXL]{2,6}"
 _SUBDIVISION = re.compile(rf"(\s?)\((?P<label>{_LABEL})\)")
+# A section's letters are one letter, repeated: "1692e", "300gg".
 _SUFFIX = "|".join(f"{letter}{{1,4}}" for letter in ascii_lowercase)
 _NUMBER = re.compile(rf"(\d{{1,6}})((?i:{_SUFFIX})?)(?![A-Za-z\d])")
 # An em dash or a spaced dash is usually punctuation, so only a tight dash joins a number to its tail.
@@ -17,6 +18,7 @@ _RANGE = re.compile(rf"\s?{DASH}{{1,2}}\s?|\s(?:to|through)\s")
 _AND = re.compile(r"\s*,\s*(?:(?:and|or|&)\s+)?|\s+(?:and/or|and|or)\s+|\s*&\s*")
 _OWN_MARK = re.compile(rf"{MARK}\s*")
 _ASIDE = re.compile(r"\s\([^()]{4,80}\)(?=,|\s+and\b)")
+# A statutory note, but not the verb ("note that") or a footnote ("note 12").
 _NOTE = re.compile(r",?\s+note\b(?!\s+(?:that|\d{1,3}\b(?!\s+[A-Z])|also|the|how|too)\b)|\s\(note\)")
 _ET_SEQ = re.compile(r",?\s*et\.?\s*seq\b\.?", re.IGNORECASE)
 # A number before a reporter, a code, a month or a unit starts something else.

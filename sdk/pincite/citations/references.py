@@ -6,10 +6,12 @@ from dataclasses import dataclass, replace
 
 from pincite.citations.numbers import MARK, Item, read_items
 
+# U.S.C., U.S.C.A. and U.S.C.S., with or without stops and spaces, or the name in full.
 _CODE = (
     r"(?i:U\.?\s?S\.?\s?C(?:ode\b(?:\s+Ann\.)?|\.?\s?[AS]\.(?=\s*(?:§|sec|app))|\.?[AS]\b\.?|\b\.?|(?=\d))"
     r"|United\s+States\s+Code(?:\s+Annotated)?)"
 )
+# Up to the first digit of "42 U.S.C. § 1983", "Title 42, section 1983" or "§ 1983".
 _OPENING = re.compile(
     r"(?=[\d§]|[Ss][EeUu][CcBb]|[Tt][Ii][Tt])"  # lets the search skip most characters cheaply
     rf"(?:(?:\b(?i:title)\s+)?(?<![\d§$])(?P<title>[1-9]\d?),?\s*(?:of\s+the\s+)?{_CODE}"
@@ -22,6 +24,7 @@ _OF_TITLE = re.compile(rf",?\s+of\s+(?i:title)\s+([1-9]\d?)\b(?:,?\s+(?:of\s+the
 _OF_OTHER_CODE = re.compile(r",?\s+of\s+(?:the\s+)?[A-Z]")
 _PLURAL = re.compile(r"§\s?§|(?i:(?:sections|secs|ss)\b)")
 _DECIMALS = re.compile(r"(?:[.:]\d[\w-]*)+(?:\(\w{1,4}\))*")
+# "(2018)", "(West 2004)" or "(Supp. V 1999)".
 _EDITION = re.compile(r"\s?\((?=[^()]{0,40}\b(?:1[89]|20)\d\d\b|Supp)(?:West|Lexis|Supp|\d{4})[^()]{0,40}\)")
 
 

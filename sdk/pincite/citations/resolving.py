@@ -18,10 +18,12 @@ _MIXED_LETTERS = {18, 28, 31, 44, 46, 49}
 _ID = re.compile(r"\b(?:[Ii]d\.|[Ii]bid\b\.?)")
 _ID_TO_SECTION = re.compile(r",?\s*(?:at\s+)?")
 _ID_TO_PAGE = re.compile(r",?\s*(?:at\b|slip\b|[¶§]|pp?\.|n\.|\d)")
+# A case, a rule or the record. An "Id." after one does not mean the statute before it.
 _OTHER_AUTHORITY = re.compile(
     r"\sv\.\s|\b\d+\s+(?:[A-Z][\w.]*\s?){1,4}(?:\dd\s)?\d|\bat\s+\*?\d|¶|\bsupra\b|\bRule\s+\d|\bR\.\s"
     r"|\b(?:Ex|App|Br|Tr|Doc|Dkt|No|Compl|Const)\."
 )
+# The name of another code, act or document just before a section sign: the number is that one's.
 _SOURCE_BEFORE = re.compile(
     r"(?:\b(?:C\.?\s?F\.?\s?R|U\.?S\.?S\.?G|U\.?C\.?C|Code|Laws?|Stats?|Ann|Regs?|Act|Const|Constitution|Rules?"
     r"|Ordinance|Agreement|Contract|Lease|Policy|Plan|Manual|Guidelines?|Bylaws|Procedure|Practice)\b\.?"
@@ -36,6 +38,7 @@ _OF_THE_ACT = re.compile(r"\s+of\s+(?:the|that)\s+Act\b(?!\s+of)")
 _UNLISTED_ACT = re.compile(r"\b(?!The\b|That\b|This\b)[A-Z][a-z]+\s+Act\b")
 _DEFINED_AS = r"(?:\s*\([^()]{1,40}\))?"
 _NAME_TO_NUMBER = re.compile(rf"(?:['’]s)?{_DEFINED_AS},?\s*")
+# What may stand between an act's name or number and its place in the Code.
 _TO_PARALLEL = re.compile(rf"{_DEFINED_AS}(?:[,\s(\[]|as\s+amended|codified|at\b|\d+\s+Stat\.\s+\d+)*")
 # 'Indian Nonintercourse Act ("INA")' gives a listed abbreviation to another act.
 _DEFINES = re.compile(r"\b[A-Z][a-z]+\s+Act\s*\([“\"]?$")

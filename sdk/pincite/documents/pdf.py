@@ -19,7 +19,7 @@ from pincite.errors import InputError
 MAX_PAGES = 2000
 
 _PDFIUM = threading.Lock()  # it is not thread-safe
-_LINE_END_HYPHEN = 2
+_LINE_END_HYPHENS = (2, 0xFFFE)  # the codes that PDFium gives in its place
 _FEWEST_WORDS = 25
 _SCAN_SHARE = 0.6
 
@@ -83,7 +83,7 @@ def _words(text: pypdfium2.PdfTextPage) -> Iterator[PlacedWord]:
         word, baseline, spaced = 0, math.inf, True
         for index in range(count):
             code = raw.FPDFText_GetUnicode(handle, index)
-            character = "-" if code in (_LINE_END_HYPHEN, 0xFFFE) else chr(min(code, 0x10FFFF))
+            character = "-" if code in _LINE_END_HYPHENS else chr(min(code, 0x10FFFF))
             if character.isspace():
                 spaced = True
                 continue

@@ -9,6 +9,8 @@ from pincite.documents.document import call_to
 from pincite.text.furniture import PAGE_LABEL
 
 _NOTE_CALL = re.compile(r"(?:\d{1,3}|[*†‡∗]{1,3}),?/?")
+# A short footnote can recur at the foot of several pages.
+_CITES = re.compile(r"§|\bat \d|\d U\.S|^Id\.")
 _LEAST_LINE_NUMBERS = 10
 _MARGIN_SHARE = 0.16
 _MARGIN_LINES = 4
@@ -74,7 +76,7 @@ def without_furniture(pages: list[Page]) -> list[Page]:
     def is_furniture(line: Line, page: Page) -> bool:
         if PAGE_LABEL.fullmatch(line.text) or (line.text == str(page.number) and not line.note):
             return True
-        return repeats[_recurring_part(line)] >= least and not re.search(r"§|\bat \d|\d U\.S|^Id\.", line.text)
+        return repeats[_recurring_part(line)] >= least and not _CITES.search(line.text)
 
     return [
         replace(page, lines=[line for line in page.lines if not (line in margin and is_furniture(line, page))])

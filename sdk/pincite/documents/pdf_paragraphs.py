@@ -14,6 +14,7 @@ _TYPED_RULE = re.compile(r"[_—–-]{6,}")
 _TYPED_NOTE = re.compile(r"(\d{1,3}|\*{1,3})\.?\s+(?=[A-Z“\"(\[])")
 _CONTINUED = re.compile(r"\((?:\.\s?)*(?:footnote )?cont(?:inued|[’']d)(?:\s?\.)*\)", re.IGNORECASE)
 _HYPHENATED = re.compile(r"\b[a-z]+-[a-z]+")
+# In points: how far apart two edges may be and still line up.
 _SLACK = 6
 
 
@@ -73,13 +74,10 @@ def _first_note_line(page: Page, margin: float, body_size: float, follows_notes:
         small_from -= 1
     for index, (above, line) in enumerate(pairwise(lines), start=1):
         ruled = _TYPED_RULE.fullmatch(above.text) or any(line.baseline < rule < above.baseline for rule in rules)
-        if (ruled or index == small_from) and (follows_notes or _TYPED_NOTE.match(line.text)):
-            if (
-                follows_notes
-                and not line.note
-                and not _TYPED_NOTE.match(line.text)
-                and line.baseline > 0.8 * page.height
-            ):
+        numbered = _TYPED_NOTE.match(line.text)
+        if (ruled or index == small_from) and (follows_notes or numbered):
+            # Near the top of the page, the rule is a running head's, and no note is carried over.
+            if not numbered and not line.note and line.baseline > 0.8 * page.height:
                 continue
             return index
         if line.note and above.baseline - line.baseline > 1.3 * line.size:

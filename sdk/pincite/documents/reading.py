@@ -3,6 +3,7 @@
 from os import PathLike
 from pathlib import Path
 
+from pincite.archives import read_file
 from pincite.documents.document import Document
 from pincite.errors import InputError
 
@@ -20,12 +21,7 @@ _CONTROL_BYTES = bytes(range(1, 8)) + bytes(range(14, 27))
 
 def read_document(path: str | PathLike[str]) -> Document:
     path = Path(path)
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
-    return parse_document(data, path.name)
+    return parse_document(read_file(path, MAX_FILE_BYTES), path.name)
 
 
 def parse_document(data: bytes, name: str) -> Document:

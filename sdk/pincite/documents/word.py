@@ -7,7 +7,7 @@ from posixpath import join, normpath
 
 from lxml import etree
 
-from pincite.archives import XML_OPTIONS, open_zip, xml_errors, xml_root
+from pincite.archives import XML_OPTIONS, local_name, open_zip, xml_errors, xml_root
 from pincite.documents.document import Block, Document, call_to
 from pincite.errors import InputError
 
@@ -25,7 +25,7 @@ def read_docx(data: bytes, name: str) -> Document:
     with open_zip(io.BytesIO(data), name, MAX_EXPANDED_BYTES) as archive:
         main = _related(archive, "_rels/.rels", "", name).get("officeDocument", "word/document.xml")
         body = _part(archive, main, name)
-        if body is None or _tag(body) != "document":
+        if body is None or local_name(body) != "document":
             raise InputError(f"{name} is not a Word document. Pincite reads PDF, DOCX, Markdown and plain text.")
         folder, _, file = main.rpartition("/")
         related = _related(archive, join(folder, "_rels", f"{file}.rels"), folder, name)
@@ -64,7 +64,7 @@ class _Reader:
 
     def _pieces(self, element: _Element) -> Iterator[str]:
         for child in element:
-            tag = _tag(child)
+            tag = local_name(child)
             if tag == "t":
                 yield child.text or ""
             elif tag in _CHARACTERS:
@@ -93,7 +93,7 @@ class _Reader:
 def _paragraphs(element: _Element) -> Iterator[_Element]:
     """Those in tables and text boxes too."""
     for child in element:
-        tag = _tag(child)
+        tag = local_name(child)
         if tag == "p":
             yield child
         if tag not in _LEFT_OUT and len(child):
@@ -103,11 +103,6 @@ def _paragraphs(element: _Element) -> Iterator[_Element]:
 def _is_hidden(run: _Element) -> bool:
     vanish = run.find("{*}rPr/{*}vanish")
     return vanish is not None and _attribute(vanish, "val") not in ("0", "false", "off")
-
-
-def _tag(element: _Element) -> str:
-    """Without its namespace, which differs between Word's usual and strict formats."""
-    return str(element.tag).rpartition("}")[2]
 
 
 def _attribute(element: _Element | None, name: str) -> str:

@@ -1,5 +1,6 @@
 """Get publishers' files politely, or take them from a mirror."""
 
+import re
 import time
 from collections import Counter
 from contextlib import AbstractContextManager
@@ -20,6 +21,8 @@ _PAUSE_SECONDS = 0.5
 _TIMEOUT_SECONDS = (15, 60)
 _RESUMPTIONS = 4
 _REFUSALS_BEFORE_GIVING_UP = 3
+# Windows' rule, kept everywhere so that a mirror can be copied to any machine.
+_NOT_IN_A_FILE_NAME = re.compile(r'[\\:*?"<>|\x00-\x1f]')
 _RETRY = Retry(
     total=4,
     connect=1,
@@ -89,14 +92,15 @@ class Downloads(AbstractContextManager["Downloads"]):
                 time.sleep(max(self._last_request + _PAUSE_SECONDS - time.monotonic(), 0))
             self._last_request = time.monotonic()
             # If-Range makes the server start again if the file has changed since the first part came.
-            resumes = part.exists() and validator.exists() and validator.read_text()
+            resumes = part.exists() and validator.exists() and validator.read_text("utf-8")
             headers = {"Range": f"bytes={part.stat().st_size}-", "If-Range": resumes} if resumes else {}
             with self._session.get(url, headers=headers, stream=True, timeout=_TIMEOUT_SECONDS) as response:
                 if response.status_code == 416 and attempts_left:
                     part.unlink()
                     continue
                 response.raise_for_status()
-                validator.write_text(response.headers.get("ETag") or response.headers.get("Last-Modified", ""))
+                edition = response.headers.get("ETag") or response.headers.get("Last-Modified", "")
+                validator.write_text(edition, "utf-8")
                 try:
                     _save(response, part, f"Downloading {path.name}", progress)
                     break
@@ -121,11 +125,8 @@ def _place(url: str) -> str:
     parts = urlsplit(url)
     path = unquote(parts.path or "/")
     place = f"{parts.hostname}{path}{'index.html' if path.endswith('/') else ''}{quote(parts.query, safe='')}"
-    if (
-        parts.scheme not in ("http", "https")
-        or not parts.hostname
-        or ".." in place.split("/")
-        or set(place) & set("\\:\0")
-    ):
+    if parts.scheme not in ("http", "https") or not parts.hostname or ".." in place.split("/"):
         raise Unavailable("its link is not a web address")
+    if _NOT_IN_A_FILE_NAME.search(place):
+        raise Unavailable("its link cannot be kept as a file's name")
     return place

@@ -89,7 +89,7 @@ class _Fetch:
     def file(self, name: str, url: str) -> None:
         """The address names its release, so one that was stored before has nothing new."""
         if self._has_library():
-            with closing(Library(self._path)) as library:
+            with Library(self._path) as library:
                 if library.has_fetched(url):
                     return
         try:
@@ -99,8 +99,12 @@ class _Fetch:
             return
         try:
             with writing(self._path) as writer:
-                for record in convention.read(file) if url in CONVENTION else read_sources([file], self._progress):
-                    writer.add(record)
+                if url in CONVENTION:
+                    writer.add_all(convention.read(file))
+                else:
+                    # Windows cannot remove a file that a reader still has open.
+                    with closing(read_sources([file], self._progress)) as records:
+                        writer.add_all(records)
                 if not writer.provisions:
                     raise InputError(f"{url} holds no provision.")
                 writer.mark_fetched(url)
@@ -113,7 +117,7 @@ class _Fetch:
 
     def cases(self, cases: list[Case]) -> None:
         if self._has_library():
-            with closing(Library(self._path)) as library:
+            with Library(self._path) as library:
                 cases = [case for case in cases if not library.has_decision(case)]
         source = CaseSource(self._downloads)
         for first in range(0, len(cases), _CASES_A_COMMIT):
@@ -126,8 +130,7 @@ class _Fetch:
                 self._progress("Fetching cases", done, len(cases))
             if records:
                 with writing(self._path) as writer:
-                    for record in records:
-                        writer.add(record)
+                    writer.add_all(records)
                 self.changes.include(writer)
 
     def _has_library(self) -> bool:

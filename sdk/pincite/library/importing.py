@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import closing
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
@@ -34,8 +35,7 @@ def import_files(
 
     records = read_sources([Path(files)] if isinstance(files, str | PathLike) else map(Path, files), progress)
     changes = Changes()
-    with writing(Path(library) if library else library_path()) as writer:
-        for record in records:
-            writer.add(record)
+    with closing(records), writing(Path(library) if library else library_path()) as writer:
+        writer.add_all(records)
     changes.include(writer)
     return changes

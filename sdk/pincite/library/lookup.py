@@ -10,7 +10,7 @@ from pincite.corpus.passages import kind_at
 from pincite.corpus.records import KIND_ORDER, Case, OpinionRow, case_labels
 from pincite.errors import InputError
 from pincite.library.store import Library
-from pincite.library.subdivisions import Subdivision
+from pincite.library.subdivisions import Subdivision, label_of, path_of
 from pincite.results import LATER_HISTORY
 from pincite.text.cleaning import clean
 from pincite.text.terms import WORD, stem_id
@@ -43,7 +43,7 @@ class StoredText:
 
 def look_up(library: Library, citation: str) -> list[StoredText]:
     if cited := find_citations(citation):
-        return [_provision(library, found.provision, found.subsection) for found in cited]
+        return [_provision(library, library.spelling(found.provision), found.subsection) for found in cited]
     from pincite.citations.cases import read_cases  # eyecite takes a second to import
 
     cases = [case for case in read_cases(" ".join(clean(citation).text.split())) if case.form == "full"]
@@ -64,19 +64,15 @@ def _provision(library: Library, provision: str, subsection: str) -> StoredText:
         held = number and library.status().titles.get(number[0])
         lacks = f"title {number[0]}" if number and not held else provision_name(provision)
         raise InputError(f"The library does not hold {lacks}" + (f" (title as of {held.newest})." if held else "."))
-    path = tuple(re.findall(r"\w+", subsection)) if number else ()
+    path = path_of(subsection) if number else ()
     tree = library.subdivisions(provision) if number else [Subdivision((), 0, len(row.text))]
-    reached = max(
-        depth for depth in range(len(path) + 1) if not depth or any(p.path[:depth] == path[:depth] for p in tree)
-    )
-    path, missing = (
-        path[:reached],
-        f"No subdivision {subsection} stands on a line of its own." * (reached < len(path)),
-    )
-    parts = [part for part in tree if part.path[:reached] == path or part.path == path[: len(part.path)]]
+    missing = ""
+    while path and not any(part.is_within(path) for part in tree):
+        path, missing = path[:-1], f"No subdivision {subsection} stands on a line of its own."
+    parts = [part for part in tree if part.is_within(path) or part.leads_to(path)]
     dated = f"{row.status.capitalize()}, as of {row.as_of or 'an unknown date'}."
     return StoredText(
-        f"{provision_name(provision)}{Subdivision(path, 0, 0).label}. {row.heading}",
+        f"{provision_name(provision)}{label_of(path)}. {row.heading}",
         tuple(filter(None, [dated, row.edition, row.url, missing])),
         tuple((len(part.path), row.text[part.start : part.end]) for part in parts),
     )

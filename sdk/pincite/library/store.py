@@ -1,20 +1,20 @@
 """Read the library."""
 
 import json
-import os
-import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
+from contextlib import closing
 from dataclasses import dataclass, field
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from pincite.citations.bluebook import report_key
+from pincite.citations.citation import section_number
 from pincite.corpus.records import IN_FORCE, Case, OpinionRow, ProvisionRow
 from pincite.errors import LibraryError
 from pincite.laws import Law
 from pincite.library import schema
+from pincite.library.readers import Readers
 from pincite.library.subdivisions import Subdivision, subdivisions
 from pincite.places import library_path
 
@@ -74,36 +74,42 @@ class Status:
 
 
 class Library:
+    """Several threads may read through one Library at once."""
+
     def __init__(self, path: str | PathLike[str]) -> None:
         self.path = Path(path)
         if not self.path.is_file():
             raise LibraryError(f"There is no library at {self.path}. Make one with: {HOW_TO_GET_TEXT}")
-        # SQLite cannot open a write-ahead log on a read-only share.
-        sealed = not os.access(self.path.resolve().parent, os.W_OK) and not Path(f"{self.path}-wal").exists()
-        self._uri = f"{self.path.resolve().as_uri()}?mode=ro&immutable={sealed:d}"
-        self._idle: list[sqlite3.Connection] = []
-        with self._connection() as db:
+        self._readers = Readers(self.path)
+        # Not one from the pool: a file that is refused must be left free for the user to remove.
+        with schema.worded_errors(self.path), closing(self._readers.connect()) as db:
             self.is_blank = schema.is_blank(db, self.path)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
 
     @classmethod
     def default(cls) -> "Library | None":
         return cls(library_path()) if library_path().exists() else None
 
     def close(self) -> None:
-        while self._idle:
-            self._idle.pop().close()
+        """Let go of the file. A later read opens it again."""
+        self._readers.close()
 
     def verify(self) -> None:
         if self._rows("PRAGMA quick_check(1)") not in ([], [("ok",)]):
             raise LibraryError(f"The library at {self.path} is damaged. Remove it, then fetch or import again.")
 
     def status(self) -> Status:
+        if self.is_blank:
+            return Status()
         rows = self._rows(
             """SELECT title, count(*), min(as_of), max(as_of), (SELECT as_of FROM whole_titles WHERE title = p.title)
                FROM provisions AS p GROUP BY title"""
         )
-        if self.is_blank:
-            return Status()
         [(decisions, opinions)] = self._rows(
             "SELECT count(DISTINCT case_id), count(*) FROM opinions WHERE "
             "substr(case_id, 1, 5) NOT IN ('file:', 'echr:')"
@@ -120,6 +126,14 @@ class Library:
         fields = ("id", "heading", "text", "status", "as_of", "url", "edition")
         rows = self._rows(f"SELECT {', '.join(fields)} FROM provisions WHERE id = ?", provision)
         return ProvisionRow.model_construct(**dict(zip(fields, rows[0], strict=True))) if rows else None
+
+    def spelling(self, provision: str) -> str:
+        """The id as the library has it: "§ 2339A" for "§ 2339a"."""
+        number = section_number(provision)
+        if number is None or self._rows("SELECT 1 FROM provisions WHERE id = ?", provision):
+            return provision
+        query = "SELECT id FROM provisions WHERE title = ? AND id = ? COLLATE NOCASE"
+        return next((str(stored) for (stored,) in self._rows(query, number[0], provision)), provision)
 
     def subdivisions(self, provision: str) -> list[Subdivision]:
         """The provision's tree: as its publisher marked it, or else as its lines' labels show it."""
@@ -197,23 +211,8 @@ class Library:
     def _rows(self, query: str, *values: object) -> list[Any]:
         if self.is_blank:
             return []
-        with self._connection() as db:
+        with schema.worded_errors(self.path), self._readers.borrowed() as db:
             return db.execute(query, values).fetchall()
-
-    @contextmanager
-    def _connection(self) -> Iterator[sqlite3.Connection]:
-        """One for each thread that is reading at the time."""
-        with schema.worded_errors(self.path):
-            try:
-                db = self._idle.pop()
-            except IndexError:
-                db = sqlite3.connect(self._uri, uri=True, check_same_thread=False)
-                # Searches hold the draft's words, which must not spill into temporary files.
-                db.execute("PRAGMA temp_store = MEMORY")
-            try:
-                yield db
-            finally:
-                self._idle.append(db)
 
 
 def _match(phrases: Sequence[str], every: bool) -> str:

@@ -1,6 +1,7 @@
 """Recover a provision's subsections from its text, which has a line for each and no indentation."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 _LABELS = re.compile(r"\[?((?:\((?:\d{1,3}[A-Z]?|[a-z]{1,6}|[A-Z]{1,6})\))+)")
@@ -28,7 +29,25 @@ class Subdivision:
 
     @property
     def label(self) -> str:
-        return "".join(f"({part})" for part in self.path)
+        return label_of(self.path)
+
+    def is_within(self, path: tuple[str, ...]) -> bool:
+        return self.path[: len(path)] == path
+
+    def leads_to(self, path: tuple[str, ...]) -> bool:
+        return self.path == path[: len(self.path)]
+
+    def overlaps(self, start: int, end: int) -> bool:
+        return self.start < end and start < self.end
+
+
+def label_of(path: Iterable[str]) -> str:
+    return "".join(f"({part})" for part in path)
+
+
+def path_of(subsection: str) -> tuple[str, ...]:
+    """The labels in "(a)(2)", without their brackets."""
+    return tuple(re.findall(r"\w+", subsection))
 
 
 def subdivisions(text: str) -> list[Subdivision]:

@@ -4,7 +4,7 @@ import hashlib
 import json
 import sqlite3
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import astuple
 from pathlib import Path
@@ -51,6 +51,10 @@ class Writer:
         self.provisions: Counter[Outcome] = Counter()
         self.opinions: Counter[Outcome] = Counter()
         self.skipped: list[str] = []
+
+    def add_all(self, records: Iterable[Record]) -> None:
+        for record in records:
+            self.add(record)
 
     def add(self, record: Record) -> None:
         match record:

@@ -71,13 +71,18 @@ def import_(
 def status(as_json: options.JsonOption = False, library: options.LibraryOption = None) -> None:
     """Show what the library holds, and its date."""
     opened = Library(library) if library else Library.default()
-    if as_json:
-        held = opened and opened.status()
-        show_json(held and {"path": str(opened and opened.path), "code_as_of": held.code_as_of, **asdict(held)})
-    else:
-        show(
-            library_views.status(opened) if opened else views.plain(f"There is no library yet. Run: {HOW_TO_GET_TEXT}")
-        )
+    if opened is None:
+        if as_json:
+            show_json(None)
+        else:
+            show(views.plain(f"There is no library yet. Run: {HOW_TO_GET_TEXT}"))
+        return
+    with opened:
+        if as_json:
+            held = opened.status()
+            show_json({"path": str(opened.path), "code_as_of": held.code_as_of, **asdict(held)})
+        else:
+            show(library_views.status(opened))
 
 
 @commands.command()
@@ -88,7 +93,8 @@ def search(
     library: options.LibraryOption = None,
 ) -> None:
     """Search provisions and opinions. Exits 1 if nothing is found."""
-    hits = lookup.search(Library(library or library_path()), " ".join(words), limit)
+    with Library(library or library_path()) as opened:
+        hits = lookup.search(opened, " ".join(words), limit)
     if as_json:
         show_json([asdict(hit) for hit in hits])
     else:
@@ -104,7 +110,8 @@ def show_(
     library: options.LibraryOption = None,
 ) -> None:
     """Print a provision, a subsection or a case."""
-    show(*library_views.texts(lookup.look_up(Library(library or library_path()), " ".join(citation))))
+    with Library(library or library_path()) as opened:
+        show(*library_views.texts(lookup.look_up(opened, " ".join(citation))))
 
 
 def _finish(changes: Changes, failure: str, advice: str) -> None:

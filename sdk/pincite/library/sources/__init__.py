@@ -1,12 +1,12 @@
 """Tell which format each file is in, and read it as records for the library."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from pathlib import Path
 from typing import IO, Any
 
 from pincite import documents
-from pincite.archives import open_zip
+from pincite.archives import file_errors, open_zip
 from pincite.corpus import judgments
 from pincite.corpus.reading import first_fields, read_rows
 from pincite.corpus.records import JudgmentRow, OpinionRow, ProvisionRow
@@ -21,7 +21,7 @@ _FORMATS = "JSON Lines, USLM XML, Caselaw Access Project, CourtListener or HUDOC
 _DATA = (".jsonl", ".ndjson", ".json", ".xml", ".zip", ".csv", ".xz", ".bz2")
 
 
-def read_sources(paths: Iterable[Path], progress: Progress) -> Iterator[Record]:
+def read_sources(paths: Iterable[Path], progress: Progress) -> Generator[Record, None, None]:
     """A missing file is refused now, before any long import begins."""
     files: dict[Path, bool] = {}
     for path in paths:
@@ -44,7 +44,7 @@ def _is_litter(file: Path, folder: Path) -> bool:
     )
 
 
-def _records(files: dict[Path, bool], progress: Progress) -> Iterator[Record]:
+def _records(files: dict[Path, bool], progress: Progress) -> Generator[Record, None, None]:
     with courtlistener.Tables() as tables:
         for done, (path, in_folder) in enumerate(files.items(), start=1):
             suffix = path.suffix.lower()
@@ -70,10 +70,8 @@ def _data_file(path: Path, tables: courtlistener.Tables, progress: Progress) -> 
     elif path.suffix.lower() not in (".json", ".xml", ".zip"):
         yield from _json_lines(path, progress)
     else:
-        try:
+        with file_errors(path):
             file = path.open("rb")
-        except OSError as error:
-            raise InputError(f"Cannot read {path}: {error.strerror}.") from error
         with file:
             if kind == ".zip":
                 yield from _archive(file, str(path), tables, progress)
@@ -152,5 +150,5 @@ def _json_objects(file: IO[bytes], name: str, size: int) -> list[dict[str, Any]]
         raise InputError(f"{name} is not UTF-8 JSON, or is nested too deeply.") from None
     items = value.get("results", [value]) if isinstance(value, dict) else value
     if not isinstance(items, list) or not items or not all(isinstance(item, dict) for item in items):
-        raise InputError(f"{name} holds no case in the Caselaw Access Project's or CourtListener's format.")
+        raise InputError(f"{name} {courtlistener.NO_CASE}.")
     return items

@@ -3,6 +3,8 @@
 import re
 from pathlib import Path
 
+from pincite.archives import read_file
+from pincite.citations.citation import CONVENTION_LINK
 from pincite.corpus.records import IN_FORCE, ProvisionRow
 from pincite.documents import decode
 
@@ -15,16 +17,14 @@ _ARTICLE = re.compile(r"^### ?Article +(\d+)\s+####-? *([^\n]*)\n(.*?)(?=^#|\Z)"
 _LINK = re.compile(r"\[([^\]]*)\]\([^)]*\)")
 # The copy runs some paragraphs together.
 _BREAK = re.compile(r"\n|(?<=[a-z]\.)(?=[A-Z])")
-_OFFICIAL_TEXT = "https://www.echr.coe.int/european-convention-on-human-rights"
 _LARGEST_BYTES = 1_000_000
 
 
 def read(path: Path) -> list[ProvisionRow]:
     """Nothing, if the file is not that copy."""
-    is_candidate = path.suffix.lower() == ".md" and path.stat().st_size < _LARGEST_BYTES
-    data = path.read_bytes() if is_candidate else b""
+    data = read_file(path, _LARGEST_BYTES) if path.suffix.lower() == ".md" else b""
     title = _TITLE.search(data[:1000])
-    if title is None:
+    if title is None or len(data) > _LARGEST_BYTES:
         return []
     return [
         ProvisionRow(
@@ -33,7 +33,7 @@ def read(path: Path) -> list[ProvisionRow]:
             text="\n".join(" ".join(line.split()) for line in _BREAK.split(_LINK.sub(r"\1", body)) if line.strip()),
             status=IN_FORCE,
             as_of="2017",
-            url=_OFFICIAL_TEXT,
+            url=CONVENTION_LINK,
             edition=EDITION,
         )
         for number, heading, body in _ARTICLE.findall(decode(data, path.name))

@@ -21,6 +21,8 @@ from pincite.library.sources.markup import markup_text
 from pincite.progress import Progress, silent
 from pincite.text.segments import reflowed
 
+NO_CASE = "holds no case in the Caselaw Access Project's or CourtListener's format"
+
 _Fields = dict[str, Any]
 
 # Best first: the first four have the reporter's page markers.
@@ -57,26 +59,17 @@ class Tables(AbstractContextManager["Tables"]):
     def add_json(self, fields: _Fields, name: str) -> None:
         table = _table(fields)
         if table is None:
-            raise InputError(f"{name} holds no case in the Caselaw Access Project's or CourtListener's format.")
+            raise InputError(f"{name} {NO_CASE}.")
         self._add(table, fields)
 
     def add_csv(self, path: Path, progress: Progress) -> None:
         csv.field_size_limit(MAX_LINE_CHARACTERS)
-        rows = csv.DictReader(text_lines(path, progress), strict=True, skipinitialspace=True, **_dialect(path))
-        try:
-            rows.fieldnames = [name.strip().lower() for name in rows.fieldnames or ()]
-            table = _table(dict.fromkeys(rows.fieldnames))
-            if table is None:
-                raise InputError(
-                    f"{path} is not CourtListener's bulk CSV: its first line must name, with commas between, "
-                    "the columns of the opinions, clusters, dockets, citations or courts table."
-                )
-            for row in (row for row in rows if any(str(value or "").strip() for value in row.values())):
-                if not _is_whole(row):
-                    raise csv.Error
-                self._add(table, row)
-        except csv.Error:
-            raise InputError(f"{path}, line {rows.line_num}: the row is damaged or cut off.") from None
+        with closing(text_lines(path, progress)) as lines:
+            rows = csv.DictReader(lines, strict=True, skipinitialspace=True, **_dialect(path))
+            try:
+                self._add_rows(rows, path)
+            except csv.Error:
+                raise InputError(f"{path}, line {rows.line_num}: the row is damaged or cut off.") from None
 
     def opinions(self, progress: Progress) -> Iterator[Record]:
         [(total, rows)] = self._db.execute("SELECT count(*) FILTER (WHERE name = 'opinion'), count(*) FROM rows")
@@ -85,6 +78,19 @@ class Tables(AbstractContextManager["Tables"]):
         for done, (fields,) in enumerate(self._db.execute("SELECT fields FROM rows WHERE name = 'opinion'"), start=1):
             yield self._opinion(json.loads(fields))
             progress("Reading CourtListener's opinions", done, total)
+
+    def _add_rows(self, rows: "csv.DictReader[str]", path: Path) -> None:
+        rows.fieldnames = [name.strip().lower() for name in rows.fieldnames or ()]
+        table = _table(dict.fromkeys(rows.fieldnames))
+        if table is None:
+            raise InputError(
+                f"{path} is not CourtListener's bulk CSV: its first line must name, with commas between, "
+                "the columns of the opinions, clusters, dockets, citations or courts table."
+            )
+        for row in (row for row in rows if any(str(value or "").strip() for value in row.values())):
+            if not _is_whole(row):
+                raise csv.Error
+            self._add(table, row)
 
     def _add(self, table: str, fields: _Fields) -> None:
         kept = {column: fields.get(column) for column in _TABLES[table][1]}

@@ -6,7 +6,7 @@ from typing import IO
 
 from lxml import etree
 
-from pincite.archives import XML_OPTIONS, xml_errors, xml_root
+from pincite.archives import XML_OPTIONS, local_name, xml_errors, xml_root
 from pincite.citations.citation import section_id, section_link
 from pincite.corpus.records import IN_FORCE, ProvisionRow
 from pincite.errors import InputError
@@ -25,14 +25,14 @@ _LONGEST_RANGE = 2000
 def read(file: IO[bytes], name: str) -> Iterator[Record]:
     root = xml_root(file, name)
     title = re.fullmatch(r"/us/usc/t(\d{1,2})([aA]?)", root.get("identifier", ""))
-    if _tag(root) != "uscDoc" or title is None:
+    if local_name(root) != "uscDoc" or title is None:
         raise InputError(f"{name} is not a title of the U.S. Code in USLM XML.")
     if title[2]:  # appendices hold court rules and plans, which are not sections of the Code
         return
     as_of, edition, seen = "", None, set[str]()
     with xml_errors(name):
         for _, element in etree.iterparse(file, tag=_WATCHED, **XML_OPTIONS):
-            tag = _tag(element)
+            tag = local_name(element)
             if tag == "created":
                 as_of = (element.text or "").strip()[:10]
             elif tag == "docPublicationName":
@@ -97,14 +97,14 @@ class _Outline:
         pieces: list[str] = []
         self._lines.append((path, pieces))
         for child in level:
-            tag = _tag(child)
+            tag = local_name(child)
             if tag in _LEVELS:
                 number = child.find("{*}num")
                 label = "" if number is None else number.get("value", "")
                 self.read_level(child, (*path, label) if label else path)
                 pieces = []
                 self._lines.append((path, pieces))
-            elif tag not in _NOT_THE_LAW and not (_tag(level) == "section" and tag in ("num", "heading")):
+            elif tag not in _NOT_THE_LAW and not (local_name(level) == "section" and tag in ("num", "heading")):
                 words = "".join(_words(child))
                 runs_in = tag != "heading" or words.rstrip().endswith("—")
                 pieces.append(words + ("" if tag == "heading" and runs_in else " " if runs_in else "\n"))
@@ -124,14 +124,10 @@ class _Outline:
 def _words(element: _Element) -> Iterator[str]:
     yield (element.text or "").replace("\n", " ")
     for child in element:
-        tag = _tag(child)
+        tag = local_name(child)
         if tag not in _NOT_THE_LAW and "footnoteRef" not in child.get("class", ""):
-            apart = "\n" if tag in _OWN_LINE | _LEVELS and _tag(element) not in ("td", "th") else ""
+            apart = "\n" if tag in _OWN_LINE | _LEVELS and local_name(element) not in ("td", "th") else ""
             yield apart
             yield from _words(child)
             yield apart or (" " if tag in ("td", "th", "p", "column") else "")
         yield (child.tail or "").replace("\n", " ")
-
-
-def _tag(element: _Element) -> str:
-    return str(element.tag).rpartition("}")[2]
