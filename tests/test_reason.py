@@ -1,14 +1,16 @@
 import json
 import re
 import socket
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pincite import InputError, Library, import_files, write_report
+from pincite import InputError, Library, ModelError, import_files, write_report
 from pincite.checking.provisions import KnownCode, ProvisionChecker
 from pincite.citations import find_citations
+from pincite.language import ServerModel
 from pincite.reasoning.cards import starter_cards
 from pincite.reasoning.dates import dates
 from pincite.reasoning.facts import read_facts
@@ -66,6 +68,32 @@ The Licensee shall not assign this Agreement to any third party. Hale Ltd shall 
 )
 def test_one_word_amount_or_date_flips_the_verdict(alone, rule, facts, verdict):
     assert alone.reason(facts, rule).verdict == verdict
+
+
+def test_a_contracts_capitals_do_not_change_a_figure():
+    found = quantities("Within 5 Business Days, ship 15 Or More Crates.")
+    assert [(q.relation, q.value, q.unit) for q in found] == [("<=", 5, "business day"), (">=", 15, "")]
+
+
+def test_threads_share_one_reasoner(with_library):
+    questions = [
+        {"facts": JUDGED.format(14), "rule": APPEAL},
+        {"facts": "The price of the sofa was $500.", "rule": FEE},
+        {"facts": "Ivo, a citizen of Utah, sued Pia, a citizen of Iowa, for $80,000.", "provision": DIVERSITY},
+        {"facts": BEES, "provision": "7 USC 99901(a)"},
+    ]
+    with ThreadPoolExecutor(4) as pool:
+        together = list(pool.map(lambda question: with_library.reason(**question), questions * 2))
+    assert together == [with_library.reason(**question) for question in questions] * 2
+
+
+def test_an_ipv6_address_without_a_port_is_kept_whole(monkeypatch):
+    def refuse(address, *_):
+        raise OSError(111, f"refused at {address}")
+
+    monkeypatch.setattr(socket, "create_connection", refuse)
+    with pytest.raises(ModelError, match=re.escape("('::1', 80)")):
+        ServerModel("http://[::1]/v1").complete("Is it so?", 1)
 
 
 def test_every_step_is_tied_to_text_and_the_gaps_are_listed(alone, monkeypatch):
@@ -163,7 +191,7 @@ def test_a_users_own_card(alone, own_home):
     )
     result = alone.reason(BEES, provision="7 U.S.C. § 99901")
     assert (result.verdict, result.rule.startswith("Your own summary")) == (YES, True)
-    (own_home / "cards/bees.toml").write_text(card + 'txet = "A hive."')
+    (own_home / "cards/bees.toml").write_text(card + 'txet = "A hive."', "utf-8")
     with pytest.raises(InputError, match=r"bees\.toml.*text"):
         alone.reason(BEES, provision="7 U.S.C. § 99901")
 
@@ -239,7 +267,7 @@ def test_the_command_line_reasons_and_evaluates(cli, alone, tmp_path):
     assert json.loads(cli("reason", "--rule", FEE, "--json", stdin=b"The price was $600.").out)["verdict"] == YES
     assert cli("reason", "--order", "haiku", stdin=b"He paid.").code == 2
     pairs = f'<pair id="1" label="N"><t1>{CONTRACT}</t1><t2>The Licensee may assign the Agreement.</t2></pair>'
-    (tmp_path / "coliee.xml").write_text(f"<dataset>{pairs}</dataset>")
+    (tmp_path / "coliee.xml").write_text(f"<dataset>{pairs}</dataset>", "utf-8")
     [scores] = json.loads(cli("evaluate", tmp_path / "coliee.xml", "--json").out)
     assert (scores["accuracy"]["value"], 0.1 < scores["accuracy"]["low"] < 0.3) == (1, True)
 

@@ -7,12 +7,14 @@ from pincite.checking.provisions import KnownCode, ProvisionChecker
 from pincite.language.models import LanguageModel
 from pincite.language.prompts import Case, ask
 from pincite.library import Library
+from pincite.library.store import Status
 from pincite.reasoning.results import Opinion, Verdict
 from pincite.text.cleaning import clean, printable
 
 _VERDICTS: dict[str, Verdict] = {
     "true": "supported", "yes": "supported", "false": "contradicted", "no": "contradicted", "unknown": "undetermined",
 }  # fmt: skip
+# An answer that stands alone: not "No court has ...", nor an echo of "True, False or Unknown".
 _WORD = (
     r"""[\s*_"'`]*(true|false|unknown|yes|no)[*_"'`]*(?=[.,:;!](?! """
     r"""*(?:or |true|false|unknown))| *$| +[-–—(] | because)"""
@@ -60,26 +62,22 @@ def _strangers(reply: str, given: str, library: Library | None) -> Iterator[str]
     from pincite.checking.cases import CaseChecker
     from pincite.checking.mentions import find_mentions
     from pincite.documents.plain import read_text
-    from pincite.library.store import Status
 
-    brief, known = (
-        Brief.of(read_text(reply, "reply")),
-        {m.key for m in find_mentions(Brief.of(read_text(given, "input")))},
-    )
+    brief, cases, plain_input = Brief.of(read_text(reply, "reply")), CaseChecker(library), _plain(given)
+    known = {mention.key for mention in find_mentions(Brief.of(read_text(given, "input")))}
     provisions = ProvisionChecker(library, library.status() if library else Status(), KnownCode(frozenset(), None))
     covered = ""
     for mention in find_mentions(brief):
         written = brief.text[mention.start : mention.end]
         covered += brief.text[max(mention.start - 80, 0) : mention.end] if mention.kind == "case" else ""
-        if mention.form == "id" or mention.kind == "record" or _plain(written) in _plain(given):
+        if mention.form == "id" or mention.kind == "record" or _plain(written) in plain_input:
             continue
         if mention.kind == "case":
-            found = mention.key in known or CaseChecker(library).verdict(mention).outcome == "ok"
+            found = mention.key in known or cases.verdict(mention).outcome == "ok"
+        elif mention.kind in ("statute", "convention") and provisions.row(mention.key):
+            found = provisions.verdict(mention.key, mention.subsection).outcome == "ok"
         else:
-            stored = mention.kind in ("statute", "convention") and provisions.row(mention.key)
-            found = (
-                provisions.verdict(mention.key, mention.subsection).outcome == "ok" if stored else mention.key in known
-            )
+            found = mention.key in known
         if not found:
             yield written
     for name in _CASE_NAME.finditer(brief.text):

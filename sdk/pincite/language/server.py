@@ -25,14 +25,17 @@ class ServerModel:
         """`url` is such as http://localhost:11434/v1. `allow_remote` lets drafts leave this machine for it."""
         try:
             parts = urlsplit(url.strip())
-            self._port = parts.port
+            port = parts.port
         except ValueError:
             raise InputError("The language model's address cannot be read.") from None
         if parts.scheme not in ("http", "https") or not parts.hostname or "@" in parts.netloc:
             raise InputError("Give the language model's address as http://localhost:PORT/v1, without a user name.")
         if not api_key.isprintable() or not api_key.isascii():
             raise InputError("The language model's key holds a character that a key cannot have.")
-        self._host, self._secure = parts.hostname, parts.scheme == "https"
+        self._host = parts.hostname
+        self._connection = http.client.HTTPSConnection if parts.scheme == "https" else http.client.HTTPConnection
+        # Given no port, http.client would take the end of an IPv6 address for one.
+        self._port = self._connection.default_port if port is None else port
         self._path = (parts.path.rstrip("/") or "/v1").removesuffix("/chat/completions") + "/chat/completions"
         self._model, self._key, self._timeout = model, api_key, timeout
         self.is_local = _is_loopback(self._host)
@@ -56,22 +59,16 @@ class ServerModel:
             time.sleep(min(int(pause) if pause.isdecimal() else attempt, _LONGEST_PAUSE_SECONDS))
         if status != 200:
             # Its own message is left out, since it may repeat the draft.
-            cause = (
-                "is busy"
-                if status in _BUSY
-                else "redirects, which is not followed"
-                if status // 100 == 3
-                else "refused"
-            )
+            refusal = "redirects, which is not followed" if status // 100 == 3 else "refused"
+            cause = "is busy" if status in _BUSY else refusal
             raise ModelError(f"The server at {self._host} {cause} (HTTP {status}). Check its address, model and key.")
         return _reply(data)
 
     def _post(self, body: bytes) -> tuple[int, str, bytes]:
-        kind = http.client.HTTPSConnection if self._secure else http.client.HTTPConnection
         headers = {"Content-Type": "application/json"} | ({"Authorization": f"Bearer {self._key}"} if self._key else {})
         deadline, data = time.monotonic() + self._timeout, b""
         try:
-            with closing(kind(self._host, self._port, timeout=self._timeout)) as connection:
+            with closing(self._connection(self._host, self._port, timeout=self._timeout)) as connection:
                 connection.request("POST", self._path, body, headers)
                 response = connection.getresponse()
                 while len(data) <= MAX_REPLY_BYTES and (block := response.read1(1 << 16)):

@@ -17,8 +17,11 @@ from pincite.reasoning.wording import content_stems
 
 _SENTENCES_READ = 3
 _MOST_WORDS_UNSHOWN = 5
-_THAT_PLACE = re.compile(r" in that \w+\.$")
-_FRACTION = re.compile(r"\b(?:than|least) (?:one-|two-|three-)?(?:half|thirds?|fourths?|quarters?)\b")
+# What one sentence's words cannot show.
+_BEYOND_THE_MODEL = re.compile(
+    r"\b(?:than|least) (?:one-|two-|three-)?(?:half|thirds?|fourths?|quarters?)\b"  # it cannot measure a fraction
+    r"| in that \w+\.$"  # nor tell whether "that county" or "that crime" is the one in the facts
+)
 _ABOUT_SPEECH = re.compile(
     r"(?i)\b(?:stat(?:e|ed|ement)|said|represent|told|threat|publish|misle|false|communicat|complain)"
 )
@@ -107,10 +110,10 @@ class Application:
 
 
 def _is_covered(condition: Condition, finding: Finding, is_exception: bool) -> bool:
-    """The model overlooks long qualifications, cannot measure a fraction, and cannot tell which place is meant."""
+    """Whether the evidence shows the whole condition. The model overlooks long qualifications."""
     wanted = content_stems(condition.text)
     shared = wanted & content_stems(" ".join(sentence.words for sentence in finding.evidence))
-    if _FRACTION.search(condition.text) or _THAT_PLACE.search(condition.text) or (is_exception and not shared):
+    if _BEYOND_THE_MODEL.search(condition.text) or (is_exception and not shared):
         return False
     return condition.span is None or len(wanted - shared) <= _MOST_WORDS_UNSHOWN
 

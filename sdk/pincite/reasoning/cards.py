@@ -8,16 +8,16 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
 
+from pincite.archives import read_file
 from pincite.citations.bluebook import provision_name
 from pincite.corpus.reading import describe
 from pincite.corpus.records import Required, provision_id
 from pincite.documents import decode
 from pincite.errors import InputError
 from pincite.places import ASSETS, cards_path
-from pincite.reasoning.rules import Condition, Rule
+from pincite.reasoning.rules import MAX_CONDITIONS, Condition, Rule
 
 FORMAT_VERSION = 1
-MAX_CONDITIONS = 100
 MAX_FILE_BYTES = 5_000_000
 
 
@@ -70,10 +70,9 @@ class _File(_Strict):
 
 def cards_for(provision: str) -> list[Rule]:
     """The user's own cards for a provision take the place of Pincite's."""
-    own = [card for file in sorted(cards_path().glob("[!.]*.toml")) for card in read_cards(file, "user")]
-    return [card for card in own if card.provision == provision] or [
-        card for card in starter_cards() if card.provision == provision
-    ]
+    own = (card for file in sorted(cards_path().glob("[!.]*.toml")) for card in read_cards(file, "user"))
+    preferred = [card for card in own if card.provision == provision]
+    return preferred or [card for card in starter_cards() if card.provision == provision]
 
 
 @cache
@@ -82,12 +81,11 @@ def starter_cards() -> tuple[Rule, ...]:
 
 
 def read_cards(path: Path, author: Literal["model", "user"]) -> Iterator[Rule]:
+    data = read_file(path, MAX_FILE_BYTES)
+    if len(data) > MAX_FILE_BYTES:
+        raise InputError(f"{path} is over the limit of {MAX_FILE_BYTES // 10**6} MB for a file of cards.")
     try:
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise InputError(f"{path} is over the limit of {MAX_FILE_BYTES // 10**6} MB for a file of cards.")
-        cards = _File.model_validate(tomllib.loads(decode(path.read_bytes(), str(path)))).card
-    except OSError as error:
-        raise InputError(f"Cannot read {path}: {error.strerror}.") from error
+        cards = _File.model_validate(tomllib.loads(decode(data, str(path)))).card
     except ValidationError as error:
         raise InputError(f"{path} is not a file of rule cards in format {FORMAT_VERSION}: {describe(error)}.") from None
     except (tomllib.TOMLDecodeError, RecursionError) as error:
@@ -96,7 +94,8 @@ def read_cards(path: Path, author: Literal["model", "user"]) -> Iterator[Rule]:
         elements, exceptions = (
             tuple(element.condition(card.provision) for element in group) for group in (card.element, card.exception)
         )
-        if sum(1 for condition in elements + exceptions for _ in condition.leaves()) > MAX_CONDITIONS:
-            raise InputError(f"{path}: the card for {card.provision} is over the limit of {MAX_CONDITIONS} conditions.")
         notes = (card.note,) if card.note else ()
-        yield Rule(card.claim, elements, exceptions, card.title, card.provision, card.subsection, author, notes)
+        rule = Rule(card.claim, elements, exceptions, card.title, card.provision, card.subsection, author, notes)
+        if rule.is_too_long:
+            raise InputError(f"{path}: the card for {card.provision} is over the limit of {MAX_CONDITIONS} conditions.")
+        yield rule

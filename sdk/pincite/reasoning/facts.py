@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
+from pincite.reasoning.wording import capitalized
 from pincite.text.cleaning import Span, clean
 from pincite.text.segments import PARAGRAPH_NUMBER, sentences
 
@@ -13,6 +14,7 @@ Standing = Literal["stated", "alleged", "denied", "unknown", "set aside"]
 _LONGEST_WORDS = 110
 _PLAIN_STOP = re.compile(r"(?<=[a-z]{3}\.)(?<!Corp\.)(?<!Prof\.)(?<!Dept\.)(?<!Bros\.)(?<!Supp\.)\s+(?=[A-Z][a-z]*\s)")
 _PRONOUN = r"(?:he|she|it|they|I|we|there)"
+# "Claims" and "says" report an allegation only when a clause follows: not in "claims damages".
 _A_CLAUSE = (
     rf"(?:,? that | (?={_PRONOUN} |to (?:have|be) |(?:the|his|her|its|their) (?:\w+ ){{1,3}}(?:was"
     r"|were|is|had|did|never|\w+ed)\b|[A-Z]\w+ (?:was|is|had|did|never|\w+ed)\b))"
@@ -26,10 +28,12 @@ _ALLEGES = re.compile(
 )
 _ALLEGEDLY = re.compile(r"(?i)\b(?:allegedly|purportedly|supposedly|reportedly),? |,? according to (?:the )?[\w ]+\.$")
 _ACCUSED = re.compile(r"\baccus(?:es|ed) .{0,40}\bof \w+ing|\b(?:is|are) (?:alleged|said|suspected) (?:to|of)\b")
+# Words for what an earlier sentence said.
 _POINTS_BACK = (
     r"(?:it|(?:all of )?th(?:is|at|ese|ose)(?: (?:allegation|assertion|claim|account|version)s?)?|doing so"
     r"|(?:the|her|his|their) (?:allegation|assertion|accusation|account|version)s?)"
 )
+# "Denied" needs a clause or a word that points back: "denied her application" is an event.
 _DENIES = re.compile(
     rf"\b(?:den(?:ies|y)|disputes?|contests?) (?:that |ever |having |\w+ing\b|any |{_PRONOUN} )"
     r"|\b(?:denied|disputed) (?:that |ever |having )|\b(?:den(?:ies"
@@ -48,6 +52,8 @@ _UNKNOWN = re.compile(
     r"|(?:may|might) (?:or may not|have|be)\b|perhaps|possibly|says? nothing)|\?$"
 )
 _DEFENCE = re.compile(r"(?i)\b(?:defendant|respondent|employer|company|government|defen[cs]e)")
+# After any opening phrase, such as "On May 3, ".
+_SUBJECT = re.compile(r"(?:[^,]{0,40}, (?=[A-Z]|s?he |they ))?((?:[A-Z][\w'’.-]* )+|s?he |they )")
 _NAME = re.compile(r"\b[A-Z][\w'’-]*[a-z]\b")
 _NOT_NAMES = frozenset(
     """A An The This That These Those On In At By For From To Of As After Before When While Since Until If But And Then
@@ -92,7 +98,7 @@ def read_facts(text: str, allegations_true: bool) -> list[Sentence]:
         fact = _with_standing(sentence, allegations_true)
         if fact.standing == "denied" and facts and not allegations_true and _REFERS_BACK.search(sentence.words):
             facts[-1] = replace(facts[-1], standing="alleged", spoken="")
-        subject = re.match(r"(?:[^,]{0,40}, (?=[A-Z]|s?he |they ))?((?:[A-Z][\w'’.-]* )+|s?he |they )", fact.words)
+        subject = _SUBJECT.match(fact.words)
         pronoun = subject and subject[1].lower() in ("he ", "she ", "they ")
         about = facts[-1].about if pronoun and facts else names(subject[1]) if subject else ()
         facts.append(replace(fact, about=frozenset(about)))
@@ -128,7 +134,7 @@ def _with_standing(sentence: Sentence, allegations_true: bool) -> Sentence:
         # As on a motion to dismiss: what the defence says is left out.
         standing = "set aside" if frame and _DEFENCE.search(frame["who"] or frame["source"] or "") else "stated"
     spoken = words if frame and frame["speech"] else ""
-    return replace(sentence, words=claim[:1].upper() + claim[1:], standing=standing, spoken=spoken)
+    return replace(sentence, words=capitalized(claim), standing=standing, spoken=spoken)
 
 
 def _pieces(text: str, start: int, end: int) -> list[Span]:

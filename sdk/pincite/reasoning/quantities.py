@@ -19,6 +19,7 @@ _UNITS = {word: value for value, word in enumerate((_SMALL + "seventeen eighteen
 _SCALES = {"hundred": 100, "thousand": 10**3, "k": 10**3, "million": 10**6, "m": 10**6, "billion": 10**9, "dozen": 12}
 _WORD = "|".join(sorted(_UNITS, key=len, reverse=True))
 _SCALE = "hundred|thousand|million|billion|dozen"
+# In digits, in words, or the "a" of "a year". A fraction or a time of day is none of these.
 _NUMBER = (
     rf"(?:\d{{1,3}}(?:,\d{{3}}){{1,5}}|\d{{1,15}})(?:\.\d{{1,6}})?(?:[ -](?:{_SCALE})\b|[km]\b)?(?![\d/]|,\d{{3}}|:\d)"
     rf"|(?:{_WORD}|an?(?= (?:{_SCALE})))\b(?:(?:[ -]|(?<=hundred) and "
@@ -43,13 +44,16 @@ _BOUNDS = {
 }
 _BEFORE = re.compile(rf"\b(?:{'|'.join(f'({words})' for words in _BOUNDS.values())}) (?:the (?:sum|value) of )?$", re.I)
 _AFTER = re.compile(r",? or (?:(more|older|longer|greater|higher|above|over)|less|fewer|younger|lower|below|under)\b")
+# The number after it names something, and counts nothing.
 _LABEL = re.compile(r"(?i)(?:§|\b(?:section|rule|article|chapter|title|no\.|number|form|flight|paragraph|unit)s?) ?$")
+# What stands before a bare age: "Lior, 17," or "she turned 18".
 _APPOSED_AGE = re.compile(
     r"(?:[A-Z]\w+|client), (?:(?:who|now) (?:is |was )?)?$|\b(?:is|was|turned|at) (?:now |only )?$"
 )
 _SAME_NOUN = dict.fromkeys(("people", "person", "persons", "individuals", "worker", "workers", "staff"), "employees")
 _MINUTES = {"minute": 1, "hour": 60, "day": 1440, "week": 10080}
 _MONTHS = {"month": 1, "year": 12}
+# Makes "more than" a closed range.
 HAIR = Fraction(1, 10**9)
 _BOUNDLESS = Fraction(10**30)
 
@@ -132,7 +136,7 @@ def _read(text: str, match: re.Match[str]) -> Quantity | None:
     if _LABEL.search(text, *window) or (match["number"].lower() in ("a", "an") and _is_rate(text, start, relation)):
         return None
     if after or match["later"]:
-        relation = ">=" if (after and after[1]) or match["later"] == " or more" else "<="
+        relation = ">=" if (after and after[1]) or (match["later"] or "").lower() == " or more" else "<="
     following = re.match(r"(?:[ -][A-Za-z][\w'’]*){0,3}", text[end : end + 80])
     words = (following[0] if following else "").replace("-", " ").lower().split()
     nouns = words[: next((n for n, word in enumerate(words) if word in COMMON_WORDS and (n, word) != (0, "of")), 3)]
@@ -145,7 +149,8 @@ def _read(text: str, match: re.Match[str]) -> Quantity | None:
         kind = "percent"
     elif match["period"]:
         kind = "age" if match["old"] or match["aged"] else "duration"
-        unit = ("business " if match["working"] and match["period"] == "day" else "") + match["period"].lower()
+        period = match["period"].lower()
+        unit = "business day" if match["working"] and period == "day" else period
     elif match["aged"] or (
         not nouns and value < 120 and (_APPOSED_AGE.search(text, *window) or _is_aged(bound, after))
     ):
@@ -154,15 +159,8 @@ def _read(text: str, match: re.Match[str]) -> Quantity | None:
         return None
     figure = (match[0].replace(match["later"], "") if match["later"] else match[0]).strip()
     span = bound.start() if bound else start, after.end() if after else end
-    return Quantity(
-        kind,
-        value,
-        unit,
-        relation,
-        *span,
-        figure,
-        frozenset(stem_id(_SAME_NOUN.get(noun, noun)) for noun in nouns if noun != "of"),
-    )
+    stems = frozenset(stem_id(_SAME_NOUN.get(noun, noun)) for noun in nouns if noun != "of")
+    return Quantity(kind, value, unit, relation, *span, figure, stems)
 
 
 def _is_rate(text: str, start: int, relation: str) -> bool:

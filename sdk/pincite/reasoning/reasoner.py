@@ -1,13 +1,14 @@
 """From facts, a rule and a claim to an Issue, a Rule, an Application and a Conclusion."""
 
-import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import Literal
 
 from pincite.citations.bluebook import provision_name
 from pincite.progress import Progress
 from pincite.reasoning.applying import Application, Applied
 from pincite.reasoning.claims import relation
+from pincite.reasoning.conclusions import card_summary, conclusion_of, element_of
 from pincite.reasoning.entailment import Entailment, Finder
 from pincite.reasoning.evidence import Evidence
 from pincite.reasoning.facts import Sentence, read_facts, read_sentences
@@ -23,7 +24,6 @@ from pincite.text.terms import Floats
 MACHINE_READ = "A small model read the sentences and can misread them: check each step against its quotation."
 
 _VERDICTS: dict[Status, Verdict] = {"met": "supported", "not met": "contradicted", "not addressed": "undetermined"}
-_AUTHORS = {"model": "Model-written summary, not the law's text", "user": "Your own summary, not the law's text"}
 
 
 @dataclass(frozen=True)
@@ -61,12 +61,10 @@ class Reasoner:
         others = tuple(f"Also tried: {other.title} ({result.verdict})." for result, other in tried if other is not card)
         return replace(best, notes=others + best.notes), card
 
-    def from_instrument(self, text: str, claim: str, source: str) -> Reasoning:
+    def from_instrument(self, text: str, claim: str, source: Literal["facts", "rule"]) -> Reasoning:
         """The claim is about what a contract or a policy itself says."""
         finding = read_against(claim, self._evidence(read_sentences(text)))
-        quotes = tuple(
-            Quote(text[slice(*s.span)], *s.span, "rule" if source == "rule" else "facts") for s in finding.evidence
-        )
+        quotes = tuple(Quote(text[slice(*s.span)], *s.span, source) for s in finding.evidence)
         verdict = _VERDICTS[finding.status]
         conclusion = {
             "supported": "Supported: the text says so.",
@@ -102,9 +100,9 @@ class Reasoner:
         # Silence on an exception does not block; a live dispute about one does.
         raised = [a.finding.inverted() for a in exceptions if a.finding.status == "met" or a.finding.contested]
         overall = combine("all", [applied.finding for applied in elements] + raised)
-        conclusion, needed = _conclusion(overall, elements, exceptions)
+        conclusion, needed = conclusion_of(overall, elements, exceptions)
         if stands == "opposite":
-            overall = overall.inverted()
+            overall, conclusion = overall.inverted(), f"The claim denies what the rule decides. {conclusion}"
         if stands == "unrelated":
             overall, needed = Finding("not addressed"), ()
             conclusion = (
@@ -121,14 +119,13 @@ class Reasoner:
         return Reasoning(
             verdict,
             issue,
-            _summary(rule) if rule.summary_by else text,
+            card_summary(rule) if rule.summary_by else text,
             tuple(
-                _element(applied, question.facts, text, is_exception)
+                element_of(applied, question.facts, text, is_exception)
                 for group, is_exception in ((elements, False), (exceptions, True))
                 for applied in group
             ),
-            f"{verdict.capitalize()}. "
-            f"{'The claim denies what the rule decides. ' * (stands == 'opposite')}{conclusion}",
+            f"{verdict.capitalize()}. {conclusion}",
             needed,
             leaning=overall.leaning,
             notes=(*rule.notes, *notes, MACHINE_READ),
@@ -138,75 +135,3 @@ class Reasoner:
 def _promise(reasoning: Reasoning) -> tuple[bool, float]:
     statuses = [element.status for element in reasoning.application if not element.is_exception]
     return reasoning.verdict == "supported", 1 - statuses.count("not addressed") / len(statuses)
-
-
-def _summary(rule: Rule) -> str:
-    assert rule.summary_by is not None
-    lines = [f"{_AUTHORS[rule.summary_by]}. {rule.title}.", f"{rule.outcome.rstrip('.')} if all of these hold:"]
-    lines += [f"{number}. {element.text}" for number, element in enumerate(rule.elements, start=1)]
-    lines += [f"Unless: {exception.text}" for exception in rule.exceptions]
-    return "\n".join(lines)
-
-
-def _conclusion(overall: Finding, elements: list[Applied], exceptions: list[Applied]) -> tuple[str, tuple[str, ...]]:
-    def listed(group: list[Applied]) -> str:
-        return " ".join(_said(applied) for applied in group)
-
-    if overall.status == "not met":
-        failed = [applied for applied in elements if applied.finding.status == "not met"]
-        applying = [applied for applied in exceptions if applied.finding.status == "met"]
-        parts = [f"Not met: {listed(failed)}"] * bool(failed) + [f"An exception applies: {listed(applying)}"] * bool(
-            applying
-        )
-        return " ".join(parts), ()
-    still_open = [applied for applied in exceptions if applied.finding.status == "not addressed"]
-    if overall.status == "met":
-        return "Every element is met." + f" Still open, and enough to defeat it: {listed(still_open)}" * bool(
-            still_open
-        ), ()
-    disputed = [applied for applied in still_open if applied.finding.contested]
-    needed = tuple(words for applied in elements + disputed for words in _gaps(applied))
-    return f"Facts still needed, on whether: {' '.join(needed)}", needed
-
-
-def _said(applied: Applied) -> str:
-    """A heading that Pincite made up says nothing, so its parts speak for it."""
-    if applied.parts and applied.condition.text.endswith(":"):
-        return " ".join(_said(part) for part in applied.parts if part.finding.status == applied.finding.status)
-    return _worded(applied.condition)
-
-
-def _worded(condition: Condition) -> str:
-    return f"This was not done: {condition.text}" if condition.inverted else condition.text
-
-
-def _gaps(applied: Applied) -> Iterator[str]:
-    finding, condition = applied.finding, applied.condition
-    if finding.status != "not addressed":
-        return
-    inner = [words for part in applied.parts for words in _gaps(part)]
-    if condition.logic == "any":
-        yield re.sub(r"\.? or: ", "; or: ", " or: ".join(inner)) if condition.text.endswith(":") else condition.text
-    else:
-        yield from inner or [
-            f"{condition.text} {finding.detail}" if finding.detail.startswith("Not stated") else condition.text
-        ]
-
-
-def _element(applied: Applied, facts: str, rule: str, is_exception: bool) -> Element:
-    condition, finding = applied.condition, applied.finding
-    parts = tuple(_element(part, facts, rule, is_exception) for part in applied.parts)
-    own = [Quote(facts[slice(*sentence.span)], *sentence.span) for sentence in finding.evidence]
-    inherited = [quote for part in parts if part.status == finding.status != "not addressed" for quote in part.evidence]
-    return Element(
-        _worded(condition),
-        finding.status,
-        tuple(dict.fromkeys(own + inherited)),
-        finding.detail,
-        is_exception,
-        condition.logic,
-        parts,
-        condition.cite,
-        condition.judge_made,
-        Quote(rule[slice(*condition.span)], *condition.span, "rule") if condition.span else None,
-    )

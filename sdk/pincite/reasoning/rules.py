@@ -8,6 +8,8 @@ from pincite.text.cleaning import Span
 
 Logic = Literal["all", "any"]
 
+MAX_CONDITIONS = 100
+
 
 @dataclass(frozen=True, repr=False)
 class Condition:
@@ -41,3 +43,7 @@ class Rule:
     summary_by: Literal["model", "user"] | None = None
     """Who wrote the card; None for a rule that was split from its own text."""
     notes: tuple[str, ...] = ()
+
+    @property
+    def is_too_long(self) -> bool:
+        return sum(1 for condition in self.elements + self.exceptions for _ in condition.leaves()) > MAX_CONDITIONS

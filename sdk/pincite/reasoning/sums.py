@@ -39,12 +39,11 @@ def claimed_sum(
     elif len(sums) == 1 and not rate and not re.search(r"\b(?:per|each|every|times)\b", outcome):
         if sums[0].relation:
             allowed = bool(claimed.range.within(sums[0].range))
-            return Finding(
-                "met" if allowed else "not met", (), f"The rule gives {outcome[sums[0].start : sums[0].end]}.", allowed
-            )
+            detail = f"The rule gives {outcome[sums[0].start : sums[0].end]}."
+            return Finding("met" if allowed else "not met", (), detail, float(allowed))
         due = sums[0].value
     else:
         return unknown
     equal = abs(due - claimed.value) < 1  # sums are often rounded to the dollar
     detail = f"The rule gives {claimed.unit}{float(due):,.2f}, and the claim is for {claimed.figure}."
-    return Finding("met" if equal else "not met", used, detail, equal)
+    return Finding("met" if equal else "not met", used, detail, float(equal))

@@ -4,6 +4,7 @@ import re
 
 from pincite.text.terms import COMMON_WORDS, WORD
 
+# "No more than" and "not exceeding" bound a figure, and "No." numbers a case: they deny nothing.
 _NEGATION = re.compile(
     r"(?i)\b(?:not|never|no(?! (?:more|less|later|fewer|earlier|longer) than)(?!\.)|cannot|neither|nobody|none)\b"
     r"(?! (?:more|less|later|fewer) than| over \$| exceed| to exceed)|n['’]t\b"
@@ -39,3 +40,8 @@ def without_negation(text: str) -> str:
 
 def speaks_of_breach(text: str) -> bool:
     return _BREACH.search(text) is not None
+
+
+def capitalized(text: str) -> str:
+    """Unlike str.capitalize, it leaves the other letters alone."""
+    return text[:1].upper() + text[1:]

@@ -40,10 +40,13 @@ def reason(
     device: options.DeviceOption = options.Device.cpu,
 ) -> None:
     """Say whether a claim follows from the facts, element by element."""
-    if (rule and rule_file) or (no_facts and file):
-        raise InputError("Give --rule or --rule-file, not both." if rule and rule_file else "--no-facts takes no file.")
-    require_order(order.lower())
-    require_approach(approach.lower())
+    if rule and rule_file:
+        raise InputError("Give --rule or --rule-file, not both.")
+    if no_facts and file:
+        raise InputError("--no-facts takes no file.")
+    order, approach = order.lower(), approach.lower()
+    require_order(order)
+    require_approach(approach)
     require_writable(out, [Path(name) for name in (file, rule_file) if name], overwrite)
     language_model = options.language_model(server, model, allow_remote)
     rule = read_text(str(rule_file)) if rule_file else rule
@@ -57,13 +60,13 @@ def reason(
             provision=provision,
             allegations_true=allegations_true,
             model=language_model,
-            approach=approach.lower(),
+            approach=approach,
             progress=progress,
         )
     for path in out or ():
-        write_report(reasoning, path, order=order.lower())
+        write_report(reasoning, path, order=order)
         tell(f"Wrote {path}.")
     if as_json:
         show_json(reasoning.to_dict())
     elif not out:
-        show(*blocks_view(reasoning_outline(reasoning, order.lower())))
+        show(*blocks_view(reasoning_outline(reasoning, order)))

@@ -3,26 +3,34 @@
 import re
 from collections import defaultdict
 from fractions import Fraction
+from itertools import product
 
-from pincite.reasoning.diversity.parties import Parties, Party, Tie
+from pincite.reasoning.diversity.mentions import Party, Tie
+from pincite.reasoning.diversity.parties import Parties
 from pincite.reasoning.diversity.places import Place
 from pincite.reasoning.facts import Sentence
 from pincite.reasoning.findings import Finding
 from pincite.reasoning.quantities import Quantity, Range, quantities
+from pincite.reasoning.wording import capitalized
 
 COMPLETE_DIVERSITY = re.compile(r"(?i)complete diversity|completely diverse|citizens of different states")
 AMOUNT_IN_CONTROVERSY = re.compile(r"(?i)(?:amount|matter)[ -]in[ -]controversy")
+
+_Sides = tuple[frozenset[Party], frozenset[Party]]
+"""Who claims, and from whom."""
 
 _CLAIMED = re.compile(
     r"(?i)\b(?:su(?:e[sd]?|ing)|seek\w*|sought|claim\w*|demand\w*|damages|controversy|at stake|asks?|wants?|action|suit"
     r"|recover|prays?|count|(?:first|second|third|other|one) (?:is|was) for)\b"
 )
+# A sum that is only background, or that § 1332(a) leaves out: interest and costs.
 _LEFT_OUT_BEFORE = re.compile(
     r"(?i)\b(?:worth|revenue|salary|earns?|offer\w*|settle\w*|cost|paid|interest|costs|counterclaim\w*)\b(?:(?!seek|demand|claim|su(?:e|ing)).)*$"
 )
 _LEFT_OUT_AFTER = re.compile(
     r"(?i) (?:in |of |for |as )?(?:\w+ )?(?:interest|costs|settlement|offer|revenue|salary|a year)\b"
 )
+# Relief that may add to the stated sums, or overlap them.
 _UNSURE = re.compile(
     r"(?i)attorney|alternativ|punitive|injunction|to be (?:proven|determined)|includ\w+ [^.]{0,30}interest"
 )
@@ -33,30 +41,25 @@ def complete_diversity(facts: list[Sentence], parties: Parties) -> Finding:
     plaintiffs, defendants = parties.on("plaintiff"), parties.on("defendant")
     if not plaintiffs or not defendants:
         return Finding("not addressed", detail="The facts do not plainly say who sues whom.")
-    homes = {party: _citizenship(party) for party in parties.all}
-    for plaintiff in plaintiffs:
-        for defendant in defendants:
-            for place in (place for place in homes[plaintiff][0] if place in homes[defendant][0] and not place.foreign):
-                detail = f"{plaintiff.name} and {defendant.name} are both citizens of {place.name}."
-                return Finding(
-                    "not met", _unique([homes[own][0][place] for own in (plaintiff, defendant)]), _capital(detail), 0
-                )
-    sides = plaintiffs + defendants
-    evidence = _unique([sentence for party in sides for sentence in homes[party][0].values()])
-    if missing := [homes[party][1] for party in sides if homes[party][1]]:
+    homes, gaps = {}, {}
+    for party in parties.all:
+        homes[party], gaps[party] = _citizenship(party)
+    for plaintiff, defendant in product(plaintiffs, defendants):
+        for place in homes[plaintiff]:
+            if place in homes[defendant] and not place.foreign:
+                detail = capitalized(f"{plaintiff.name} and {defendant.name} are both citizens of {place.name}.")
+                return Finding("not met", _unique([homes[plaintiff][place], homes[defendant][place]]), detail, 0)
+    everyone, sides = plaintiffs + defendants, (plaintiffs, defendants)
+    evidence = _unique([sentence for party in everyone for sentence in homes[party].values()])
+    if missing := [gaps[party] for party in everyone if gaps[party]]:
         return Finding("not addressed", evidence, f"Not stated: {'; '.join(missing)}.")
-    if unplaced := [party.name for party in parties.all if not party.side and homes[party][0]]:
+    if unplaced := [party.name for party in parties.all if not party.side and homes[party]]:
         return Finding("not addressed", evidence, f"The facts do not plainly say whether {unplaced[0]} is a party.")
-    places = [[place for party in side for place in homes[party][0]] for side in (plaintiffs, defendants)]
-    if all(any(place.foreign for place in side) for side in places):
-        domestic = [
-            any(not any(p.foreign for p in homes[party][0]) for party in side) for side in (plaintiffs, defendants)
-        ]
-        if not all(domestic):
-            return Finding(
-                "not met", evidence, "Foreign parties face each other, without a State's citizen on each side.", 0
-            )
-    listed = "; ".join(f"{party.name}: {', '.join(place.name for place in homes[party][0])}" for party in sides)
+    foreign = {party for party in everyone if any(place.foreign for place in homes[party])}
+    if all(foreign.intersection(side) for side in sides) and any(foreign.issuperset(side) for side in sides):
+        detail = "Foreign parties face each other, without a State's citizen on each side."
+        return Finding("not met", evidence, detail, 0)
+    listed = "; ".join(f"{party.name}: {', '.join(place.name for place in homes[party])}" for party in everyone)
     return Finding("met", evidence, f"Citizenship: {listed}.", 1)
 
 
@@ -85,7 +88,7 @@ def _citizenship(party: Party) -> tuple[dict[Place, Sentence], str]:
 
 def amount_in_controversy(facts: list[Sentence], parties: Parties, threshold: Quantity) -> Finding:
     """One plaintiff's claims against one defendant add up. Other claims do not."""
-    claims: dict[tuple[frozenset[Party], frozenset[Party]], list[tuple[Quantity, Sentence]]] = defaultdict(list)
+    claims: dict[_Sides, list[tuple[Quantity, Sentence]]] = defaultdict(list)
     unsure, key = False, (frozenset[Party](), frozenset[Party]())
     for number, sentence in enumerate(facts):
         text, suit = sentence.words, parties.suits.get(number)
@@ -120,9 +123,7 @@ def amount_in_controversy(facts: list[Sentence], parties: Parties, threshold: Qu
     return Finding("met" if enough else "not met", evidence, detail, float(enough))
 
 
-def _claimant(
-    parties: Parties, number: int, quantity: Quantity, key: tuple[frozenset[Party], frozenset[Party]], first: bool
-) -> tuple[frozenset[Party], frozenset[Party]]:
+def _claimant(parties: Parties, number: int, quantity: Quantity, key: _Sides, first: bool) -> _Sides:
     """In "Ann seeks $40,000 and Bo seeks $50,000", each sum has its own claimant."""
     before = [mention for mention in parties.mentions[number] if mention.end <= quantity.start]
     if not before or (first and number in parties.suits):
@@ -140,7 +141,3 @@ def _total(sums: list[Quantity], threshold: Quantity) -> Range:
 
 def _unique(sentences: list[Sentence]) -> tuple[Sentence, ...]:
     return tuple(sorted(set(sentences), key=lambda sentence: sentence.span))
-
-
-def _capital(text: str) -> str:
-    return text[:1].upper() + text[1:]
