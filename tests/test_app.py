@@ -10,6 +10,7 @@ from textual.widgets import OptionList
 from driving import enter, lit, opened, paste, screen, settled, until
 from pincite import PackError
 from pincite.library import fetching
+from pincite.matter import Matter
 from pincite_tui.app import PinciteApp
 from pincite_tui.app.ranking import Ranking
 from pincite_tui.app.registry import COMMANDS
@@ -73,6 +74,21 @@ async def test_the_hint_switches_the_law_and_keys_jump_between_paragraphs(alone,
         await pilot.press("f8")
         assert pilot.app.editor.selected_text in lit(pilot.app, "paragraph")
     assert Settings.read().law == "echr"
+
+
+async def test_a_matter_or_the_settings_bring_their_own_law(alone, convention, tmp_path):
+    Matter(law="echr", text=CASE, claim="So \x1b[31mit is.").save(tmp_path / "case.pincite")
+    async with opened(alone, echr=convention) as pilot:
+        await pilot.press("ctrl+o")
+        await enter(pilot, tmp_path / "case.pincite")
+        await until(pilot, "ECHR art. 3")
+        assert (pilot.app.desk.matter.claim, pilot.app.desk.is_unsaved) == ("So it is.", False)
+        pilot.app.action_run("settings")
+        await pilot.pause()
+        pilot.app.screen.query_one("#law").value = "us"
+        await pilot.click("#button-0")
+        await until(pilot, "U.S. Code · no library")
+        assert pilot.app.desk.pincite is alone
 
 
 async def test_markup_is_shown_as_typed_and_escape_codes_are_dropped(with_library):
@@ -199,11 +215,11 @@ async def test_settings_persist_and_a_bad_file_is_left_alone(alone, own_home):
     async with opened(alone) as pilot:
         await pilot.press("ctrl+g")
         await until(pilot, "A suggestion is a lead")
-    (own_home / "settings.toml").write_text("law = ")
+    (own_home / "settings.toml").write_text("law = ", "utf-8")
     async with PinciteApp(lambda *_: alone).run_test(size=(160, 50), notifications=True) as pilot:
         await until(pilot, "TOML")
         pilot.app.action_run("switch_theme")
-    assert (own_home / "settings.toml").read_text() == "law = "
+    assert (own_home / "settings.toml").read_text("utf-8") == "law = "
 
 
 @pytest.mark.parametrize("size", [(80, 24), (160, 50)], ids=str)
@@ -218,5 +234,5 @@ async def test_the_screen_matches_its_snapshot(with_library, size, monkeypatch):
         seen = screen(pilot.app).translate(str.maketrans("0123456789░", "##########█"))
     stored = Path(__file__).with_name("snapshots") / f"{size[0]}x{size[1]}.txt"
     if os.environ.get("PINCITE_UPDATE_SNAPSHOTS"):
-        stored.write_text(seen, "utf-8")
+        stored.write_text(seen, "utf-8", newline="\n")
     assert seen == stored.read_text("utf-8")

@@ -1,6 +1,7 @@
 """Reading and doing in the app."""
 
 import json
+import os
 
 import docx
 import pytest
@@ -50,7 +51,6 @@ async def test_cases_are_filtered_and_open_whole(with_library):
         pane.query_one("#court").value = "4th Cir."
         await settled(pilot)
         assert all(words in screen(pilot.app) for words in ("Quillfeather", "Your passage", "Later history"))
-        pane.query_one(OptionList).focus()
         pane.query_one("#case-list").focus()
         await pilot.press("enter")
         await until(pilot, "We reverse.")
@@ -104,7 +104,7 @@ async def test_the_why_tab_switches_views_and_keeps_marks_only_when_asked(alone,
         await settled(pilot)
         assert (lit(pilot.app, "mark"), (own_home / "marks.jsonl").exists()) == (["collector"], False)
         await pilot.click("#save-marks")
-        assert json.loads((own_home / "marks.jsonl").read_text())["marks"] == [[14, 23]]
+        assert json.loads((own_home / "marks.jsonl").read_text("utf-8"))["marks"] == [[14, 23]]
 
 
 async def test_irac_takes_a_rule_and_a_claim_and_an_element_jumps_to_its_sentence(alone):
@@ -175,6 +175,24 @@ async def test_a_document_opens_and_a_report_is_exported(with_library, tmp_path)
     )
 
 
+async def test_a_file_that_may_not_be_looked_at_is_listed_and_refused(alone, tmp_path, monkeypatch):
+    def guarded(path, **options):
+        if str(path).endswith("sealed.txt"):
+            raise PermissionError(13, "Permission denied")
+        return stat(path, **options)
+
+    stat, folder = os.stat, tmp_path / "papers"
+    folder.mkdir()
+    (folder / "sealed.txt").touch()
+    async with opened(alone) as pilot:
+        monkeypatch.setattr(os, "stat", guarded)
+        pilot.app.folder = folder
+        await pilot.press("ctrl+o")
+        await until(pilot, "sealed.txt")
+        await pilot.press("shift+tab", "end", "enter")
+        await until(pilot, "Cannot look at")
+
+
 async def test_quitting_asks_first_and_a_matter_reopens_whole(alone, tmp_path, own_home):
     async with opened(alone, COLLECTION) as pilot:
         await pilot.press("f6", "a", "ctrl+q")
@@ -198,6 +216,6 @@ async def test_quitting_asks_first_and_a_matter_reopens_whole(alone, tmp_path, o
     ("content", "cause"), [('{"format": 2}', "Upgrade"), ("[1", "damaged"), ('{"format": 1, "law": 3}', "law")]
 )
 def test_a_matter_that_cannot_be_read_says_why(tmp_path, content, cause):
-    (tmp_path / "m.pincite").write_text(content)
+    (tmp_path / "m.pincite").write_text(content, "utf-8")
     with pytest.raises(InputError, match=cause):
         Matter.open(tmp_path / "m.pincite")

@@ -33,13 +33,9 @@ def blocks_view(blocks: Iterable[Block], spaced: bool = True) -> Iterator[Render
             grid.add_row("•", _text(block.runs))
             yield Padding(grid, (0, 0, 0, 2 * block.depth), expand=False)
         else:
-            space = (
-                int(spaced and block.style in ("heading", "subheading")),
-                0,
-                0,
-                2 * (block.depth + (block.style == "quote")),
-            )
-            yield Padding(_text(block.runs, _LINES.get(block.style, "")), space, expand=False)
+            above = int(spaced and block.style in ("heading", "subheading"))
+            indent = 2 * (block.depth + (block.style == "quote"))
+            yield Padding(_text(block.runs, _LINES.get(block.style, "")), (above, 0, 0, indent), expand=False)
 
 
 def _text(runs: list[Run], style: str = "") -> Text:

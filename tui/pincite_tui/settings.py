@@ -1,7 +1,7 @@
 """The app's settings, in a TOML file. No draft is ever in it."""
 
 import tomllib
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import tomli_w
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
@@ -12,6 +12,9 @@ from pincite.folders import write_file
 from pincite.laws import Law
 from pincite.places import settings_path
 
+if TYPE_CHECKING:
+    from pincite.language import ServerModel
+
 
 class LanguageModelSettings(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
@@ -20,6 +23,14 @@ class LanguageModelSettings(BaseModel):
     model: str = ""
     api_key: str = Field(default="", repr=False)
     allow_remote: bool = False
+
+    def client(self) -> "ServerModel | None":
+        """None without a server. Refuses one that the draft may not go to."""
+        if not self.server:
+            return None
+        from pincite.language import ServerModel  # the app draws its first frame without it
+
+        return ServerModel(self.server, self.model, api_key=self.api_key, allow_remote=self.allow_remote)
 
 
 class Settings(BaseModel):

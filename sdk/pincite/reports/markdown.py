@@ -5,6 +5,7 @@ import re
 from pincite.reports.outline import Block, Run, Table
 
 _PREFIXES = {"title": "# ", "heading": "## ", "subheading": "### ", "quote": "> ", "item": "- "}
+# Markup, and what a renderer would turn into a link.
 _SYNTAX = re.compile(r"[\\`*_\[\]<>#|~&!$]|(?<=\w):(?=//)|(?<=www)\.|@")
 _OPENS_A_LIST = re.compile(r"^(\d*)([-+=]|(?<=\d)[.)])")
 
@@ -20,6 +21,7 @@ def markdown_report(blocks: list[Block]) -> str:
             pieces.append(
                 "  " * min(block.depth, 1) + _PREFIXES.get(block.style, "") + "– " * (block.depth - 1) + words
             )
+    # A blank line between items would make the list a loose one.
     return re.sub(r"^(- .*)\n(?=\n- )", r"\1", "\n\n".join(pieces), flags=re.MULTILINE) + "\n"
 
 

@@ -43,6 +43,10 @@ def reasoning_outline(reasoning: Reasoning, order: str = "irac", law_lines: int 
     return [*blocks, *_opinion(reasoning.opinion), *(Line("note", [Run(note)]) for note in reasoning.notes)]
 
 
+def verdict_run(reasoning: Reasoning) -> Run:
+    return Run(reasoning.verdict.capitalize(), _status_mark(reasoning.verdict))
+
+
 def _status_words(element: Element, top: bool) -> str:
     return _AS_EXCEPTION[element.status] if element.is_exception and top else element.status
 
@@ -51,9 +55,7 @@ def _step(reasoning: Reasoning, step: str, text_step: str | None, apart: bool) -
     if step in _ISSUE:
         yield Line("text", [Run(reasoning.issue)])
     if step == "Thesis":
-        yield Line(
-            "text", [Run(reasoning.verdict.capitalize(), status_mark(reasoning.verdict)), Run(f". {reasoning.issue}")]
-        )
+        yield Line("text", [verdict_run(reasoning), Run(f". {reasoning.issue}")])
     if step in _RULE:
         yield from (Line("text", [Run(line)]) for line in reasoning.rule.splitlines() if line.strip())
     if step == text_step or (step in _RULE and text_step is None):
@@ -63,25 +65,15 @@ def _step(reasoning: Reasoning, step: str, text_step: str | None, apart: bool) -
             if not apart or element.is_exception == (step == "Counter-application"):
                 yield from _element(element, 0)
     if step in ("Conclusion", "Outcome"):
-        verdict = reasoning.verdict.capitalize()
-        words = reasoning.conclusion.removeprefix(verdict)
-        listed = reasoning.needed and words.endswith(" ".join(reasoning.needed))
-        yield Line(
-            "text",
-            [
-                Run(verdict, status_mark(reasoning.verdict)),
-                Run(words[: -len(" ".join(reasoning.needed))] if listed else words),
-            ],
-        )
-        yield from (Line("item", [Run(fact)]) for fact in reasoning.needed if listed)
+        words, needed = reasoning.conclusion.removeprefix(reasoning.verdict.capitalize()), " ".join(reasoning.needed)
+        yield Line("text", [verdict_run(reasoning), Run(words.removesuffix(needed))])
+        yield from (Line("item", [Run(fact)]) for fact in reasoning.needed if words.endswith(needed))
 
 
 def _law_text(reasoning: Reasoning) -> Iterator[Line]:
     provision = reasoning.provision
     if provision and provision.text:
-        dated = f"as of {provision.as_of or 'an unknown date'}" + (
-            f", {provision.edition}" if provision.edition else ""
-        )
+        dated = ", ".join(filter(None, [f"as of {provision.as_of or 'an unknown date'}", provision.edition]))
         yield Line("note", [Run(f"{provision.name}, {provision.heading} (text {dated})")])
         lines = (line for excerpt in reasoning.excerpts for line in excerpt.splitlines())
         yield from (Line("quote", [Run(line)]) for line in lines)
@@ -91,11 +83,10 @@ def _element(element: Element, depth: int) -> Iterator[Line]:
     status = _status_words(element, top=not depth)
     source = " (judge-made)" if element.judge_made else f" ({element.cite})" if element.cite else ""
     kind = "Exception: " * (element.is_exception and not depth)
-    mark = "strong" if element.is_exception and depth else status_mark(status)
+    mark = "strong" if element.is_exception and depth else _status_mark(status)
     joining = {"any": " One of these is enough:", "all": " All of these are needed:", None: ""}[element.logic]
     words = f" — {kind}{element.text}{source}{'' if element.text.endswith(':') else joining}"
-    place = (element.evidence[0].start, element.evidence[0].end) if element.evidence else None
-    place = place if element.evidence and element.evidence[0].source == "facts" else None
+    place = next(((quote.start, quote.end) for quote in element.evidence[:1] if quote.source == "facts"), None)
     yield Line("item", [Run(status.capitalize(), mark), Run(words)], depth, place)
     for quote in () if element.parts else element.evidence:
         yield Line("quote", [Run(f"“{quote.text}”")], depth, (quote.start, quote.end) if place else None)
@@ -113,5 +104,5 @@ def _opinion(opinion: Opinion | None) -> Iterator[Line]:
         yield from (Line("quote", [Run(line)]) for line in opinion.reply.splitlines() if line.strip())
 
 
-def status_mark(status: str) -> Mark:
+def _status_mark(status: str) -> Mark:
     return _MARKS.get(status, "not checked")

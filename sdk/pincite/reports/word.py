@@ -37,10 +37,9 @@ def docx_report(blocks: list[Block]) -> bytes:
     for block in blocks:
         if isinstance(block, Table):
             table = document.add_table(0, len(block.rows[0]), "Light List")
-            for column, width in (
-                zip(table.columns, _AUTHORITY_COLUMNS, strict=False) if len(block.rows[0]) == 3 else ()
-            ):
-                column.width = Inches(width)
+            if len(block.rows[0]) == len(_AUTHORITY_COLUMNS):
+                for column, width in zip(table.columns, _AUTHORITY_COLUMNS, strict=True):
+                    column.width = Inches(width)
             for row in block.rows:
                 for cell, run in zip(table.add_row().cells, row, strict=True):
                     _write(cell.paragraphs[0], [run])

@@ -16,7 +16,7 @@ from pincite.text.cleaning import Span
 from pincite_tui.app.ranking import KINDS
 
 if TYPE_CHECKING:
-    from pincite import Pincite
+    from pincite import Library, Pincite
     from pincite.documents import Document
     from pincite_tui.app.workbench import PinciteApp
 
@@ -58,16 +58,23 @@ class Desk:
     def is_unsaved(self) -> bool:
         return bool(self.matter.text.strip()) and self.matter.model_copy(update={"law": self.saved.law}) != self.saved
 
+    @property
+    def library(self) -> "Library | None":
+        return self.pincite.library if self.pincite else None
+
     def change(self, **fields: Any) -> None:
         self.matter = self.matter.model_copy(update=fields)
         self._app.show_title()
 
     def open(self, matter: Matter, path: Path | None = None, document: "Document | None" = None) -> None:
+        other_law = matter.law != self.matter.law
         self.matter = self.saved = matter
         self.path, self.document, self.scope, self.earlier_choices, self._wanted = path, document, None, [], None
         self._app.editor.load_text(matter.text)
         self._app.show_title()
         self.drop()
+        if other_law:
+            self._app.use_law(matter.law)
         if self.pincite:
             self.clear("Reading the draft…")
         self.analyze()
@@ -151,9 +158,9 @@ class Desk:
         self.findings, suggestions = findings, findings.analysis.suggestions
         ids = [suggestion.provision.id for suggestion in suggestions]
         # A weak guess opens only when the user asks for it.
-        place = (
-            None if findings.analysis.abstained or not ids else ids.index(self._wanted) if self._wanted in ids else 0
-        )
+        place = None
+        if ids and not findings.analysis.abstained:
+            place = ids.index(self._wanted) if self._wanted in ids else 0
         self._app.ranking.show(findings.analysis, self.matter.choices, place)
         self.choose(None if place is None else suggestions[place])
 

@@ -32,12 +32,11 @@ class Job:
     cancelled: Event = field(default_factory=Event)
 
 
-# No message has a repr, since Textual logs them.
-@dataclass(repr=False)
 class Progressed(Message):
-    job: Job
+    """A job has started, moved on or been dropped."""
 
 
+# It has no repr, since Textual logs messages.
 @dataclass(repr=False)
 class Finished(Message):
     job: Job
@@ -66,12 +65,12 @@ class Jobs:
         thread = Thread(target=self._run, args=(job, work, then, failed), daemon=True)
         self._threads = [*filter(Thread.is_alive, self._threads), thread]
         thread.start()
-        self._app.post_message(Progressed(job))
+        self._app.post_message(Progressed())
 
     def cancel(self, *names: str) -> None:
         for job in [self.running.pop(name) for name in names if name in self.running]:
             job.cancelled.set()
-            self._app.post_message(Progressed(job))
+            self._app.post_message(Progressed())
 
     def finish(self, message: Finished) -> None:
         if self.running.get(message.job.name) is message.job:
@@ -95,7 +94,7 @@ class Jobs:
                 raise _Cancelled
             if time.monotonic() >= due or (step != job.step and job.name == "load"):
                 due, job.step, job.done, job.total = time.monotonic() + _SECONDS_BETWEEN_REPORTS, step, done, total
-                self._app.post_message(Progressed(job))
+                self._app.post_message(Progressed())
 
         try:
             self._app.post_message(Finished(job, partial(then, work(report))))

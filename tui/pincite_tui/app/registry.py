@@ -35,3 +35,7 @@ def command(menu: str, label: str, key: str = "", *, bound: bool = True) -> Call
         return run
 
     return register
+
+
+def bound_commands() -> list[Command]:
+    return [own for own in COMMANDS.values() if own.key and own.bound]

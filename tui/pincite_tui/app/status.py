@@ -1,10 +1,18 @@
 """The line that says what is loaded and what is under way."""
 
+from typing import TYPE_CHECKING
+
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.widgets import ProgressBar, Static
 
+from pincite.laws import Law
 from pincite_tui import views
+from pincite_tui.app.jobs import Job
+from pincite_tui.settings import Settings
+
+if TYPE_CHECKING:
+    from pincite import Pincite
 
 
 class StatusLine(Horizontal):
@@ -20,3 +28,22 @@ class StatusLine(Horizontal):
         bar = self.query_one(ProgressBar)
         bar.display = total > 1
         bar.update(total=max(total, 1), progress=done)
+
+    def show_job(self, job: Job) -> None:
+        stop = "" if job.name == "load" else "  (Esc stops)"
+        self.say(f"{job.step}…{stop}", job.done, job.total)
+
+
+def resting_state(law: Law, library: str, settings: Settings) -> str:
+    model = settings.language_model
+    reach = "IRAC may send your draft to your server" if model.server and model.allow_remote else "offline"
+    return f"{'U.S. Code' if law == 'us' else 'Human Rights Convention'} · {library} · {reach}"
+
+
+def library_state(pincite: "Pincite") -> str:
+    library = pincite.library
+    if library is None:
+        return "no library"
+    article = library.provision("8")
+    dated = library.status().code_as_of if pincite.law == "us" else article and article.as_of
+    return f"library as of {dated}" if dated else "library without this law's text"

@@ -23,13 +23,13 @@ from pincite_tui import views
 from pincite_tui.app import actions
 from pincite_tui.app.desk import ABOUT_THE_DRAFT, Desk
 from pincite_tui.app.editor import DraftEditor
-from pincite_tui.app.jobs import Finished, Jobs, Progressed
+from pincite_tui.app.jobs import Finished, Jobs
 from pincite_tui.app.menu import Menu, MenuBar
 from pincite_tui.app.panes import PANES, Pane
 from pincite_tui.app.ranking import Ranking
-from pincite_tui.app.registry import COMMANDS, MENUS
+from pincite_tui.app.registry import COMMANDS, MENUS, bound_commands
 from pincite_tui.app.splitter import Splitter
-from pincite_tui.app.status import StatusLine
+from pincite_tui.app.status import StatusLine, library_state, resting_state
 from pincite_tui.faults import describe_fault
 from pincite_tui.settings import Settings
 
@@ -50,7 +50,7 @@ class PinciteApp(App[None]):
     ESCAPE_TO_MINIMIZE = True
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding(command.key, f"run('{command.id}')", command.label, id=command.id, priority=command.key != "escape")
-        for command in actions.bound_commands()
+        for command in bound_commands()
     ]
 
     def __init__(
@@ -108,6 +108,12 @@ class PinciteApp(App[None]):
         self.set_keymap(settings.keys)
         self.desk.light()
 
+    def use_law(self, law: Law, pack: str = "") -> None:
+        """With no pack's folder, the law's starter pack."""
+        self.desk.change(law=law)
+        self.pack = pack
+        self.load_model()
+
     def load_model(self) -> None:
         self.desk.drop()
         self.desk.pincite = None
@@ -117,7 +123,7 @@ class PinciteApp(App[None]):
         def work(progress: Progress) -> tuple["Pincite", str]:
             pincite = self._load(name, progress)
             pincite.analyze("Warming up. " * 150, 1)  # so that the first long paste does not wait for imports
-            state = _library_state(pincite)
+            state = library_state(pincite)
             gc.freeze()  # or each collection would walk the model's tables, and hold up typing
             return pincite, state
 
@@ -207,23 +213,17 @@ class PinciteApp(App[None]):
             self.jobs.finish(message)
         except Exception as error:
             self.tell(describe_fault(error), error=True)
-        self.on_progressed(Progressed(message.job))
+        self.on_progressed()
 
-    def on_progressed(self, message: Progressed) -> None:
+    def on_progressed(self) -> None:
         if not self.is_running:  # the widgets go before the last timers and jobs do
             return
         job = next(reversed(self.jobs.running.values()), None)
-        lines = [line for screen in self.screen_stack for line in screen.query(StatusLine)]
-        if job:
-            stop = "" if job.name == "load" else "  (Esc stops)"
-            for line in lines:
-                line.say(f"{job.step}…{stop}", job.done, job.total)
-            return
-        server = self.settings.language_model
-        reach = "IRAC may send your draft to your server" if server.server and server.allow_remote else "offline"
-        law = "U.S. Code" if self.desk.matter.law == "us" else "Human Rights Convention"
-        for line in lines:
-            line.say(f"{law} · {self._library_state} · {reach}")
+        for line in (line for screen in self.screen_stack for line in screen.query(StatusLine)):
+            if job:
+                line.show_job(job)
+            else:
+                line.say(resting_state(self.desk.matter.law, self._library_state, self.settings))
 
     def _handle_exception(self, error: Exception) -> None:
         """Textual's own crash report prints local variables, and so the draft."""
@@ -231,12 +231,3 @@ class PinciteApp(App[None]):
         self._exception = self._exception or error
         self._exception_event.set()
         self.panic(views.plain(describe_fault(error)))
-
-
-def _library_state(pincite: "Pincite") -> str:
-    library = pincite.library
-    if library is None:
-        return "no library"
-    article = library.provision("8")
-    dated = library.status().code_as_of if pincite.law == "us" else article and article.as_of
-    return f"library as of {dated}" if dated else "library without this law's text"

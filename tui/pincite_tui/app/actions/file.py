@@ -13,6 +13,7 @@ from pincite_tui.app.dialogs.files import FileDialog
 from pincite_tui.app.dialogs.settings import SettingsDialog
 from pincite_tui.app.panes import CiteCheckPane, IracPane
 from pincite_tui.app.panes.cite_check import check_draft
+from pincite_tui.app.panes.irac import reason_about
 from pincite_tui.app.registry import command
 from pincite_tui.settings import Settings
 
@@ -58,17 +59,15 @@ def export(app: "PinciteApp") -> None:
         app.tell("There is nothing to report until the draft has been analyzed.")
         return
     reasoning, report = None if irac.is_stale else irac.reasoning, app.tabs.query_one(CiteCheckPane).report
-    provision = desk.suggestion.provision if desk.suggestion else None
+    suggestion = desk.suggestion
 
     def write(path: Path, progress: Progress) -> Path:
         from pincite import Research, write_report
         from pincite.reasoning.cards import cards_for
 
         pincite, own = findings.pincite, reasoning
-        if own is None and (matter.rule or (provision and cards_for(provision.id))):
-            under = None if matter.rule or provision is None else provision.id
-            options = {"provision": under, "allegations_true": matter.allegations_true, "progress": progress}
-            own = pincite.reason(findings.text, matter.rule or None, matter.claim, **options)  # type: ignore[arg-type]
+        if own is None and (matter.rule or (suggestion and cards_for(suggestion.provision.id))):
+            own = reason_about(findings, matter, suggestion, progress)
         checked = (
             report if report and report.text == matter.text else check_draft(pincite, matter.text, document, progress)
         )
@@ -79,9 +78,11 @@ def export(app: "PinciteApp") -> None:
         )
         return path
 
+    def done(path: Path) -> None:
+        app.tell(f"The report is in {path}")
+
     def chosen(path: Path | None) -> None:
         if path:
-            done: Callable[[Path], None] = lambda written: app.tell(f"The report is in {written}")  # noqa: E731
             app.jobs.start("export", "Writing the report", lambda progress: write(path, progress), done, _failure(app))
 
     app.push_screen(FileDialog("Export a report", _folder(app), _REPORTS, "Pincite report.docx"), chosen)
@@ -91,12 +92,12 @@ def export(app: "PinciteApp") -> None:
 def settings(app: "PinciteApp") -> None:
     def saved(new: Settings | None) -> None:
         if new:
-            reload = (new.law, new.pack) != (app.desk.matter.law, app.pack)
             app.settings_fault = ""
             keep_settings(app, new)
-            app.desk.change(law=new.law)
-            app.pack = new.pack
-            app.load_model() if reload else app.desk.analyze()
+            if (new.law, new.pack) == (app.desk.matter.law, app.pack):
+                app.desk.analyze()
+            else:
+                app.use_law(new.law, new.pack)
 
     app.push_screen(
         SettingsDialog(app.settings.model_copy(update={"law": app.desk.matter.law, "pack": app.pack})), saved
@@ -152,9 +153,10 @@ def _save(app: "PinciteApp", path: Path | None, then: Callable[[], object]) -> N
         then()
 
     app.desk.draft_changed(app.editor.text)
-    write(path) if path else app.push_screen(
-        FileDialog("Save the matter", _folder(app), (SUFFIX,), f"Matter{SUFFIX}"), write
-    )
+    if path:
+        write(path)
+    else:
+        app.push_screen(FileDialog("Save the matter", _folder(app), (SUFFIX,), f"Matter{SUFFIX}"), write)
 
 
 def _read(path: Path) -> "Matter | Document":
@@ -165,17 +167,15 @@ def _read(path: Path) -> "Matter | Document":
 
 def _opened(app: "PinciteApp", path: Path, read: "Matter | Document") -> None:
     def show() -> None:
-        law = app.desk.matter.law
         app.folder = path.parent
         if isinstance(read, Matter):
-            app.desk.open(read.model_copy(update={"text": printable(read.text)}), path)
+            # A matter can come from someone else, and the terminal would obey an escape code in it.
+            texts = {field: printable(getattr(read, field)) for field in ("text", "claim", "rule")}
+            app.desk.open(read.model_copy(update=texts), path)
         else:
-            app.desk.open(Matter(law=law, text=printable(read.text)), None, read)
+            app.desk.open(Matter(law=app.desk.matter.law, text=printable(read.text)), None, read)
             if read.unread:
                 app.tell(read.unread, error=True)
-        if app.desk.matter.law != law:
-            app.pack = ""
-            app.load_model()
 
     after_saving(app, show)
 

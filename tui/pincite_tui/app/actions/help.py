@@ -66,10 +66,6 @@ def welcome(app: "PinciteApp") -> None:
 
 def show_example(app: "PinciteApp", example: Example | None = None) -> None:
     """Selected, so that a paste replaces it."""
-    law = app.desk.matter.law
-    example = example or next(example for example in examples() if example.law == law)
+    example = example or next(own for own in examples() if own.law == app.desk.matter.law)
     app.desk.open(Matter(law=example.law, text=example.text))
     app.editor.select_all()
-    if example.law != law:
-        app.pack = ""
-        app.load_model()

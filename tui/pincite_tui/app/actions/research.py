@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pincite import Suggestion
+from pincite.laws import Law
 from pincite.matter import Choice
 from pincite.progress import Progress
 from pincite.results import LATER_HISTORY
@@ -75,7 +76,7 @@ def restore(app: "PinciteApp") -> None:
 
 @command("Research", "Read the whole opinion")
 def open_opinion(app: "PinciteApp") -> None:
-    case, library = chosen_case(app), app.desk.pincite.library if app.desk.pincite else None
+    case, library = chosen_case(app), app.desk.library
     opinion = library.opinion(case.opinion_id) if case and case.opinion_id and library else None
     if case and opinion:
         notes = "  ".join(filter(None, [*(f"[{label}]" for label in case.labels), case.url, LATER_HISTORY]))
@@ -88,17 +89,17 @@ def open_opinion(app: "PinciteApp") -> None:
 def search(app: "PinciteApp") -> None:
     from pincite_tui.app.dialogs.search import SearchDialog
 
-    library = app.desk.pincite.library if app.desk.pincite else None
-    app.push_screen(SearchDialog(library, app.jobs)) if library else app.tell(_NO_LIBRARY)
+    if library := app.desk.library:
+        app.push_screen(SearchDialog(library, app.jobs))
+    else:
+        app.tell(_NO_LIBRARY)
 
 
 @command("Research", "Switch between U.S. and Convention")
 def switch_law(app: "PinciteApp") -> None:
-    law = "echr" if app.desk.matter.law == "us" else "us"
-    app.desk.change(law=law)
-    app.pack = ""
+    law: Law = "echr" if app.desk.matter.law == "us" else "us"
     keep_settings(app, app.settings.model_copy(update={"law": law, "pack": ""}))
-    app.load_model()
+    app.use_law(law)
 
 
 @command("Research", "Get the law's text…")

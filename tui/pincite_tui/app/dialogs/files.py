@@ -1,5 +1,6 @@
 """Choose a file to open, or a name to save under."""
 
+import os
 from collections.abc import Iterable, Sequence
 from functools import partial
 from pathlib import Path
@@ -35,8 +36,11 @@ class FileDialog(Dialog[Path]):
 
     def _list(self, folder: Path) -> None:
         try:
+            # Path.is_dir raises for an entry that may not be looked at, which system folders often hold.
             inside = sorted(
-                (not path.is_dir(), path.name.lower(), path) for path in folder.iterdir() if path.name[0] not in ".~"
+                (not os.path.isdir(path), path.name.lower(), path)  # noqa: PTH112
+                for path in folder.iterdir()
+                if path.name[0] not in ".~"
             )
         except OSError as error:
             self.complain(f"Cannot look in {folder}: {error.strerror}.")
@@ -61,18 +65,27 @@ class FileDialog(Dialog[Path]):
     def pressed(self, label: str) -> None:
         # A path that was dragged in or copied often comes in quotation marks.
         typed, listed = self.query_one(Input).value.strip().strip("\"'"), self.query_one(OptionList).highlighted
+        if typed:
+            self._choose(Path(typed))
+        elif listed is not None:
+            self._choose(self._entries[listed])
+
+    def _choose(self, path: Path) -> None:
         try:
-            if typed or listed is not None:
-                self._choose(self._folder / Path(typed).expanduser() if typed else self._entries[listed or 0])
+            self._enter(self._folder / path.expanduser())
+        except PermissionError as error:
+            self.complain(f"Cannot look at {path}: {error.strerror}.")
         except (OSError, RuntimeError, ValueError):
             self.complain("That is not a name that a file can have.")
 
-    def _choose(self, path: Path) -> None:
+    def _enter(self, path: Path) -> None:
         if path.is_dir():
             self._list(path.resolve())
             self.query_one(Input).value = self._save_as or ""
+        elif self._save_as is None and path.exists():
+            self.dismiss(path)
         elif self._save_as is None:
-            self.dismiss(path) if path.exists() else self.complain(f"There is no file {path}.")
+            self.complain(f"There is no file {path}.")
         else:
             path = path if path.suffix.lower() in self._suffixes else path.with_name(path.name + self._suffixes[0])
             if not path.exists():

@@ -11,8 +11,8 @@ from pincite import PinciteError
 from pincite.laws import LAW_NAMES
 from pincite_tui.app.checkbox import TickBox
 from pincite_tui.app.dialogs.base import Dialog
-from pincite_tui.app.registry import COMMANDS
-from pincite_tui.settings import Settings
+from pincite_tui.app.registry import COMMANDS, bound_commands
+from pincite_tui.settings import LanguageModelSettings, Settings
 
 # A bare letter would take that letter from the draft.
 _SHORTCUT = re.compile(r"(?:(?:ctrl|alt|shift)\+)*f\d\d?|(?:(?:ctrl|alt)\+)+(?:shift\+)?\w+|escape")
@@ -39,7 +39,7 @@ class SettingsDialog(Dialog[Settings]):
             "Its key": Input(model.api_key, password=True, id="api_key", compact=True),
             "If it is on another machine": TickBox("Allow my drafts to go to it", model.allow_remote, compact=True),
         }
-        for command in (command for command in COMMANDS.values() if command.key and command.bound):
+        for command in bound_commands():
             rows[f"Shortcut: {command.label}"] = Input(
                 command.shortcut(settings.keys), id=f"key-{command.id}", compact=True
             )
@@ -47,24 +47,25 @@ class SettingsDialog(Dialog[Settings]):
         yield VerticalScroll(Grid(*cells, id="fields"), can_focus=False)
 
     def pressed(self, label: str) -> None:
-        from pincite.language import ServerModel
-
         typed = {box.id or "": box.value.strip() for box in self.query(Input)}
         keys = {name[4:]: value.lower().replace(" ", "") for name, value in typed.items() if name.startswith("key-")}
-        model = {name: typed[name] for name in ("server", "model", "api_key")}
-        allowed = self.query_one(Checkbox).value
+        model = LanguageModelSettings(
+            server=typed["server"],
+            model=typed["model"],
+            api_key=typed["api_key"],
+            allow_remote=self.query_one(Checkbox).value,
+        )
         if not all(map(_SHORTCUT.fullmatch, keys.values())) or len(set(keys.values())) < len(keys):
             self.complain("Each shortcut must be different, and be written like Ctrl+J or F4.")
             return
         try:
-            if model["server"]:
-                ServerModel(model["server"], api_key=model["api_key"], allow_remote=allowed)
+            model.client()
         except PinciteError as error:
             self.complain(str(error).replace("allow it explicitly (--allow-remote)", "tick the box that allows it"))
             return
         fields = {
             "pack": typed["pack"],
-            "language_model": model | {"allow_remote": allowed},
+            "language_model": model,
             "keys": {name: key for name, key in keys.items() if key != COMMANDS[name].key},
         }
         self.dismiss(Settings.model_validate(fields | {select.id or "": select.value for select in self.query(Select)}))

@@ -1,20 +1,46 @@
 """Whether a claim follows, element by element."""
 
+from typing import TYPE_CHECKING
+
 from textual import on
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.widgets import Button, Checkbox, Input, Select, Static
 
-from pincite import Reasoning
+from pincite import Reasoning, Suggestion
+from pincite.matter import Matter
 from pincite.progress import Progress
 from pincite.reasoning.methods import METHODS
 from pincite.reports.outline import Line, Run
-from pincite.reports.reasoning import reasoning_outline, status_mark
+from pincite.reports.reasoning import reasoning_outline, verdict_run
 from pincite_tui.app.checkbox import TickBox
+from pincite_tui.app.desk import Findings
 from pincite_tui.app.dialogs.texts import RuleDialog
 from pincite_tui.app.panes.base import Outline, Pane
 
+if TYPE_CHECKING:
+    from pincite.language import LanguageModel
+
 _LAW_LINES = 3
+
+
+def reason_about(
+    findings: Findings,
+    matter: Matter,
+    suggestion: Suggestion | None,
+    progress: Progress,
+    model: "LanguageModel | None" = None,
+) -> Reasoning:
+    """Under the user's own rule, or else under the suggestion."""
+    return findings.pincite.reason(
+        findings.text,
+        matter.rule or None,
+        matter.claim,
+        provision=suggestion.provision.id if suggestion and not matter.rule else None,
+        allegations_true=matter.allegations_true,
+        model=model,
+        progress=progress,
+    )
 
 
 class IracPane(Pane):
@@ -43,29 +69,13 @@ class IracPane(Pane):
         if findings is None or not (suggestion or matter.rule or matter.claim):
             self.say("Choose a suggestion, or give a rule of your own, to test the facts against it.")
             return
-        provision = suggestion.provision.id if suggestion and not matter.rule else None
         server = self.workbench.settings.language_model
-
-        def reason(progress: Progress) -> Reasoning:
-            from pincite.language import ServerModel
-
-            model = (
-                ServerModel(server.server, server.model, api_key=server.api_key, allow_remote=server.allow_remote)
-                if server.server
-                else None
-            )
-            return findings.pincite.reason(
-                findings.text,
-                matter.rule or None,
-                matter.claim,
-                provision=provision,
-                allegations_true=matter.allegations_true,
-                model=model,
-                progress=progress,
-            )
-
         self.say("Reading the facts…")
-        self.work("Reasoning", reason, self._show)
+        self.work(
+            "Reasoning",
+            lambda progress: reason_about(findings, matter, suggestion, progress, server.client()),
+            self._show,
+        )
 
     def _show(self, reasoning: Reasoning) -> None:
         self.reasoning, findings = reasoning, self.desk.findings
@@ -73,7 +83,7 @@ class IracPane(Pane):
         # The verdict comes first too, since a small pane shows only a few lines.
         statuses = [element.status for element in reasoning.application if not element.is_exception]
         tally = f". Elements met: {statuses.count('met')} of {len(statuses)}." if statuses else ""
-        verdict = Line("text", [Run(reasoning.verdict.capitalize(), status_mark(reasoning.verdict)), Run(tally)])
+        verdict = Line("text", [verdict_run(reasoning), Run(tally)])
         self.query_one(Outline).show(
             [verdict, *reasoning_outline(reasoning, self.order, _LAW_LINES)], findings.offset if findings else 0
         )

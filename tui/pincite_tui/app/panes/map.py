@@ -81,14 +81,13 @@ class Plot(Widget, can_focus=True):
         self._point_at(self._near(event), opened=True)
 
     def _near(self, event: events.MouseEvent) -> "Point | None":
-        gaps = [
-            (abs(x - event.x) + 2 * abs(y - event.y), point) for point in self.points for x, y in [self.cell(point)]
-        ]
-        return min(
-            (gap for gap in reversed(gaps) if gap[0] <= 2 and gap[1].provision),
-            key=lambda gap: gap[0],
-            default=(0, None),
-        )[1]
+        def distance(point: "Point") -> int:
+            x, y = self.cell(point)
+            return abs(x - event.x) + 2 * abs(y - event.y)  # a cell is twice as tall as it is wide
+
+        # Of those in one cell, the last is the one that is drawn.
+        near = [point for point in reversed(self.points) if point.provision and distance(point) <= 2]
+        return min(near, key=distance, default=None)
 
     def _point_at(self, point: "Point | None", opened: bool) -> None:
         if point and (opened or point is not self._chosen):
@@ -139,7 +138,7 @@ class MapPane(Pane):
         if point.candidate and browser:
             case = point.candidate.case
             self.query_one("#legend", Static).update(
-                views.plain(f"{case.name} ({case.year}). Click or press Enter to open it.")
+                views.plain(f"{case.name} ({case.year or 'year unknown'}). Click or press Enter to open it.")
             )
             if event.opened:
                 self.work("Opening the case", lambda _: browser.case_at(point), self._open_case)

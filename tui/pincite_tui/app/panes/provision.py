@@ -5,7 +5,7 @@ from textual.containers import Horizontal, VerticalScroll
 from textual.widgets import Static, Tree
 from textual.widgets.tree import TreeNode
 
-from pincite.library.subdivisions import Subdivision
+from pincite.library.subdivisions import Subdivision, label_of
 from pincite_tui import views
 from pincite_tui.app.panes.base import NOTHING_CHOSEN, Pane
 
@@ -46,7 +46,7 @@ class ProvisionPane(Pane):
                     words = self._text[part.start : part.end][:60] if path == part.path else f"({path[-1]})"
                     nodes[path] = nodes[path[:-1]].add_leaf(views.plain(" ".join(words.split())), path)
                     nodes[path[:-1]].allow_expand = True
-        best = next((path for path in nodes if Subdivision(path, 0, 0).label == suggestion.subsection), ())
+        best = next((path for path in nodes if label_of(path) == suggestion.subsection), ())
         for depth in range(len(best) + 1):
             nodes[best[:depth]].expand()
         tree.display, tree.auto_expand = len(nodes) > 1, False
@@ -63,7 +63,7 @@ class ProvisionPane(Pane):
 
     def _show(self, path: Path) -> None:
         """The subsection, after the words that lead into it."""
-        shown = [p for p in self._parts if p.path[: len(path)] == path or p.path == path[: len(p.path)]]
+        shown = [p for p in self._parts if p.is_within(path) or p.leads_to(path)]
         text = "\n".join("  " * len(p.path) + self._text[p.start : p.end] for p in shown) or self._text
         rest = "\n[It continues. Choose a subsection on the left to read on.]" * (len(text) > _LONGEST_SHOWN)
         self.query_one("#provision", Static).update(views.plain(text[:_LONGEST_SHOWN]) + views.plain(rest, "dim"))

@@ -45,7 +45,7 @@ class WhyPane(Pane):
         def explain(progress: Progress) -> tuple[Explanation, str]:
             pincite, provision = findings.pincite, suggestion.provision.id
             explanation = pincite.explain(findings.text, provision, alignment=alignment, progress=progress, memo=memo)
-            return explanation, how_faithful(explanation)
+            return explanation, how_faithful(explanation)  # it runs the model, so not on the app's thread
 
         def show(found: tuple[Explanation, str]) -> None:
             self.desk.explanation, faithful = found
