@@ -16,7 +16,7 @@ from pincite.draft import Draft
 from pincite.explaining.marks import Marked
 from pincite.explaining.measures import plausibility
 from pincite.explaining.results import top_share
-from pincite.explaining.sampling import ranks
+from pincite.explaining.sampling import SAMPLES, ranks
 from pincite.explaining.views import Subject
 
 BLENDS = (0, 0.25, 0.5, 0.75, 1)
@@ -82,12 +82,13 @@ def main() -> None:
     arguments = parser(__doc__)
     arguments.add_argument("--passages", type=int, default=200)
     arguments.add_argument("--lime-passages", type=int, default=200)
-    arguments.add_argument("--samples", type=int, default=500)
+    arguments.add_argument("--samples", type=int, default=SAMPLES)
+    arguments.add_argument("--threads", type=int)
     arguments.add_argument("--picture", type=Path, help="a PNG file for the curve")
     options = arguments.parse_args()
     rows = labelled(options.data / "us/passages-test.jsonl")
     texts = [rows[place].text for place in np.random.default_rng(0).permutation(len(rows))[: options.passages]]
-    deletion(Pincite.load(options.pack, library=False), texts, options.samples, options.lime_passages)
+    deletion(Pincite.load(options.pack, library=False, threads=options.threads), texts, options.samples, options.lime_passages)
     curve(options.picture)
 
 

@@ -12,7 +12,7 @@ from pincite.errors import PackError, require_extra
 from pincite.folders import new_folder, require_vacant
 from pincite.pack.assembly import assemble
 from pincite.pack.loading import pack_folder
-from pincite.pack.manifest import BARE_GRAPH, BASE_WEIGHTS, RATIONALE_GRAPH, TOKENIZER, Manifest, sha256
+from pincite.pack.manifest import BARE_GRAPH, BASE_WEIGHTS, RATIONALE_GRAPH, TOKENIZER, Manifest, Precision, encoder_file, sha256
 from pincite.pack.reasoner import REASONER, STARTER_REASONER
 from pincite.progress import Progress, silent
 
@@ -58,7 +58,11 @@ def _export(folder: Path, manifest: Manifest, out: Path, starter: bool, quantise
         update={"files": {name: sha256(base / name) for name in (BASE_WEIGHTS, TOKENIZER)}}
     )
     scores = dict(manifest.scores)
-    exported = manifest.model_copy(update={"form": "starter" if starter else "self-contained", "base": recorded})
+    checked: tuple[Precision, ...] = ("fp32", "int8") if quantise or starter else ("fp32",)
+    # fp32 is for a GPU. The entailment model's is too large to hold beside its int8.
+    held = () if starter else checked if manifest.model == "ranker" else checked[-1:]
+    form = "starter" if starter else "self-contained"
+    exported = manifest.model_copy(update={"form": form, "base": recorded, "precisions": held})
     with tempfile.TemporaryDirectory() as scratch:
         work = Path(scratch)
         for name in manifest.file_names:
@@ -70,9 +74,9 @@ def _export(folder: Path, manifest: Manifest, out: Path, starter: bool, quantise
                 scores["rationale_difference"] = export_rationales(folder, manifest, work / RATIONALE_GRAPH)
             progress("Exporting the graph", 1, 1)
         parity_of = parity_with_torch(base, folder, manifest)
-        for precision in ["fp32", "int8"] if quantise or starter else ["fp32"]:
-            assemble(work, exported, work, progress, quantise=precision == "int8")
-            parity, least = parity_of(work), LEAST[manifest.model][precision]
+        for precision in checked:
+            assemble(work, exported, work, precision, progress)
+            parity, least = parity_of(work / encoder_file(precision)), LEAST[manifest.model][precision]
             if not parity >= least:
                 raise PackError(
                     f"The {precision} export does not match torch (agreement {parity:.4f}, below {least}), "

@@ -5,20 +5,20 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from tokenizers import Tokenizer
 from transformers import PreTrainedModel
 
 from pincite.pack.contents import Contents
 from pincite.pack.encoder import LEAST_PARITY, PROBE_TEXTS, OnnxEncoder
-from pincite.pack.manifest import TOKENIZER, Manifest
+from pincite.pack.manifest import Manifest
 from pincite.pack.reasoner import ReasonerContents
+from pincite.pack.runtime import Runtime, open_tokenizer
 from pincite.ranking.index import unit
 from pincite.reasoning.entailment import LARGEST_PROBE_DIFFERENCE, PROBE_PAIRS, Entailment
 from pincite.text.windows import Windows
 from pincite.training.adapters import adapted_model
 
 Parity = Callable[[Path], float]
-"""From an assembled model's folder to its agreement with torch, where 1 is exact."""
+"""From an assembled model's graph to its agreement with torch, where 1 is exact."""
 
 LEAST = {
     "ranker": {"fp32": 0.999, "int8": LEAST_PARITY},
@@ -37,37 +37,37 @@ _PAIRS = [(sentence, statement) for sentence in _SENTENCES for statement in _STA
 def parity_with_torch(base: Path, run: Path, manifest: Manifest) -> Parity:
     """The probes are the training run's own outputs, so they also catch a changed base model."""
     compare = _encoder_parity if manifest.model == "ranker" else _entailment_parity
-    return compare(adapted_model(manifest, run), base / TOKENIZER, run, manifest.base.window)
+    return compare(adapted_model(manifest, run), base, run, manifest.base.window)
 
 
-def _encoder_parity(model: PreTrainedModel, tokenizer: Path, run: Path, window: int) -> Parity:
+def _encoder_parity(model: PreTrainedModel, base: Path, run: Path, window: int) -> Parity:
     """The lowest cosine."""
-    contents, windows = Contents.read(run), Windows.from_file(tokenizer, window)
+    contents, windows = Contents.read(run), Windows(open_tokenizer(base), window)
     means = [
         torch.cat([model(torch.tensor([ids])).last_hidden_state[0] for ids in windows.of(text)]).mean(0).numpy()
         for text in _TEXTS
     ]
     expected = unit(np.column_stack([means, np.ones(len(means))]) @ contents.projection.T)
 
-    def parity(folder: Path) -> float:
-        encoder = OnnxEncoder(folder, window, contents.projection)
+    def parity(graph: Path) -> float:
+        encoder = OnnxEncoder(graph, window, contents.projection, Runtime())
         cosines = [encoder.encode(text) @ vector for text, vector in zip(_TEXTS, expected, strict=True)]
         return float(np.min([*cosines, encoder.parity(contents.probes)]))
 
     return parity
 
 
-def _entailment_parity(model: PreTrainedModel, tokenizer: Path, run: Path, window: int) -> Parity:
+def _entailment_parity(model: PreTrainedModel, base: Path, run: Path, window: int) -> Parity:
     """1 less the largest gap in a probability."""
-    contents, reader = ReasonerContents.read(run), Tokenizer.from_file(str(tokenizer))
+    contents, reader = ReasonerContents.read(run), open_tokenizer(base)
     pairs = [(pair, encoded) for pair in _PAIRS if len((encoded := reader.encode(*pair)).ids) <= window]
     expected = [
         model(torch.tensor([encoded.ids]), token_type_ids=torch.tensor([encoded.type_ids])).logits[0].softmax(0).numpy()
         for _, encoded in pairs
     ]
 
-    def parity(folder: Path) -> float:
-        entailment = Entailment(folder, window, contents.order)
+    def parity(graph: Path) -> float:
+        entailment = Entailment(graph, window, contents.order, Runtime())
         gaps = np.abs(np.array([entailment.judge(*pair) for pair, _ in pairs]) - np.array(expected)[:, contents.order])
         return 1 - float(np.max([gaps.max(), entailment.difference(contents.probes)]))
 

@@ -1,13 +1,14 @@
 """The SDK's entry point."""
 
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Callable, Container, Iterable, Iterator
 from functools import lru_cache
 from importlib.metadata import version
-from os import PathLike
-from typing import Literal
+from os import PathLike, cpu_count
+from typing import TYPE_CHECKING, Literal, TypeVar
 
 import numpy as np
 
+from pincite.bulk import MOST_WORKERS, in_order
 from pincite.checking.findings import Omission, Report
 from pincite.citations.citation import section_link
 from pincite.corpus.records import provision_id
@@ -20,10 +21,9 @@ from pincite.language import LanguageModel
 from pincite.laws import LAW_NAMES, Law, is_procedural, plain_law
 from pincite.library import Library
 from pincite.library.store import HOW_TO_GET_TEXT
-from pincite.pack.encoder import Device
 from pincite.pack.loading import Pack, load_pack
+from pincite.pack.runtime import Device, Runtime
 from pincite.progress import Progress, silent
-from pincite.ranking.articles import ArticleRanker
 from pincite.ranking.matches import Match, Ranking
 from pincite.ranking.memo import Memo
 from pincite.ranking.precedents import PrecedentFinder
@@ -34,6 +34,12 @@ from pincite.ranking.subsections import best_subsection
 from pincite.reasoning.results import Reasoning
 from pincite.results import LATER_HISTORY, Analysis, Paragraph, Provision, Suggestion, Word
 
+if TYPE_CHECKING:
+    from pincite.ranking.articles import ArticleRanker
+
+T = TypeVar("T")
+R = TypeVar("R")
+
 MAX_TOP = 50
 
 _WORTH_MENTIONING = 0.3
@@ -41,15 +47,21 @@ _NO_TEXT = f"To quote the law's text, run: {HOW_TO_GET_TEXT}"
 
 
 class Pincite:
+    """Safe to share between threads."""
+
     def __init__(self, pack: Pack, library: Library | None) -> None:
         self.pack = pack
         self.library = library if library and not library.is_blank else None
         # Only the law's own text, and only in memory: on disk, what was looked up would be a history of the drafts.
         self._encode_law = lru_cache(maxsize=4096)(pack.encoder.encode)
         self.precedent_finder = PrecedentFinder(pack.contents.index, self.library, self._encode_law)
-        self.ranker: SectionRanker | ArticleRanker = (
-            SectionRanker(pack, self.library, self._encode_law) if self.law == "us" else ArticleRanker(pack)
-        )
+        self.ranker: SectionRanker | ArticleRanker
+        if self.law == "us":
+            self.ranker = SectionRanker(pack, self.library, self._encode_law)
+        else:
+            from pincite.ranking import articles  # it needs SciPy, which is slow to import
+
+            self.ranker = articles.ArticleRanker(pack)
 
     @classmethod
     def load(
@@ -57,15 +69,17 @@ class Pincite:
         pack: str | PathLike[str] = "us",
         *,
         library: str | PathLike[str] | Library | Literal[False] | None = None,
-        device: Device = "cpu",
+        device: Device = "auto",
+        threads: int | None = None,
         progress: Progress = silent,
     ) -> "Pincite":
         """Open a starter pack by name, or a pack's folder. `library` defaults to the user's own; False uses none."""
+        runtime = Runtime.choose(device, threads)
         if library is None:
             library = Library.default()
         elif not isinstance(library, Library | bool):
             library = Library(library)
-        return cls(load_pack(pack, device, progress), library or None)
+        return cls(load_pack(pack, runtime, progress), library or None)
 
     @property
     def law(self) -> Law:
@@ -100,13 +114,18 @@ class Pincite:
         """The same ranking as `analyze`, for each text, without passages, subsections or highlights."""
         if isinstance(texts, str):
             raise InputError("suggest() takes a list of texts. For one text, use analyze() or suggest([text]).")
-        return [
-            [
-                self._suggestion(draft, match, (), in_full=False)
-                for match in self._rank(draft, top, _hidden(hide_procedural, None), silent, Memo()).matches
-            ]
-            for draft in map(Draft.read, texts)
-        ]
+
+        def suggestions(text: str) -> list[Suggestion]:
+            draft = Draft.read(text)
+            ranking = self._rank(draft, top, _hidden(hide_procedural, None), silent, Memo())
+            return [self._suggestion(draft, match, (), in_full=False) for match in ranking.matches]
+
+        return list(self.map(suggestions, texts))
+
+    def map(self, job: Callable[[T], R], items: Iterable[T]) -> Iterator[R]:
+        """Stream `job(item)` for each item, in order, with a core for each: `p.map(p.analyze, texts)`."""
+        workers = self.pack.runtime.threads or min(cpu_count() or 1, MOST_WORKERS)
+        return in_order(job, items, workers, self.pack.encoder.keep_to_one_core)
 
     def explain(
         self,

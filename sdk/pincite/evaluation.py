@@ -54,8 +54,8 @@ def evaluate(pincite: Pincite, rows: Sequence[LabelledText], progress: Progress 
     tops: list[tuple[float, bool]] = []
     in_five: list[bool] = []
     ranks: dict[str, list[int]] = defaultdict(list)
-    for done, row in enumerate(rows, start=1):
-        [suggestions] = pincite.suggest([row.text], top=5)
+    ranked = pincite.map(lambda row: pincite.suggest([row.text], top=5)[0], rows)
+    for done, (row, suggestions) in enumerate(zip(rows, ranked, strict=True), start=1):
         ids = [suggestion.provision.id for suggestion in suggestions]
         abstentions[bool(row.labels)].append(abstains(suggestions))
         if row.labels:

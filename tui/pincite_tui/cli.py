@@ -45,7 +45,7 @@ def open_app(
     pack: options.PackOption = None,
     library: options.LibraryOption = None,
     no_library: options.NoLibraryOption = False,
-    device: options.DeviceOption = options.Device.cpu,
+    device: options.DeviceOption = options.Device.auto,
     show_version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
 ) -> None:
     """Find the provisions to cite, and the cases behind them, offline. With no command, opens the app."""
@@ -55,7 +55,7 @@ def open_app(
         print(f"pincite {version('pincite')}")
         raise typer.Exit
     if context.invoked_subcommand:
-        if law or pack or library or no_library or device is not options.Device.cpu:
+        if law or pack or library or no_library or device is not options.Device.auto:
             context.fail(f"Put the options after the command: pincite {context.invoked_subcommand} --option")
         return
     if not (sys.stdin.isatty() and sys.stdout.isatty()):

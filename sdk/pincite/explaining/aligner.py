@@ -10,8 +10,8 @@ from pydantic import BaseModel, ValidationError
 
 from pincite.errors import PackError
 from pincite.explaining.sampling import ranks
-from pincite.pack.encoder import open_session
 from pincite.pack.manifest import MANIFEST, damaged, sha256
+from pincite.pack.runtime import Runtime
 from pincite.places import ASSETS, aligner_path
 from pincite.ranking.splitting import WordParts
 from pincite.text.terms import COMMON_WORDS, Floats, TermIds, TermVector, Vocabulary, stem_id
@@ -85,7 +85,7 @@ class Aligner:
             if any(sha256(folder / name) != manifest.files.get(name) for name in (GRAPH, LEXICON)):
                 raise damaged(folder, "a file does not match its recorded hash")
             with np.load(folder / LEXICON, allow_pickle=False) as file:
-                return cls(manifest, TermVector(file["ids"], file["weights"]), open_session(folder / GRAPH, "cpu"))
+                return cls(manifest, TermVector(file["ids"], file["weights"]), Runtime(threads=1).session(folder / GRAPH))
         except (OSError, ValidationError, KeyError, zipfile.BadZipFile) as error:
             raise damaged(folder, "its files cannot be read") from error
 

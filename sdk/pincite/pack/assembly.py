@@ -11,18 +11,19 @@ import numpy as np
 import onnx
 from onnx import numpy_helper
 from onnxruntime.quantization import QuantType, quantize_dynamic
+from onnxruntime.transformers.fusion_options import FusionOptions
 from onnxruntime.transformers.optimizer import optimize_by_fusion
 from safetensors.numpy import load_file
 
 from pincite.pack.download import base_file
-from pincite.pack.manifest import ADAPTER, BARE_GRAPH, BASE_WEIGHTS, ENCODER, TOKENIZER, Manifest
+from pincite.pack.manifest import ADAPTER, BARE_GRAPH, BASE_WEIGHTS, TOKENIZER, BaseEncoder, Manifest, Precision, encoder_file
 from pincite.progress import Progress
 
 _STEP = "Setting up the model"
 _FUSED_OPERATORS = "com.microsoft"
 
 
-def assemble(pack: Path, manifest: Manifest, out: Path, progress: Progress, *, quantise: bool = True) -> None:
+def assemble(pack: Path, manifest: Manifest, out: Path, precision: Precision, progress: Progress) -> None:
     """Write the encoder and its tokenizer into `out`."""
     base = manifest.base
     with tempfile.TemporaryDirectory(dir=out) as scratch:
@@ -35,15 +36,15 @@ def assemble(pack: Path, manifest: Manifest, out: Path, progress: Progress, *, q
         with _quiet():
             # Fusion knows no relative attention, and copies every weight for each branch in the graph.
             if all(node.op_type != "If" for node in model.graph.node):
-                model = optimize_by_fusion(model, "bert", base.heads, base.width).model
+                model = _fused(model, base, precision)
             if all(opset.domain != _FUSED_OPERATORS for opset in model.opset_import):
                 model.opset_import.append(onnx.helper.make_opsetid(_FUSED_OPERATORS, 1))
             progress(_STEP, 2, 3)
-            if quantise:
+            if precision == "int8":
                 # Seven-bit weights cannot saturate the 16-bit sums of a CPU without VNNI.
                 quantize_dynamic(
                     model,
-                    out / ENCODER,
+                    out / encoder_file(precision),
                     # The entailment model's table of words is most of its size.
                     op_types_to_quantize=["MatMul", "Attention", *["Gather"] * (manifest.model == "reasoner")],
                     nodes_to_exclude=_narrowing_products(model) if manifest.model == "reasoner" else [],
@@ -53,8 +54,16 @@ def assemble(pack: Path, manifest: Manifest, out: Path, progress: Progress, *, q
                     extra_options={"DefaultTensorType": onnx.TensorProto.FLOAT},
                 )
             else:
-                onnx.save(model, out / ENCODER)
+                onnx.save(model, out / encoder_file(precision))
         progress(_STEP, 3, 3)
+
+
+def _fused(model: onnx.ModelProto, base: BaseEncoder, precision: Precision) -> onnx.ModelProto:
+    options = FusionOptions("bert")
+    # It pays only on a GPU, where int8 never runs.
+    options.enable_skip_layer_norm = precision != "int8"
+    fused: onnx.ModelProto = optimize_by_fusion(model, "bert", base.heads, base.width, options).model
+    return fused
 
 
 def _narrowing_products(model: onnx.ModelProto) -> list[str]:

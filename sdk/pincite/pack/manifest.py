@@ -3,7 +3,7 @@
 import hashlib
 import json
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Final, Literal
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
@@ -11,14 +11,13 @@ from pincite.corpus.reading import describe
 from pincite.errors import PackError
 from pincite.laws import Law
 
-FORMAT_VERSION = 1
+FORMAT_VERSION: Final = 1
 MANIFEST = "manifest.json"
 
 ADAPTER = "adapter.safetensors"
 ARRAYS = "arrays.npz"
 CATALOGUE = "catalogue.json.xz"
 BARE_GRAPH = "graph.onnx"
-ENCODER = "encoder.onnx"
 TOKENIZER = "tokenizer.json"
 RATIONALE_WEIGHTS = "rationales.safetensors"
 RATIONALE_GRAPH = "rationales.onnx"
@@ -26,11 +25,16 @@ BASE_WEIGHTS = "model.safetensors"
 
 Form = Literal["run", "starter", "self-contained"]
 Model = Literal["ranker", "reasoner"]
+Precision = Literal["int8", "fp32"]
 _FILES: dict[Form, tuple[str, ...]] = {
     "run": (ARRAYS, ADAPTER),
     "starter": (ARRAYS, ADAPTER, BARE_GRAPH),
-    "self-contained": (ARRAYS, ENCODER, TOKENIZER),
+    "self-contained": (ARRAYS, TOKENIZER),
 }
+
+
+def encoder_file(precision: Precision) -> str:
+    return f"encoder-{precision}.onnx"
 
 
 class BaseEncoder(BaseModel):
@@ -49,25 +53,31 @@ class BaseEncoder(BaseModel):
 class Manifest(BaseModel):
     model_config = ConfigDict(frozen=True)
 
-    format: int = FORMAT_VERSION
+    format: Literal[1] = FORMAT_VERSION
     form: Form
     model: Model = "ranker"
     law: Law = "us"
     code_as_of: str | None
     """The date of the Code that decided which sections are in force."""
     base: BaseEncoder
+    precisions: tuple[Precision, ...] = ()
+    """The graphs that a self-contained pack holds."""
     training: dict[str, Any]
     scores: dict[str, float]
     files: dict[str, str] = {}
+    seal: str = ""
+    """The SHA-256 of all the other fields, since they too decide what the pack says."""
 
     @property
     def file_names(self) -> tuple[str, ...]:
         rationales = RATIONALE_WEIGHTS if self.form == "run" else RATIONALE_GRAPH
-        return _FILES[self.form] + (CATALOGUE,) * (self.model == "ranker") + (rationales,) * (self.law == "echr")
+        own = (CATALOGUE,) * (self.model == "ranker") + (rationales,) * (self.law == "echr")
+        return (*_FILES[self.form], *own, *map(encoder_file, self.precisions))
 
     def write(self, folder: Path) -> None:
         sealed = self.model_copy(update={"files": {name: sha256(folder / name) for name in self.file_names}})
-        (folder / MANIFEST).write_text(sealed.model_dump_json(indent=1) + "\n", "utf-8")
+        fields = sealed.model_dump(mode="json")
+        (folder / MANIFEST).write_text(json.dumps(fields | {"seal": _seal(fields)}, indent=1) + "\n", "utf-8")
 
     @classmethod
     def read(cls, folder: Path, model: Model | None = "ranker") -> "Manifest":
@@ -75,13 +85,18 @@ class Manifest(BaseModel):
             raise PackError(f"There is no pack at {folder}: it has no {MANIFEST}.")
         try:
             fields = json.loads((folder / MANIFEST).read_bytes())
-            if (version := fields["format"]) != FORMAT_VERSION:
-                raise PackError(f"The pack at {folder} has format {version}; this Pincite reads {FORMAT_VERSION}.")
+            if (version := fields["format"]) > FORMAT_VERSION:
+                raise PackError(
+                    f"The pack at {folder} has format {version}, and this Pincite reads {FORMAT_VERSION}. "
+                    "Please upgrade Pincite to use it."
+                )
             manifest = cls.model_validate(fields)
         except ValidationError as error:
             raise damaged(folder, f"{MANIFEST}, {describe(error)}") from error
         except (OSError, ValueError, KeyError, TypeError, RecursionError) as error:
             raise damaged(folder, f"{MANIFEST} cannot be read") from error
+        if manifest.seal != _seal(fields):
+            raise damaged(folder, f"{MANIFEST} does not match its recorded hash")
         if model and manifest.model != model:
             raise PackError(f"{folder} holds a {manifest.model}, not a {model}.")
         for name in manifest.file_names:
@@ -90,6 +105,10 @@ class Manifest(BaseModel):
             if sha256(folder / name) != manifest.files.get(name):
                 raise damaged(folder, f"{name} does not match its recorded hash")
         return manifest
+
+
+def _seal(fields: dict[str, Any]) -> str:
+    return hashlib.sha256(json.dumps(fields | {"seal": ""}, sort_keys=True).encode()).hexdigest()
 
 
 def damaged(folder: Path, cause: str) -> PackError:

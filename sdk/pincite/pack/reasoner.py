@@ -8,8 +8,8 @@ import numpy as np
 
 from pincite.errors import PackError
 from pincite.pack.cache import assembled
-from pincite.pack.encoder import Device
 from pincite.pack.manifest import ARRAYS, Manifest, damaged
+from pincite.pack.runtime import Runtime
 from pincite.places import ASSETS
 from pincite.progress import Progress
 from pincite.reasoning.entailment import LARGEST_PROBE_DIFFERENCE, Entailment, Finder
@@ -42,18 +42,18 @@ class ReasonerContents:
             raise damaged(folder, "its arrays cannot be read") from error
 
 
-def load_reasoner(folder: Path, device: Device, progress: Progress) -> tuple[Entailment, Finder]:
+def load_reasoner(folder: Path, runtime: Runtime, progress: Progress) -> tuple[Entailment, Finder]:
     if not folder.is_dir():
         raise PackError(f"The pack at {folder.parent} was exported without a reasoner. Export it again with one.")
     manifest, contents = Manifest.read(folder, "reasoner"), ReasonerContents.read(folder)
 
-    def checked(place: Path) -> Entailment:
-        entailment = Entailment(place, manifest.base.window, contents.order, device)
+    def checked(graph: Path, runtime: Runtime) -> Entailment:
+        entailment = Entailment(graph, manifest.base.window, contents.order, runtime)
         if not (difference := entailment.difference(contents.probes)) <= LARGEST_PROBE_DIFFERENCE:
             raise PackError(
-                f"On this machine the entailment model at {place} does not give the answers that it was trained to "
+                f"On this machine the entailment model at {graph} does not give the answers that it was trained to "
                 f"give (it is off by {difference:.2f}), so its verdicts could not be trusted."
             )
         return entailment
 
-    return assembled(folder, manifest, device, progress, checked), contents.finder
+    return assembled(folder, manifest, runtime, progress, checked), contents.finder

@@ -5,9 +5,9 @@ from dataclasses import dataclass, fields
 from functools import partial
 
 import numpy as np
-from scipy.special import expit
 
 from pincite.draft import Draft
+from pincite.odds import expit
 from pincite.pack.loading import Pack
 from pincite.pack.manifest import RATIONALE_GRAPH
 from pincite.progress import Progress, silent

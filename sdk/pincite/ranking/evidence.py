@@ -7,7 +7,7 @@ import numpy as np
 
 from pincite.library import Library
 from pincite.library.store import StoredPassage
-from pincite.ranking.index import TERM_SOURCES, SectionIndex, code_places
+from pincite.ranking.index import TERM_SOURCES, SectionIndex, code_places, cosines
 from pincite.ranking.searching import LIBRARY_EVIDENCE, LibraryMatches, search_library
 from pincite.text.terms import Floats, TermVector, stem_ids
 
@@ -37,10 +37,12 @@ class Query:
     """A passage, with its citations taken out."""
     vector: Floats
     terms: TermVector
+    tokens: Floats | None = None
+    """The vectors that `vector` was pooled from, where they were kept."""
 
     @classmethod
-    def of(cls, text: str, vector: Floats, index: SectionIndex) -> "Query":
-        return cls(text, vector, index.terms.vocabulary.vector(stem_ids(text)))
+    def of(cls, text: str, vector: Floats, index: SectionIndex, tokens: Floats | None = None) -> "Query":
+        return cls(text, vector, index.terms.vocabulary.vector(stem_ids(text)), tokens)
 
 
 @dataclass(frozen=True, repr=False)
@@ -100,7 +102,7 @@ def gather_evidence(
     section_traits = [np.log1p(cases) / 3, cases > 0, np.log1p(examples) / 2, examples > 0, known, encoded]
     length = np.log(np.clip(len(query.text.split()), *_LENGTHS)) - 4
     tops = table.max(0, initial=0)
-    scope = [query.vector @ index.federal_direction, (index.outside @ query.vector).max(initial=0), length]
+    scope = [query.vector @ index.federal_direction, cosines(index.outside, query.vector).max(initial=0), length]
     return Evidence(
         provisions,
         table,
@@ -117,14 +119,14 @@ def _pack_columns(query: Query, index: SectionIndex) -> dict[str, Floats]:
         name: np.bincount(sections, column, len(index.ids)).astype(np.float32)
         for name, column in zip(TERM_SOURCES, products.T, strict=True)
     }
-    to_cases, to_examples = index.precedents.vectors @ query.vector, index.examples.vectors @ query.vector
+    to_cases, to_examples = (cosines(own.vectors, query.vector) for own in (index.precedents, index.examples))
     to_decisions = np.zeros(index.decisions.max(initial=0) + 1, dtype=np.float32)
     np.maximum.at(to_decisions, index.decisions, to_cases)
     return columns | {
         "nearest_case": index.precedents.by_section(to_cases, np.maximum),
         "typical_case": index.precedents.typical(to_cases),
         "same_decision": index.precedents.by_section(to_decisions[index.decisions], np.maximum),
-        "statute_meaning": index.provisions @ query.vector,
+        "statute_meaning": cosines(index.provisions, query.vector),
         "nearest_example": index.examples.by_section(to_examples, np.maximum),
         "typical_example": index.examples.typical(to_examples),
     }

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,8 +18,14 @@ TERM_SOURCES = ("case_words", "telling_words", "statute_words", "example_words")
 
 def unit(vectors: NDArray[np.number]) -> Floats:
     vectors = vectors.astype(np.float32)
-    scaled: Floats = vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
-    return scaled
+    vectors /= np.maximum(np.sqrt(np.vecdot(vectors, vectors)), 1e-12)[..., None]
+    return vectors
+
+
+def cosines(vectors: Floats, vector: Floats) -> Floats:
+    """Not `@`, which would wake BLAS's threads. They spin on afterwards, and take the cores from the encoder."""
+    products: Floats = np.vecdot(vectors, vector)
+    return products
 
 
 @dataclass(frozen=True)
@@ -32,13 +39,17 @@ class Prototypes:
         return np.diff(self.starts)
 
     @cached_property
+    def _sums(self) -> Floats:
+        return np.stack([self.vectors[start:end].sum(0) for start, end in pairwise(self.starts.tolist())])
+
+    @cached_property
     def _sum_lengths(self) -> Floats:
-        lengths: Floats = np.maximum(np.linalg.norm(self.by_section(self.vectors, np.add), axis=1), 1e-12)
+        lengths: Floats = np.maximum(np.linalg.norm(self._sums, axis=1), 1e-12)
         return lengths
 
     @cached_property
     def means(self) -> Floats:
-        return unit(self.by_section(self.vectors, np.add))
+        return self._sums / self._sum_lengths[:, None]
 
     def rows(self, section: int) -> slice:
         return slice(self.starts[section], self.starts[section + 1])
@@ -49,9 +60,9 @@ class Prototypes:
         combined[self.counts > 0] = combine.reduceat(values, self.starts[:-1][self.counts > 0])
         return combined
 
-    def typical(self, cosines: Floats) -> Floats:
+    def typical(self, to_each: Floats) -> Floats:
         """From the cosine with each prototype, the cosine with each section's mean prototype."""
-        return self.by_section(cosines, np.add) / self._sum_lengths
+        return self.by_section(to_each, np.add) / self._sum_lengths
 
 
 @dataclass(frozen=True)

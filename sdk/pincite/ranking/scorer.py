@@ -10,8 +10,8 @@ from types import ModuleType
 from typing import Any
 
 import numpy as np
-from scipy.special import expit, logit, softmax
 
+from pincite.odds import expit, logit, softmax
 from pincite.ranking.evidence import Evidence
 from pincite.text.terms import Floats
 

@@ -21,6 +21,8 @@ from pincite.text.terms import Floats, stem_ids
 
 # A paragraph supports a section when it does so at least this strongly, beside the best paragraph.
 _SHARE_OF_BEST = 0.5
+# Token vectors spare the highlights a second pass of the encoder, but take some 300 bytes a character.
+_LONGEST_WITH_TOKENS_KEPT = 100_000
 
 
 @dataclass(frozen=True, repr=False)
@@ -66,16 +68,17 @@ class SectionRanker:
         return self._word_parts(passages, best, provision, Memo()) if best else None
 
     def _passages(self, draft: Draft, progress: Progress, memo: Memo) -> list[ScoredPassage]:
-        scored = []
+        scored, keep_tokens = [], len(draft.text) <= _LONGEST_WITH_TOKENS_KEPT
         for done, passage in enumerate(draft.passages, start=1):
             key = (passage.words.text, passage.repeated)
-            scored.append(ScoredPassage(passage, *memo.recall(key, partial(self._score, *key, ()))))
+            scored.append(ScoredPassage(passage, *memo.recall(key, partial(self._score, *key, (), keep_tokens))))
             progress("Analyzing", done, len(draft.passages))
         return scored
 
-    def _score(self, text: str, repeated: bool, cited: Container[str]) -> tuple[Query, Scored]:
+    def _score(self, text: str, repeated: bool, cited: Container[str], keep_tokens: bool = False) -> tuple[Query, Scored]:
         index, library = self._index, self._library
-        query = Query.of(text, self._encoder.encode(text), index)
+        tokens = self._encoder.tokens(text)
+        query = Query.of(text, self._encoder.pooled(tokens), index, tokens if keep_tokens else None)
         # Searching is the slow part. It is spared for words already searched, and for what a document cites.
         if library is None or repeated or cited:
             scored = self._scorer.score(gather_evidence(query, index, library, encode=None))
@@ -92,7 +95,7 @@ class SectionRanker:
                 if not hidden(provision) and confidence > best.get(provision, (-1.0,))[0]:
                     best[provision] = confidence, item, row
         leaders = sorted(best.items(), key=lambda entry: -entry[1][0])[:top]
-        splits = Memo()  # the suggestions share one more pass of the encoder
+        splits = Memo()  # the suggestions share each passage's split into words
         matches = [
             Match(
                 provision,
@@ -120,7 +123,7 @@ class SectionRanker:
         for item in (item for item in passages if item.passage.repeated == best.passage.repeated):
             words, row = item.passage.words, item.row(provision)
             split = memo.recall(
-                ("split", words.text, int(words.starts[0])), partial(SplitPassage, words, self._encoder)
+                ("split", words.text, int(words.starts[0])), partial(SplitPassage, words, self._encoder, item.query.tokens)
             )
             share = 1 if item is best else item.confidence(provision) / max(best.confidence(provision), 1e-9)
             if row is None or share < _SHARE_OF_BEST:

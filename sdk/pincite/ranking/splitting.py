@@ -47,14 +47,14 @@ class WordParts:
 class SplitPassage:
     """Each method gives a part for every word and, last, one for what belongs to no word."""
 
-    def __init__(self, passage: Traced, encoder: OnnxEncoder) -> None:
-        self.passage, self._text, self._encoder = passage, passage.text, encoder
+    def __init__(self, passage: Traced, encoder: OnnxEncoder, tokens: Floats | None = None) -> None:
+        self.passage, self._text, self._encoder, self._tokens = passage, passage.text, encoder, tokens
         self._words = word_spans(passage.text)
         self.spans = [passage.original(*span) for span in self._words]
 
     @cached_property
     def _vectors(self) -> Floats:
-        shares, tokens = self._encoder.shares(self._text)
+        shares, tokens = self._encoder.shares(self._text, self._tokens)
         sums = np.zeros((len(self._words) + 1, shares.shape[1]), dtype=np.float32)
         np.add.at(sums, owners(self._words, tokens), shares)
         return sums

@@ -1,13 +1,12 @@
 """Find the subsection of a provision that a passage is about."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from functools import cache
 from itertools import pairwise
 from math import log
 
-from pincite.library.subdivisions import Subdivision
+from pincite.library.subdivisions import Subdivision, label_of, path_of
 from pincite.text.terms import COMMON_WORDS, WORD
 
 Path = tuple[str, ...]
@@ -49,13 +48,13 @@ def best_subsection(
         if best <= _CLEAR_LEAD * rival + _DOUBT:
             break
         path = child
-    return Subdivision(path, 0, 0).label, _quoted(text, parts, path)
+    return label_of(path), _quoted(text, parts, path)
 
 
 def subsection_text(text: str, parts: list[Subdivision], label: str) -> tuple[str, ...]:
     """The spans to quote for a subsection; none if the tree lacks it."""
-    path = tuple(re.findall(r"\w+", label))
-    return _quoted(text, parts, path) if any(part.path[: len(path)] == path for part in parts) else ()
+    path = path_of(label)
+    return _quoted(text, parts, path) if any(part.is_within(path) for part in parts) else ()
 
 
 def _terms(text: str) -> set[str]:
@@ -68,7 +67,7 @@ def _cited_shares(cited: Mapping[str, int]) -> dict[Path, float]:
     shares: dict[Path, float] = defaultdict(float)
     total = sum(cited.values()) + 3
     for label, count in cited.items():
-        path = tuple(label[1:-1].split(")(")) if label else ()
+        path = path_of(label)
         for depth in range(len(path)):
             shares[path[: depth + 1]] += count / total
     return shares
@@ -78,7 +77,7 @@ def _quoted(text: str, parts: list[Subdivision], path: Path) -> tuple[str, ...]:
     spans: list[list[int]] = []
     follows = False
     for part in parts:
-        wanted = part.path[: len(path)] == path or part.path == path[: len(part.path)]
+        wanted = part.is_within(path) or part.leads_to(path)
         if wanted and follows:
             spans[-1][1] = part.end
         elif wanted:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from pincite.pack.encoder import open_session
+from pincite.pack.runtime import Runtime
 from pincite.text.terms import Floats
 
 INPUTS = ("vectors", "own", "standing")
@@ -10,7 +10,7 @@ INPUTS = ("vectors", "own", "standing")
 
 class OnnxNetwork:
     def __init__(self, path: Path) -> None:
-        self._session = open_session(path, "cpu")  # too small to gain from a GPU
+        self._session = Runtime(threads=1).session(path)  # too small to gain from a GPU or more cores
 
     def __call__(self, vectors: Floats, own: Floats, standing: Floats) -> tuple[Floats, Floats]:
         selection, keys = self._session.run(None, dict(zip(INPUTS, (vectors, own, standing), strict=True)))

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
-from scipy.special import expit
 
+from pincite.odds import expit
 from pincite.ranking.index import SectionIndex, unit
 from pincite.rationales.paragraphs import Facts, stretches
 from pincite.rationales.words import WordModel

@@ -6,12 +6,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import softmax
-from tokenizers import Tokenizer
 
-from pincite.errors import PackError
-from pincite.pack.encoder import Device, open_session
-from pincite.pack.manifest import ENCODER, TOKENIZER
+from pincite.odds import softmax
+from pincite.pack.runtime import Runtime, open_tokenizer
 from pincite.text.terms import COMMON_WORDS, WORD, Floats, TermIds, stem_id
 
 # Part of the format: a reasoner stores what torch made of these.
@@ -24,6 +21,8 @@ PROBE_PAIRS = (
 )
 LARGEST_PROBE_DIFFERENCE = 0.25
 ASSOCIATIONS = 1 << 19
+SHARED_WEIGHT = 2.0
+COSINE_WEIGHT = 6.0
 
 
 class Odds(NamedTuple):
@@ -35,15 +34,12 @@ class Odds(NamedTuple):
 
 
 class Entailment:
-    def __init__(self, folder: Path, window: int, order: Sequence[int], device: Device = "cpu") -> None:
+    def __init__(self, graph: Path, window: int, order: Sequence[int], runtime: Runtime) -> None:
         """`order` gives the places of entailment, contradiction and neutral among the model's outputs."""
-        self._session = open_session(folder / ENCODER, device)
+        self._session = runtime.session(graph)
         self._inputs = [entry.name for entry in self._session.get_inputs()]
         self._order = list(order)
-        try:
-            self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
-        except Exception as error:  # it has no error family of its own
-            raise PackError(f"The tokenizer at {folder} cannot be loaded: {error}") from error
+        self._tokenizer = open_tokenizer(graph.parent)
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
         self._window = window
@@ -89,7 +85,3 @@ class Finder:
             learnt.append(self.associations[places].sum() * worth + SHARED_WEIGHT * shared_words(statement, sentence))
         bearings: Floats = np.array(learnt, dtype=np.float32) + COSINE_WEIGHT * cosines
         return bearings
-
-
-SHARED_WEIGHT = 2.0
-COSINE_WEIGHT = 6.0

@@ -1,7 +1,6 @@
 """Split text into the token windows that an encoder can read, leaving nothing out."""
 
 from math import ceil
-from pathlib import Path
 
 from tokenizers import Tokenizer
 
@@ -17,10 +16,6 @@ class Windows:
         self._closing: list[int] = framed.ids[last:]
         self._room = size - len(self._opening) - len(self._closing)
         self._tokenizer = tokenizer
-
-    @classmethod
-    def from_file(cls, path: Path, size: int) -> "Windows":
-        return cls(Tokenizer.from_file(str(path)), size)
 
     def of(self, text: str) -> list[list[int]]:
         """Windows of about equal length, so that the last is not a scrap without context."""

@@ -35,7 +35,7 @@ def analyze(
     pack: options.PackOption = None,
     library: options.LibraryOption = None,
     no_library: options.NoLibraryOption = False,
-    device: options.DeviceOption = options.Device.cpu,
+    device: options.DeviceOption = options.Device.auto,
 ) -> None:
     """Suggest provisions for a passage, with the cases behind each."""
     require_view(view or "faithful", alignment, SAMPLES)

@@ -23,7 +23,7 @@ def check(
     pack: options.PackOption = None,
     library: options.LibraryOption = None,
     no_library: options.NoLibraryOption = False,
-    device: options.DeviceOption = options.Device.cpu,
+    device: options.DeviceOption = options.Device.auto,
 ) -> None:
     """Check a brief's citations and quotations. Exits 0 with no faults, 1 with faults, 2 if it cannot run."""
     document = read_document(file)

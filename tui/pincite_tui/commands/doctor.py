@@ -19,7 +19,7 @@ def doctor(
     law: options.LawOption = options.Law.us,
     pack: options.PackOption = None,
     library: options.LibraryOption = None,
-    device: options.DeviceOption = options.Device.cpu,
+    device: options.DeviceOption = options.Device.auto,
 ) -> None:
     """Check this installation. Exits 1 if something is wrong."""
 

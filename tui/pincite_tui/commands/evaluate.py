@@ -57,7 +57,7 @@ def evaluate(
     pack: options.PackOption = None,
     library: options.LibraryOption = None,
     no_library: options.NoLibraryOption = False,
-    device: options.DeviceOption = options.Device.cpu,
+    device: options.DeviceOption = options.Device.auto,
 ) -> None:
     """Measure a pack, the reasoner or a language model on a labelled file."""
     task = evaluation.task_of(file)

@@ -21,6 +21,7 @@ class Law(StrEnum):
 
 
 class Device(StrEnum):
+    auto = "auto"
     cpu = "cpu"
     cuda = "cuda"
 
@@ -29,7 +30,7 @@ LawOption = Annotated[Law, Option("--law", help="The body of law, which chooses 
 PackOption = Annotated[Path | None, Option("--pack", help="A pack's folder, in place of the starter pack.")]
 LibraryOption = Annotated[Path | None, Option("--library", help="A library file, in place of your own.")]
 NoLibraryOption = Annotated[bool, Option("--no-library", help="Use the pack alone.")]
-DeviceOption = Annotated[Device, Option("--device", help="Where the model runs.")]
+DeviceOption = Annotated[Device, Option("--device", help="Where the model runs; auto takes a GPU if there is one.")]
 JsonOption = Annotated[bool, Option("--json", help="Print JSON.")]
 ReportsOption = Annotated[
     list[Path] | None, Option("--out", "-o", help="Write a report to a .html, .docx, .md or .json file.")

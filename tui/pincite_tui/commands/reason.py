@@ -37,7 +37,7 @@ def reason(
     pack: options.PackOption = None,
     library: options.LibraryOption = None,
     no_library: options.NoLibraryOption = False,
-    device: options.DeviceOption = options.Device.cpu,
+    device: options.DeviceOption = options.Device.auto,
 ) -> None:
     """Say whether a claim follows from the facts, element by element."""
     if rule and rule_file:

@@ -1,0 +1,99 @@
+"""Where ONNX Runtime runs a model, and on how many threads."""
+
+from dataclasses import dataclass
+from importlib.metadata import packages_distributions
+from pathlib import Path
+from typing import Any, Literal, get_args
+
+import onnxruntime
+from tokenizers import Tokenizer
+
+from pincite.errors import InputError, PackError
+from pincite.pack.manifest import TOKENIZER, Precision
+
+Device = Literal["auto", "cpu", "cuda"]
+
+_CPU, _CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"
+
+
+@dataclass(frozen=True)
+class Runtime:
+    cuda: bool = False
+    threads: int | None = None
+    """None takes every core."""
+
+    @classmethod
+    def choose(cls, device: Device, threads: int | None) -> "Runtime":
+        if device not in get_args(Device):
+            raise InputError(f"The device must be 'auto', 'cpu' or 'cuda', not {device!r}.")
+        if threads is not None and (not isinstance(threads, int) or threads < 1):
+            raise InputError("The number of threads must be 1 or more.")
+        cuda = device != "cpu" and cuda_loads()
+        if device == "cuda" and not cuda:
+            raise PackError(f"CUDA was asked for but did not load: {cuda_advice()}.")
+        return cls(cuda, threads)
+
+    @property
+    def precision(self) -> Precision:
+        """int8 kernels run only on the CPU."""
+        return "fp32" if self.cuda else "int8"
+
+    def session(self, model: Path | bytes) -> Any:
+        provider = _CUDA if self.cuda else _CPU
+        options = onnxruntime.SessionOptions()
+        options.log_severity_level = 3
+        options.intra_op_num_threads = self.threads or 0
+        # Threads that went on spinning after a pass would take the cores from the ranking that follows it.
+        options.add_session_config_entry("session.force_spinning_stop", "1")
+        try:
+            session = onnxruntime.InferenceSession(
+                model,
+                options,
+                providers=[provider],
+                # On a CPU the fused operator takes six times as long as the two that it replaces.
+                disabled_optimizers=[] if self.cuda else ["SkipLayerNormFusion"],
+                enable_fallback=False,
+            )
+        except Exception as error:  # it has no error family of its own
+            raise PackError(f"The model at {model!s} cannot be loaded: {error}") from error
+        if session.get_providers()[0] != provider:  # it falls back to the CPU without failing
+            raise PackError(f"CUDA did not load: {cuda_advice()}.")
+        return session
+
+
+def open_tokenizer(folder: Path) -> Tokenizer:
+    try:
+        return Tokenizer.from_file(str(folder / TOKENIZER))
+    except Exception as error:  # it has no error family of its own
+        raise PackError(f"The tokenizer at {folder} cannot be loaded: {error}") from error
+
+
+def cuda_is_offered() -> bool:
+    return _CUDA in onnxruntime.get_available_providers()
+
+
+def cuda_loads() -> bool:
+    """onnxruntime-gpu offers CUDA even on a machine with no GPU, so only a running session can tell."""
+    if not cuda_is_offered():
+        return False
+    from onnx.parser import parse_model  # slow to import
+
+    least = parse_model('<ir_version: 8, opset_import: ["" : 18]> least (float[1] x) => (float[1] y) { y = Relu(x) }')
+    try:
+        Runtime(cuda=True).session(least.SerializeToString())
+    except PackError:
+        return False
+    return True
+
+
+def installed_runtimes() -> list[str]:
+    return sorted(set(packages_distributions().get("onnxruntime", [])))
+
+
+def cuda_advice() -> str:
+    runtimes = installed_runtimes()
+    if len(runtimes) > 1:
+        return f"{' and '.join(runtimes)} are both installed and overwrite each other; keep only onnxruntime-gpu"
+    if runtimes == ["onnxruntime-gpu"]:
+        return "onnxruntime-gpu found no usable GPU, driver or CUDA libraries"
+    return "uninstall onnxruntime and install onnxruntime-gpu in its place"
