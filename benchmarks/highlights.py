@@ -88,7 +88,12 @@ def main() -> None:
     options = arguments.parse_args()
     rows = labelled(options.data / "us/passages-test.jsonl")
     texts = [rows[place].text for place in np.random.default_rng(0).permutation(len(rows))[: options.passages]]
-    deletion(Pincite.load(options.pack, library=False, threads=options.threads), texts, options.samples, options.lime_passages)
+    deletion(
+        Pincite.load(options.pack, library=False, threads=options.threads),
+        texts,
+        options.samples,
+        options.lime_passages,
+    )
     curve(options.picture)
 
 

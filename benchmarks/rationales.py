@@ -68,13 +68,17 @@ def baselines(data: Path) -> None:
 def ablate(data: Path, names: list[str]) -> list[list[str]]:
     import torch
 
-    from pincite.training import RationaleSettings, RationaleSources, Regularisers
+    from pincite.training.rationales.corpus import RationaleSources
+    from pincite.training.rationales.fitting import RationaleSettings
+    from pincite.training.rationales.hierbert import Regularisers
     from pincite.training.rationales.run import RationaleTrainer
+    from pincite.training.run import Run
+    from pincite.training.team import Team
 
     torch.set_num_threads(1)
     echr, settings = data / "echr", RationaleSettings(epochs=4, learning_rate=4e-3)
     sources = RationaleSources([echr / "cases-train.jsonl.xz"], echr / "convention.jsonl", echr / "cases-dev.jsonl.xz")
-    trainer, test = RationaleTrainer(sources, settings), []
+    trainer, test = RationaleTrainer(sources, settings, Run(Team("auto"))), []
     for case in cases(data, "test"):
         draft, corpus = Draft.of_paragraphs(case.facts), trainer.corpus
         vectors = trainer.encoder.encode([paragraph.words.text for paragraph in draft.paragraphs])

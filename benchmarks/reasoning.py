@@ -61,7 +61,7 @@ def built_in(pincite: Pincite, folder: Path) -> None:
 
 def language_models(pincite: Pincite, folder: Path, name: str, limit: int | None) -> None:
     from pincite.language.local import LocalModel
-    from pincite.training import ReasonerSettings, train_reasoner
+    from pincite.training import train
 
     test, model = read_problems(folder / "sara/test.tsv")[:limit], LocalModel(name)
     for approach in APPROACHES:
@@ -70,7 +70,7 @@ def language_models(pincite: Pincite, folder: Path, name: str, limit: int | None
         training = Path(scratch, "sara.jsonl")
         training.write_text("\n".join(problem.model_dump_json() for problem in sara_training(folder)), "utf-8")
         for target in ("labels", "pseudo-explanations", "own-explanations"):
-            train_reasoner([training], Path(scratch, target), ReasonerSettings(name, target, epochs=1))
+            train("reasoner", Path(scratch, target), problems=training, model=name, target=target, epochs=1)
             report(
                 f"tuned on {target}", evaluate_reasoning(pincite, test, "zero-shot", LocalModel(f"{scratch}/{target}"))
             )

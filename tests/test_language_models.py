@@ -12,7 +12,7 @@ from pincite import InputError, ModelError, Pincite
 from pincite.language import APPROACHES, ServerModel
 from pincite.language.local import LocalModel
 from pincite.reasoning.methods import METHODS
-from pincite.training import EntailmentSettings, ReasonerSettings, train_entailment, train_reasoner
+from pincite.training import train
 from pincite_export import export_pack
 from samples import write_rows
 from stand_ins import tiny_bert, tiny_language_model
@@ -162,8 +162,8 @@ def test_fine_tuning_teaches_the_answer(alone, tmp_path, target, causal):
     file = write_rows(
         tmp_path / "p.jsonl", [{"rule": RULE, "facts": "The pool is shut.", "verdict": "contradicted"}] * 8
     )
-    settings = ReasonerSettings(str(base), target, embedder=str(embedder), epochs=60, learning_rate=1e-2)
-    losses = train_reasoner([file], tmp_path / "tuned", settings)
+    settings = {"model": base, "target": target, "embedder": embedder, "epochs": 60, "learning_rate": 1e-2}
+    losses = train("reasoner", tmp_path / "tuned", problems=file, **settings)
     opinion = alone.reason(
         "The pool is shut.", RULE, model=LocalModel(str(tmp_path / "tuned")), approach="zero-shot"
     ).opinion
@@ -180,9 +180,11 @@ def test_an_entailment_model_trains_and_ships_inside_a_pack(alone, tmp_path, mon
         "not_met": ["The pool is shut."],
         "silent": ["The pool is blue."],
     }
-    settings = EntailmentSettings(str(base), epochs=80, learning_rate=1e-2, echoes=False)
-    run = train_entailment([write_rows(tmp_path / "rows.jsonl", [row] * 4)], tmp_path / "run", settings)
-    assert run.scores["dev_accuracy"] == 1
+    settings = {"model": base, "epochs": 80, "learning_rate": 1e-2, "echoes": False, "model_written": []}
+    scores = train(
+        "entailment", tmp_path / "run", conditions=write_rows(tmp_path / "rows.jsonl", [row] * 4), **settings
+    )
+    assert scores["dev_accuracy"] == 1
     export_pack("us", tmp_path / "pack", reasoner=tmp_path / "run")
     monkeypatch.setenv("PINCITE_HOME", str(tmp_path / "empty"))
     monkeypatch.setattr(urllib.request, "urlopen", None)

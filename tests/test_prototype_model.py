@@ -3,9 +3,9 @@ import pytest
 import torch
 from torch.nn.functional import normalize
 
-from pincite.training import Settings
 from pincite.training.model import PrototypeModel, macro_f1, similarity
 from pincite.training.prototypes import UNMATCHED, cluster
+from pincite.training.settings import Settings
 
 AXES = torch.eye(8)
 OWN_PRECEDENT, OWN_TWIN, OWN_PROVISION, OTHER_PRECEDENT = AXES[0], normalize(AXES[0] + AXES[1], dim=0), AXES[2], AXES[3]
@@ -73,8 +73,8 @@ def test_the_loss_weighs_every_term(model):
 
 
 def test_a_passage_cannot_match_its_own_case(model):
-    free = model.distances(OWN_PRECEDENT[None])[0, 0, 0]
-    own_case = model.distances(OWN_PRECEDENT[None], torch.tensor([0]))[0, 0, 0]
+    free = model.inputs(OWN_PRECEDENT[None])[0, 0, 0]
+    own_case = model.inputs(OWN_PRECEDENT[None], torch.tensor([0]))[0, 0, 0]
     assert (free.item(), own_case.item() > 4) == (0, True)
 
 

@@ -8,8 +8,7 @@ import pytest
 import torch
 
 from pincite import Pincite
-from pincite.training import Regularisers
-from pincite.training.rationales.hierbert import Batch, HierBert, Shape, hard_mask, loss_terms
+from pincite.training.rationales.hierbert import Batch, HierBert, Regularisers, Shape, hard_mask, loss_terms
 from samples import ARTICLES, judgment, write_rows
 from stand_ins import tiny_bert
 

@@ -12,7 +12,7 @@ from pincite import InputError, PackError, Pincite
 from pincite.corpus.passages import CutOpinion
 from pincite.corpus.records import OpinionRow
 from pincite.pack.manifest import Manifest
-from pincite.training import Settings, Sources, train_citations
+from pincite.training import train
 from pincite_export import export_pack
 from samples import opinion, provision, write_rows
 from stand_ins import tiny_bert
@@ -48,12 +48,13 @@ def corpus(tmp_path_factory):
 
 
 def sources(corpus):
-    return Sources([corpus / "opinions.jsonl"], corpus / "code.jsonl", None, [corpus / "patterns.jsonl"], [])
+    files = {"opinions": "opinions.jsonl", "provisions": "code.jsonl", "patterns": "patterns.jsonl"}
+    return {name: corpus / file for name, file in files.items()}
 
 
 @pytest.fixture(scope="module")
 def run(corpus):
-    train_citations(sources(corpus), corpus / "run", Settings(encoder=str(corpus / "encoder"), epochs=3, rank=4))
+    train("citations", corpus / "run", **sources(corpus), encoder=corpus / "encoder", epochs=3, rank=4)
     return corpus / "run"
 
 
@@ -106,12 +107,12 @@ def test_a_self_contained_pack_needs_no_base_model_or_network(run, corpus, tmp_p
 
 
 def test_a_starter_pack_holds_no_base_weights_and_mends_its_cache(run, corpus, tmp_path, alone, home):
-    before = set(home.rglob("encoder.onnx"))
+    before = set(home.rglob("encoder-int8.onnx"))
     export_pack(run, tmp_path / "pack", starter=True)
     weights = load_file(corpus / "encoder/model.safetensors")["embeddings.word_embeddings.weight"]
     assert weights[7].tobytes() not in (tmp_path / "pack/graph.onnx").read_bytes()
     first = Pincite.load(tmp_path / "pack").analyze("bees and honey")
-    [cached] = set(home.rglob("encoder.onnx")) - before
+    [cached] = set(home.rglob("encoder-int8.onnx")) - before
     cached.write_bytes(b"damaged")
     assert Pincite.load(tmp_path / "pack").analyze("bees and honey") == first
 
@@ -138,4 +139,4 @@ def test_a_run_is_not_a_pack_and_is_never_overwritten(run, corpus):
     with pytest.raises(PackError, match="pincite export"):
         Pincite.load(run)
     with pytest.raises(InputError, match="already exists"):
-        train_citations(sources(corpus), run, Settings())
+        train("citations", run, **sources(corpus))

@@ -10,7 +10,7 @@ from safetensors import safe_open
 
 from pincite.errors import PackError
 from pincite.pack.manifest import BASE_WEIGHTS, Model
-from pincite.training.adapters import load_base
+from pincite.training.bases import load_base
 
 
 def bare_graph(folder: Path, kind: Model) -> onnx.ModelProto:

@@ -9,10 +9,20 @@ from typing import Literal
 import onnx
 
 from pincite.errors import PackError, require_extra
+from pincite.explaining.aligner import GRAPH as ALIGNER_GRAPH
 from pincite.folders import new_folder, require_vacant
 from pincite.pack.assembly import assemble
 from pincite.pack.loading import pack_folder
-from pincite.pack.manifest import BARE_GRAPH, BASE_WEIGHTS, RATIONALE_GRAPH, TOKENIZER, Manifest, Precision, encoder_file, sha256
+from pincite.pack.manifest import (
+    BARE_GRAPH,
+    BASE_WEIGHTS,
+    RATIONALE_GRAPH,
+    TOKENIZER,
+    Manifest,
+    Precision,
+    encoder_file,
+    sha256,
+)
 from pincite.pack.reasoner import REASONER, STARTER_REASONER
 from pincite.progress import Progress, silent
 
@@ -33,6 +43,8 @@ def export_pack(
     require_extra("export")
     folder = pack_folder(source)
     require_vacant(Path(out))
+    if (folder / ALIGNER_GRAPH).exists() or (folder / "config.json").exists():
+        raise PackError(f"{folder} holds an aligner or a language model. Those are used as they are, with no export.")
     manifest = Manifest.read(folder, None)
     if reasoner is None and (folder / REASONER).is_dir():
         reasoner = folder / REASONER
@@ -46,25 +58,20 @@ def export_pack(
 
 
 def _export(folder: Path, manifest: Manifest, out: Path, starter: bool, quantise: bool, progress: Progress) -> None:
-    from pincite.training.adapters import base_folder
     from pincite_export.graph import bare_graph
-    from pincite_export.parity import LEAST, parity_with_torch
+    from pincite_export.parity import parity_with_torch, require_parity
     from pincite_export.rationales import export_rationales
 
     if manifest.form == "self-contained":
         raise PackError(f"{folder} is already self-contained. Export a training run or a starter pack.")
-    base = base_folder(manifest.base)
-    recorded = manifest.base.model_copy(
-        update={"files": {name: sha256(base / name) for name in (BASE_WEIGHTS, TOKENIZER)}}
-    )
-    scores = dict(manifest.scores)
     checked: tuple[Precision, ...] = ("fp32", "int8") if quantise or starter else ("fp32",)
     # fp32 is for a GPU. The entailment model's is too large to hold beside its int8.
     held = () if starter else checked if manifest.model == "ranker" else checked[-1:]
-    form = "starter" if starter else "self-contained"
-    exported = manifest.model_copy(update={"form": form, "base": recorded, "precisions": held})
+    scores = dict(manifest.scores)
     with tempfile.TemporaryDirectory() as scratch:
         work = Path(scratch)
+        base = _base_folder(manifest, starter, work / "base")
+        hashes = {"files": {name: sha256(base / name) for name in (BASE_WEIGHTS, TOKENIZER)}}
         for name in manifest.file_names:
             shutil.copyfile(folder / name, work / name)
         if manifest.form == "run":
@@ -74,15 +81,27 @@ def _export(folder: Path, manifest: Manifest, out: Path, starter: bool, quantise
                 scores["rationale_difference"] = export_rationales(folder, manifest, work / RATIONALE_GRAPH)
             progress("Exporting the graph", 1, 1)
         parity_of = parity_with_torch(base, folder, manifest)
+        at_hand = manifest.base.model_copy(update=hashes | {"name": str(base), "revision": None})
         for precision in checked:
-            assemble(work, exported, work, precision, progress)
-            parity, least = parity_of(work / encoder_file(precision)), LEAST[manifest.model][precision]
-            if not parity >= least:
-                raise PackError(
-                    f"The {precision} export does not match torch (agreement {parity:.4f}, below {least}), "
-                    "so no pack was written."
-                )
+            assemble(work, manifest.model_copy(update={"base": at_hand}), work, precision, progress)
+            parity = parity_of(work / encoder_file(precision))
+            require_parity(parity, manifest.model, precision)
             scores[f"parity_{precision}"] = round(parity, 5)
+        form, recorded = "starter" if starter else "self-contained", manifest.base.model_copy(update=hashes)
+        exported = manifest.model_copy(update={"form": form, "base": recorded, "precisions": held, "scores": scores})
         for name in exported.file_names:
             shutil.move(work / name, out / name)
-    exported.model_copy(update={"scores": scores}).write(out)
+    exported.write(out)
+
+
+def _base_folder(manifest: Manifest, starter: bool, scratch: Path) -> Path:
+    from pincite.training.bases import published_folder, save_base
+
+    if published := published_folder(manifest.base):
+        return published
+    if starter:
+        raise PackError(
+            f"A starter pack takes {BASE_WEIGHTS} and {TOKENIZER} from its base model, and {manifest.base.name} "
+            "lacks one. Export it without --starter."
+        )
+    return save_base(manifest, scratch)

@@ -7,20 +7,21 @@ import numpy as np
 import torch
 from transformers import PreTrainedModel
 
+from pincite.errors import PackError
 from pincite.pack.contents import Contents
 from pincite.pack.encoder import LEAST_PARITY, PROBE_TEXTS, OnnxEncoder
-from pincite.pack.manifest import Manifest
+from pincite.pack.manifest import Manifest, Model, Precision
 from pincite.pack.reasoner import ReasonerContents
 from pincite.pack.runtime import Runtime, open_tokenizer
 from pincite.ranking.index import unit
 from pincite.reasoning.entailment import LARGEST_PROBE_DIFFERENCE, PROBE_PAIRS, Entailment
 from pincite.text.windows import Windows
-from pincite.training.adapters import adapted_model
+from pincite.training.bases import adapted_model
 
 Parity = Callable[[Path], float]
 """From an assembled model's graph to its agreement with torch, where 1 is exact."""
 
-LEAST = {
+_LEAST = {
     "ranker": {"fp32": 0.999, "int8": LEAST_PARITY},
     "reasoner": {"fp32": 0.99, "int8": 1 - LARGEST_PROBE_DIFFERENCE},
 }
@@ -37,7 +38,16 @@ _PAIRS = [(sentence, statement) for sentence in _SENTENCES for statement in _STA
 def parity_with_torch(base: Path, run: Path, manifest: Manifest) -> Parity:
     """The probes are the training run's own outputs, so they also catch a changed base model."""
     compare = _encoder_parity if manifest.model == "ranker" else _entailment_parity
-    return compare(adapted_model(manifest, run), base, run, manifest.base.window)
+    return compare(adapted_model(base, manifest.model, run), base, run, manifest.base.window)
+
+
+def require_parity(parity: float, model: Model, precision: Precision) -> None:
+    if not parity >= (least := _LEAST[model][precision]):
+        advice = " This model loses too much in eight bits: export it with --fp32." * (precision == "int8")
+        raise PackError(
+            f"The {precision} export does not match torch (agreement {parity:.4f}, below {least}), "
+            f"so no pack was written.{advice}"
+        )
 
 
 def _encoder_parity(model: PreTrainedModel, base: Path, run: Path, window: int) -> Parity:

@@ -27,7 +27,7 @@ class MissingExtraError(PinciteError, ImportError):
     """A feature needs packages that the base install leaves out."""
 
 
-_TRAIN = ("torch", "transformers", "peft")
+_TRAIN = ("torch", "transformers", "peft", "accelerate")
 EXTRAS = {
     "train": _TRAIN,
     "export": (*_TRAIN, "optimum"),

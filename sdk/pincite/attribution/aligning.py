@@ -1,4 +1,4 @@
-"""`pincite train aligner`: learn the light meta-model from marked passages, and score it on ones held out."""
+"""Learn the light meta-model from marked passages, and score it on ones held out."""
 
 import shutil
 import tempfile
@@ -22,6 +22,7 @@ from pincite.explaining.marks import Marked
 from pincite.explaining.measures import plausibility
 from pincite.explaining.results import top_share
 from pincite.folders import new_folder, require_vacant
+from pincite.pack.card import write_card
 from pincite.pack.manifest import MANIFEST, sha256
 from pincite.places import ASSETS, aligner_path
 from pincite.progress import Progress, silent
@@ -47,8 +48,8 @@ class Example:
         return light_features(self.row.text, self.parts, self.vocabulary, lexicon)
 
 
-def train_aligner(
-    files: Sequence[Path], out: Path, *, with_model_labelled: bool = True, seed: int = 0, progress: Progress = silent
+def learn_marks(
+    files: Sequence[Path], out: Path, with_model_labelled: bool, seed: int, progress: Progress
 ) -> AlignerManifest:
     """With no files, from the model-labelled passages alone.
 
@@ -75,7 +76,14 @@ def train_aligner(
         for name, own_scores in scores.items()
     }
     manifest = manifest.model_copy(update={"scores": figures | {"held_out_passages": len(held)}})
+    record = {
+        "labelled_by": manifest.labelled_by,
+        "passages": manifest.passages,
+        "data": [{"file": file.name, "sha256": sha256(file)} for file in files],
+        "settings": {"with_model_labelled": with_model_labelled, "seed": seed},
+    }
     with new_folder(out) as draft:
+        write_card(draft, "aligner", "CatBoost", record, manifest.scores)
         return write_aligner(own + extra, draft, manifest, seed).manifest
 
 

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 import torch
 from torch.nn.utils.rnn import pad_sequence
-from transformers import AutoModelForSequenceClassification, AutoTokenizer
+from transformers import AutoModelForSequenceClassification
 
 from pincite.attribution.gradients import Tokens, by_gradient, inner_states
 from pincite.attribution.methods import Attributor
-from pincite.errors import InputError, ModelError
+from pincite.errors import InputError
 from pincite.explaining.sampling import SAMPLES
 from pincite.progress import Progress, silent
 from pincite.results import Word
@@ -19,7 +19,8 @@ from pincite.text.cleaning import Span
 from pincite.text.terms import Floats
 from pincite.text.windows import Windows
 from pincite.text.words import without_words, word_spans
-from pincite.training.encoder import mixed_precision, training_device
+from pincite.training.bases import base_record, load_pretrained
+from pincite.training.team import mixed_precision, training_device
 
 _LONGEST_WINDOW = 512
 
@@ -28,15 +29,11 @@ class TextClassifier:
     """A text longer than the model's window is read in several, and their logits are averaged."""
 
     def __init__(self, name: str, device: str = "auto") -> None:
-        try:
-            options = {"use_safetensors": True, "attn_implementation": "eager"}  # the others return no attention
-            self.model: Any = AutoModelForSequenceClassification.from_pretrained(name, **options)
-            tokenizer = AutoTokenizer.from_pretrained(name)
-        except (OSError, ValueError) as error:
-            raise ModelError(f"Cannot load the classifier '{name}': {error}") from error
-        self.model.to(training_device(device)).eval().requires_grad_(False)
-        positions = getattr(self.model.config, "max_position_embeddings", _LONGEST_WINDOW) - 2
-        self.windows = Windows(tokenizer.backend_tokenizer, min(tokenizer.model_max_length, positions, _LONGEST_WINDOW))
+        # Only eager attention returns its weights.
+        self.model, tokenizer = load_pretrained(AutoModelForSequenceClassification, name, attn_implementation="eager")
+        self.model.to(training_device(device)).requires_grad_(False)
+        window = base_record(name, self.model, tokenizer, _LONGEST_WINDOW).window
+        self.windows = Windows(tokenizer.backend_tokenizer, window)
         self._pad: int = tokenizer.pad_token_id or 0
 
     @torch.no_grad()

@@ -17,7 +17,7 @@ from pincite.pack.manifest import Manifest
 from pincite.progress import Progress
 from pincite.text.terms import Floats
 from pincite.text.words import word_spans
-from pincite.training.adapters import adapted_model
+from pincite.training.bases import adapted_model, published_folder
 
 
 def attribute_pack(subject: Subject, method: str, samples: int, seed: int, progress: Progress) -> Floats:
@@ -28,9 +28,10 @@ def attribute_pack(subject: Subject, method: str, samples: int, seed: int, progr
 @lru_cache(maxsize=1)
 def _encoder(folder: Path) -> Any:
     manifest = Manifest.read(folder)
-    if manifest.form == "self-contained":
+    base = published_folder(manifest.base) if manifest.form == "starter" else None
+    if base is None:
         raise PackError("This view needs a starter pack: a self-contained one holds no weights that torch can read.")
-    return adapted_model(manifest, folder).requires_grad_(False)
+    return adapted_model(base, "ranker", folder).requires_grad_(False)
 
 
 def _from_inside(subject: Subject, method: str) -> Floats:

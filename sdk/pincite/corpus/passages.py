@@ -19,7 +19,7 @@ from pincite.text.segments import paragraphs, sentences_within
 CONTEXT_SENTENCES = 2
 NEGATIVE_SENTENCES = 15
 # Tables and unpunctuated scans make "sentences" of many pages.
-_MAX_REACH = 1200
+_REACH_A_SENTENCE = 600
 
 # These titles were enacted anew with other numbers: before that year, the same number meant another law.
 _RENUMBERED_IN = {
@@ -72,17 +72,17 @@ class CutOpinion:
         citations, self._stripped = take_citations(self._cleaned)
         self._citations = [c for c in citations if c.form != "name" and not _is_outdated(c, opinion.year)]
 
-    def passages(self) -> list[Passage]:
-        sentences = self._sentences(near=self._citations)
+    def passages(self, context: int = CONTEXT_SENTENCES) -> list[Passage]:
+        sentences, reach = self._sentences(self._citations, context), _REACH_A_SENTENCE * max(context, 1)
         starts = [start for start, _ in sentences]
         by_sentence = defaultdict(list)
         for citation in self._citations:
             by_sentence[max(bisect_right(starts, citation.start) - 1, 0)].append(citation)
         passages = []
         for index, citations in by_sentence.items():
-            start = max(starts[max(index - CONTEXT_SENTENCES, 0)], citations[0].start - _MAX_REACH)
-            end = sentences[min(index + CONTEXT_SENTENCES, len(starts) - 1)][1]
-            end = min(end, citations[-1].end + _MAX_REACH)
+            start = max(starts[max(index - context, 0)], citations[0].start - reach)
+            end = sentences[min(index + context, len(starts) - 1)][1]
+            end = min(end, citations[-1].end + reach)
             focus = (max(starts[max(index - 1, 0)], start), min(sentences[index][1], end))
             first, last, focus_first, focus_last = self._stripped.positions(start, end, *focus)
             passages.append(
@@ -98,15 +98,15 @@ class CutOpinion:
             )
         return passages
 
-    def random_sentences(self, random: np.random.Generator) -> str | None:
-        """The paper's negative example, for an opinion that cites none of the labels."""
+    def random_sentences(self, random: np.random.Generator) -> str:
+        """The paper's negative example, for an opinion that cites none of the labels. Empty for a short one."""
         sentences = self._sentences(near=None)
         if len(sentences) < NEGATIVE_SENTENCES:
-            return None
+            return ""
         chosen = sorted(random.choice(len(sentences), NEGATIVE_SENTENCES, replace=False))
         return " ".join(self._stripped.text[slice(*self._stripped.positions(*sentences[i]))] for i in chosen)
 
-    def _sentences(self, near: list[Citation] | None) -> list[Span]:
+    def _sentences(self, near: list[Citation] | None, context: int = 0) -> list[Span]:
         """Splitting is the slow part of an import, so a paragraph out of every citation's reach is left whole."""
         cleaned = self._cleaned
         blocks = paragraphs(cleaned.text)
@@ -114,7 +114,7 @@ class CutOpinion:
         wanted = set(range(len(blocks)) if near is None else ())
         for place in cleaned.positions(*(citation.start for citation in near or ())):
             own = max(bisect_right(starts, place) - 1, 0)
-            wanted.update(range(own - CONTEXT_SENTENCES, own + CONTEXT_SENTENCES + 1))
+            wanted.update(range(own - context, own + context + 1))
         return [
             cleaned.original(*span)
             for number, block in enumerate(blocks)

@@ -85,7 +85,9 @@ class Aligner:
             if any(sha256(folder / name) != manifest.files.get(name) for name in (GRAPH, LEXICON)):
                 raise damaged(folder, "a file does not match its recorded hash")
             with np.load(folder / LEXICON, allow_pickle=False) as file:
-                return cls(manifest, TermVector(file["ids"], file["weights"]), Runtime(threads=1).session(folder / GRAPH))
+                return cls(
+                    manifest, TermVector(file["ids"], file["weights"]), Runtime(threads=1).session(folder / GRAPH)
+                )
         except (OSError, ValidationError, KeyError, zipfile.BadZipFile) as error:
             raise damaged(folder, "its files cannot be read") from error
 

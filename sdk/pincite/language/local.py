@@ -10,8 +10,8 @@ _USUAL_WINDOW = 2048
 
 
 class LocalModel:
-    def __init__(self, name: str) -> None:
-        """A name or a folder, with safetensors weights."""
+    def __init__(self, name: str, device: str | None = None) -> None:
+        """A name or a folder, with safetensors weights. By default it takes a GPU if there is one."""
         require_extra("train")
         import torch
         from transformers import AutoConfig, AutoModelForCausalLM, AutoModelForSeq2SeqLM, AutoTokenizer
@@ -24,7 +24,7 @@ class LocalModel:
             self.tokenizer = AutoTokenizer.from_pretrained(name)
         except (OSError, ValueError) as error:
             raise ModelError(f"Cannot load the language model '{name}': {error}") from error
-        self.model.to("cuda" if torch.cuda.is_available() else "cpu").eval()
+        self.model.to(device or ("cuda" if torch.cuda.is_available() else "cpu")).eval()
         self.window: int = getattr(self.model.config, "max_position_embeddings", _USUAL_WINDOW)
 
     def tokens(self, prompt: str) -> list[int]:

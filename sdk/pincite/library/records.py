@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from pincite.corpus.passages import Passage
 from pincite.corpus.records import JudgmentRow, OpinionRow, ProvisionRow
 from pincite.library.subdivisions import Subdivision
 
@@ -12,6 +13,14 @@ class OutlinedProvision:
 
     row: ProvisionRow
     tree: list[Subdivision]
+
+
+@dataclass(frozen=True)
+class OpinionInPassages:
+    """An opinion that training has already cut."""
+
+    row: OpinionRow
+    passages: list[Passage]
 
 
 @dataclass(frozen=True)
@@ -30,4 +39,4 @@ class Skipped:
     reason: str
 
 
-Record = ProvisionRow | OutlinedProvision | WholeTitle | OpinionRow | JudgmentRow | Skipped
+Record = ProvisionRow | OutlinedProvision | WholeTitle | OpinionRow | OpinionInPassages | JudgmentRow | Skipped

@@ -14,7 +14,7 @@ from pincite.citations.citation import section_number
 from pincite.corpus.passages import CutOpinion, Passage, fact_passages
 from pincite.corpus.records import IN_FORCE, Case, JudgmentRow, OpinionRow, ProvisionRow
 from pincite.library import schema
-from pincite.library.records import OutlinedProvision, Record, Skipped, WholeTitle
+from pincite.library.records import OpinionInPassages, OutlinedProvision, Record, Skipped, WholeTitle
 
 _CLAUSE_CHARACTERS = 1200
 # Merging the word indexes makes searches faster, but rewrites them whole.
@@ -66,6 +66,8 @@ class Writer:
                 self._close_title(record)
             case OpinionRow():
                 self.opinions[self._opinion(record, lambda: CutOpinion(record).passages())] += 1
+            case OpinionInPassages(opinion, passages):
+                self.opinions[self._opinion(opinion, lambda: passages)] += 1
             case JudgmentRow():
                 facts = OpinionRow(**record.case.model_dump(), text="\n\n".join(record.facts))
                 self.opinions[self._opinion(facts, lambda: fact_passages(record))] += 1

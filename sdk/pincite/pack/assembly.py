@@ -16,7 +16,16 @@ from onnxruntime.transformers.optimizer import optimize_by_fusion
 from safetensors.numpy import load_file
 
 from pincite.pack.download import base_file
-from pincite.pack.manifest import ADAPTER, BARE_GRAPH, BASE_WEIGHTS, TOKENIZER, BaseEncoder, Manifest, Precision, encoder_file
+from pincite.pack.manifest import (
+    ADAPTER,
+    BARE_GRAPH,
+    BASE_WEIGHTS,
+    TOKENIZER,
+    BaseEncoder,
+    Manifest,
+    Precision,
+    encoder_file,
+)
 from pincite.progress import Progress
 
 _STEP = "Setting up the model"

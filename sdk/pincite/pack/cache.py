@@ -51,4 +51,5 @@ def set_up(folder: Path, manifest: Manifest, precision: Precision, progress: Pro
 
 def _cached(manifest: Manifest, precision: Precision) -> Path:
     recipe = [manifest.files[ADAPTER], manifest.files[BARE_GRAPH], *manifest.base.files.values(), precision]
-    return cache_path() / "encoders" / hashlib.sha256("".join(recipe).encode()).hexdigest()[:16] / encoder_file(precision)
+    digest = hashlib.sha256("".join(recipe).encode()).hexdigest()
+    return cache_path() / "encoders" / digest[:16] / encoder_file(precision)

@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from pincite.corpus.reading import describe
 from pincite.errors import PackError
 from pincite.laws import Law
+from pincite.pack.card import write_card
 
 FORMAT_VERSION: Final = 1
 MANIFEST = "manifest.json"
@@ -78,6 +79,8 @@ class Manifest(BaseModel):
         sealed = self.model_copy(update={"files": {name: sha256(folder / name) for name in self.file_names}})
         fields = sealed.model_dump(mode="json")
         (folder / MANIFEST).write_text(json.dumps(fields | {"seal": _seal(fields)}, indent=1) + "\n", "utf-8")
+        kind = "entailment" if self.model == "reasoner" else "rationales" if self.law == "echr" else "citations"
+        write_card(folder, kind, self.base.name, self.training, self.scores)
 
     @classmethod
     def read(cls, folder: Path, model: Model | None = "ranker") -> "Manifest":

@@ -75,7 +75,9 @@ class SectionRanker:
             progress("Analyzing", done, len(draft.passages))
         return scored
 
-    def _score(self, text: str, repeated: bool, cited: Container[str], keep_tokens: bool = False) -> tuple[Query, Scored]:
+    def _score(
+        self, text: str, repeated: bool, cited: Container[str], keep_tokens: bool = False
+    ) -> tuple[Query, Scored]:
         index, library = self._index, self._library
         tokens = self._encoder.tokens(text)
         query = Query.of(text, self._encoder.pooled(tokens), index, tokens if keep_tokens else None)
@@ -123,7 +125,8 @@ class SectionRanker:
         for item in (item for item in passages if item.passage.repeated == best.passage.repeated):
             words, row = item.passage.words, item.row(provision)
             split = memo.recall(
-                ("split", words.text, int(words.starts[0])), partial(SplitPassage, words, self._encoder, item.query.tokens)
+                ("split", words.text, int(words.starts[0])),
+                partial(SplitPassage, words, self._encoder, item.query.tokens),
             )
             share = 1 if item is best else item.confidence(provision) / max(best.confidence(provision), 1e-9)
             if row is None or share < _SHARE_OF_BEST:

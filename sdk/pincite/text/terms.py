@@ -86,10 +86,14 @@ class Vocabulary:
     def knows(self, ids: TermIds) -> NDArray[np.bool_]:
         return lookup(self.ids, ids)[1]
 
+    def weigh(self, places: np.ndarray, known: np.ndarray, counts: np.ndarray) -> NDArray[np.float64]:
+        """Given what `lookup` found, and how often each term occurs."""
+        weights: NDArray[np.float64] = (1 + np.log(counts)) * np.where(known, self.weights[places], 1)
+        return weights
+
     def vector(self, stems: TermIds) -> TermVector:
         ids, counts = np.unique(term_ids(stems), return_counts=True)
-        places, known = lookup(self.ids, ids)
-        weights = (1 + np.log(counts)) * np.where(known, self.weights[places], 1)
+        weights = self.weigh(*lookup(self.ids, ids), counts)
         return TermVector(ids, (weights / (np.linalg.norm(weights) or 1)).astype(np.float32))
 
 

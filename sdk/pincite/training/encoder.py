@@ -1,100 +1,97 @@
-"""A Hugging Face encoder whose top layers take a low-rank adapter and whose lower layers are run only once."""
+"""A Hugging Face encoder whose top layers take a low-rank adapter."""
 
-import hashlib
-import sqlite3
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
-from transformers import AutoModel, AutoTokenizer
+from transformers import AutoModel
 
 from pincite.errors import InputError
 from pincite.pack.encoder import PROBE_TEXTS
-from pincite.pack.manifest import BaseEncoder
+from pincite.places import cache_path
 from pincite.progress import Progress, silent
 from pincite.text.windows import Windows
 from pincite.training.adapters import adapter_factors, add_adapter, layer_stack
+from pincite.training.bases import base_record, load_pretrained
+from pincite.training.run import Run
 from pincite.training.settings import Settings
-
-Tokens = list[list[int]]
-"""One text, as its windows of token ids."""
+from pincite.training.states import StateCache, state_key
+from pincite.training.team import mixed_precision
 
 _TOKENS_A_PASS = 2048
+_TOKENS_A_PASS_ON_A_GPU = 32768
+_TEXTS_A_PART = 256
 _SHRINKAGE = 0.5
 
 
 class TunableEncoder(nn.Module):
     """Mean-pools the tokens and projects the mean, so that a cosine splits exactly into per-word parts."""
 
-    def __init__(self, settings: Settings, cache_folder: Path) -> None:
+    def __init__(self, settings: Settings, device: torch.device) -> None:
         super().__init__()
-        name, rank = settings.encoder, settings.rank
-        try:
-            self.model = AutoModel.from_pretrained(name, use_safetensors=True)
-            tokenizer = AutoTokenizer.from_pretrained(name)
-        except (OSError, ValueError) as error:
-            raise InputError(f"Cannot load the encoder '{name}': {error}") from error
-        self.windows = Windows(tokenizer.backend_tokenizer, settings.window)
-        self.width: int = self.model.config.hidden_size
-        self.base = base_record(name, self.model.config, settings.window)
+        self.model, tokenizer = load_pretrained(AutoModel, settings.encoder)
+        if self.model.config.is_encoder_decoder or self.model.main_input_name != "input_ids":
+            raise InputError(f"'{settings.encoder}' is not a text encoder, such as a BERT or a RoBERTa.")
+        self.base = base_record(settings.encoder, self.model, tokenizer, settings.window)
+        self.windows = Windows(tokenizer.backend_tokenizer, self.base.window)
+        self.width, self._device = self.base.width, device
         self._pad: int = tokenizer.pad_token_id or 0
-        self._stack, layers = layer_stack(self.model, name)
-        self._frozen = max(len(layers) - settings.tuned_layers, 0)
-        self.cache_file = cache_folder / f"{_fingerprint(self.model)}-{self._frozen}.sqlite"
-        self._cache = _open_cache(self.cache_file)
-        tuned = tuple(f"{self._stack}.{index}." for index in range(self._frozen, len(layers)))
-        self._tuned = add_adapter(self.model, rank, lambda layer: layer.startswith(tuned))
-        # The frozen layers' output is cached, so it must not depend on dropout.
-        self.model.eval()
+        # A GPU computes the states faster than a disk returns them.
+        self._cache = StateCache(cache_path() / "training", self.model, self.width) if device.type == "cpu" else None
+        self._stack, depth = layer_stack(self.model)
+        self._frozen = max(depth - settings.tuned_layers, 0)
+        self._splits = bool(self._cache and 0 < self._frozen < depth and self._splits_cleanly())
+        tuned = tuple(f"{self._stack}.{index}." for index in range(self._frozen, depth))
+        add_adapter(self.model, settings.rank, lambda layer: layer.startswith(tuned))
         self.projection = nn.Linear(self.width, min(settings.dimensions, self.width))
+        self.to(device)
 
     def project(self, pooled: Tensor) -> Tensor:
         return nn.functional.normalize(self.projection(pooled).float(), dim=-1)
 
-    def pool(self, texts: Sequence[Tokens]) -> Tensor:
-        device = self.projection.weight.device
-        windows = sorted(((ids, row) for row, text in enumerate(texts) for ids in text), key=lambda w: len(w[0]))
+    def pool(self, texts: Sequence[str], *, exactly: bool = False) -> Tensor:
+        """`exactly` does without the cache, which holds half precision."""
+        device, splits = self._device, self._splits and not exactly
+        by_text = [self.windows.of(text) for text in texts]
+        windows = sorted(((ids, row) for row, own in enumerate(by_text) for ids in own), key=lambda w: len(w[0]))
         sums = torch.zeros(len(texts), self.width, device=device)
-        for group in _similar_lengths(windows):
+        for group in _similar_lengths(windows, _TOKENS_A_PASS if device.type == "cpu" else _TOKENS_A_PASS_ON_A_GPU):
             ids = pad_sequence([torch.tensor(ids) for ids, _ in group], True, self._pad).to(device)
             mask = pad_sequence([torch.ones(len(ids), dtype=torch.long) for ids, _ in group], True).to(device)
-            lower = self._lower_layers([ids for ids, _ in group], ids, mask) if self._tuned else None
-            with self._only(slice(self._frozen if self._tuned else 0, None), lower):
-                tokens = self.model(input_ids=ids, attention_mask=mask).last_hidden_state
+            tokens = self._upper(ids, mask, self._kept_lower(ids, mask)) if splits else self._forward(ids, mask)
             rows = torch.tensor([row for _, row in group], device=device)
             sums = sums.index_add(0, rows, (tokens.float() * mask[..., None]).sum(1))
-        return sums / torch.tensor([sum(map(len, text)) for text in texts], device=device)[:, None]
+        return sums / torch.tensor([max(sum(map(len, own)), 1) for own in by_text], device=device)[:, None]
 
     @torch.no_grad()
-    def pool_all(self, texts: Sequence[Tokens], progress: Progress = silent, step: str = "") -> Tensor:
-        device = self.projection.weight.device
-        ups = [factor for name, factor in self.adapter().items() if name.endswith(":up") and factor.any()]
-        adapter = _key(b"", *ups)
-        pooled = [torch.zeros(0, self.width)]
-        for start in range(0, len(texts), 256):
-            part = texts[start : start + 256]
-
-            def compute(missing: list[int], part: Sequence[Tokens] = part) -> list[Tensor]:
-                with mixed_precision(device):
-                    return list(self.pool([part[index] for index in missing]))
-
-            pooled += self._cached([_key(adapter, *map(np.array, text)) for text in part], compute)
+    def pool_all(self, texts: Sequence[str], progress: Progress = silent, step: str = "") -> Tensor:
+        factors = self.adapter()
+        is_tuned = any(factor.any() for name, factor in factors.items() if name.endswith(":up"))
+        prefix = state_key(b"pooled %d" % self.base.window, *factors.values() if is_tuned else ())
+        pooled = torch.zeros(len(texts), self.width, device=self._device)
+        for start in range(0, len(texts), _TEXTS_A_PART):
+            part = texts[start : start + _TEXTS_A_PART]
+            with mixed_precision(self._device):
+                pooled[start : start + len(part)] = self._kept_pool(part, prefix)
             progress(step, start + len(part), len(texts))
-        return torch.cat(pooled).to(device).float()
+        return pooled
+
+    def pool_together(self, texts: Sequence[str], run: Run, step: str) -> Tensor:
+        """Each process encodes a share, and all get every vector."""
+        return run.team.gather(texts, lambda own: self.pool_all(own, run.progress, step))
 
     @torch.no_grad()
-    def encode(self, texts: Sequence[str], progress: Progress = silent, step: str = "") -> np.ndarray:
-        return self.project(self.pool_all([self.windows.of(text) for text in texts], progress, step)).cpu().numpy()
+    def encode(self, texts: Sequence[str], run: Run | None = None, step: str = "") -> np.ndarray:
+        return self.project(self.pool_together(texts, run, step) if run else self.pool_all(texts)).cpu().numpy()
 
     @torch.no_grad()
     def probes(self) -> np.ndarray:
         """In full precision, since exports are held to them."""
-        return self.project(self.pool([self.windows.of(text) for text in PROBE_TEXTS])).cpu().numpy()
+        return self.project(self.pool(PROBE_TEXTS, exactly=True)).cpu().numpy()
 
     @torch.no_grad()
     def start_projection(self, pooled: Tensor, labels: Sequence[Sequence[int]]) -> None:
@@ -105,107 +102,78 @@ class TunableEncoder(nn.Module):
         means = pooled.new_zeros(len(counts), self.width).index_add(0, sections, pooled[rows])
         within = pooled[rows] - (means / counts.clamp(min=1)[:, None])[sections]
         spread, axes = torch.linalg.eigh(within.T @ within / len(within))
-        whiten = axes * (spread / (spread.mean() + 1e-12) + _SHRINKAGE).rsqrt()
+        # Turned back to the encoder's own axes: those of eigh depend on rounding, where their values are close.
+        whiten = axes * (spread / (spread.mean() + 1e-12) + _SHRINKAGE).rsqrt() @ axes.T
         whitened = (pooled - centre) @ whiten
         widest = torch.linalg.eigh(whitened.T @ whitened)[1][:, -self.projection.out_features :]
-        self.projection.weight.copy_((whiten @ widest).T)
+        left, _, right = torch.linalg.svd(widest[: widest.shape[1]].T)
+        self.projection.weight.copy_((whiten @ widest @ left @ right).T)
         self.projection.bias.copy_(-self.projection.weight @ centre)
 
     def projection_matrix(self) -> np.ndarray:
         return torch.column_stack([self.projection.weight, self.projection.bias]).detach().cpu().numpy()
 
-    def trained_state(self) -> dict[str, Tensor]:
-        return {name: weight.detach().clone() for name, weight in self.named_parameters() if weight.requires_grad}
-
     def adapter(self) -> dict[str, np.ndarray]:
         return adapter_factors(self.model)
 
-    def _lower_layers(self, windows: list[list[int]], ids: Tensor, mask: Tensor) -> Tensor:
+    def _kept_pool(self, texts: Sequence[str], prefix: bytes) -> Tensor:
+        if self._cache is None:
+            return self.pool(texts)
+        keys = [state_key(prefix, *map(np.array, self.windows.of(text))) for text in texts]
+        return torch.cat(self._cache.recall(keys, lambda missing: list(self.pool([texts[n] for n in missing]))))
+
+    def _kept_lower(self, ids: Tensor, mask: Tensor) -> Tensor:
+        assert self._cache
+        lengths = mask.sum(1).tolist()
+
         def compute(missing: list[int]) -> list[Tensor]:
-            with torch.no_grad(), self._only(slice(self._frozen), None):
-                states = self.model(input_ids=ids[missing], attention_mask=mask[missing]).last_hidden_state
-            return [state[: len(windows[index])] for index, state in zip(missing, states, strict=True)]
+            return [own[: lengths[n]] for n, own in zip(missing, self._lower(ids[missing], mask[missing]), strict=True)]
 
-        states = self._cached([_key(b"", np.array(window)) for window in windows], compute)
-        return pad_sequence(states, True).to(ids.device).float()
+        keys = [state_key(b"%d" % self._frozen, own[:length].numpy()) for own, length in zip(ids, lengths, strict=True)]
+        return pad_sequence(self._cache.recall(keys, compute), True).float()
 
-    def _cached(self, keys: list[bytes], compute: Callable[[list[int]], list[Tensor]]) -> list[Tensor]:
-        rows = [self._cache.execute("SELECT state FROM states WHERE key = ?", (key,)).fetchone() for key in keys]
-        stored = {key: row[0] for key, row in zip(keys, rows, strict=True) if row}
-        if missing := [index for index, key in enumerate(keys) if key not in stored]:
-            states = zip(missing, compute(missing), strict=True)
-            fresh = {keys[index]: state.half().cpu().numpy().tobytes() for index, state in states}
-            with self._cache:
-                self._cache.executemany("INSERT OR IGNORE INTO states VALUES (?, ?)", fresh.items())
-            stored |= fresh
-        return [torch.frombuffer(bytearray(stored[key]), dtype=torch.half).view(-1, self.width) for key in keys]
+    def _forward(self, ids: Tensor, mask: Tensor) -> Tensor:
+        states: Tensor = self.model(input_ids=ids, attention_mask=mask).last_hidden_state
+        return states
+
+    @torch.no_grad()
+    def _lower(self, ids: Tensor, mask: Tensor) -> Tensor:
+        with self._only(slice(self._frozen)):
+            return self._forward(ids, mask)
+
+    def _upper(self, ids: Tensor, mask: Tensor, lower: Tensor) -> Tensor:
+        with self._only(slice(self._frozen, None)), self.model.embeddings.register_forward_hook(lambda *_: lower):
+            return self._forward(ids, mask)
 
     @contextmanager
-    def _only(self, part: slice, given: Tensor | None) -> Iterator[None]:
-        """Run the model's own forward pass over some of its layers, from `given` instead of the embeddings."""
+    def _only(self, part: slice) -> Iterator[None]:
+        """Let the model's own forward pass run over some of its layers."""
         layers: Any = self.model.get_submodule(self._stack)
         self.model.set_submodule(self._stack, layers[part])
-        hook = self.model.embeddings.register_forward_hook(lambda *_: given)
         try:
             yield
         finally:
-            hook.remove()
             self.model.set_submodule(self._stack, layers)
 
-
-def _key(prefix: bytes, *arrays: np.ndarray) -> bytes:
-    return hashlib.blake2b(prefix + b"".join(array.tobytes() for array in arrays), digest_size=16).digest()
-
-
-def base_record(name: str, config: Any, window: int) -> BaseEncoder:
-    is_folder = Path(name).is_dir()
-    return BaseEncoder(
-        name=str(Path(name).resolve()) if is_folder else name,
-        revision=None if is_folder else config._commit_hash,
-        window=window,
-        heads=config.num_attention_heads,
-        width=config.hidden_size,
-    )
+    @torch.no_grad()
+    def _splits_cleanly(self) -> bool:
+        """Not where anything stands before or after the layers, as in ELECTRA and ModernBERT."""
+        ids = torch.tensor(self.windows.of(PROBE_TEXTS[-1])[:1])
+        mask = torch.ones_like(ids)
+        try:
+            return torch.allclose(self._upper(ids, mask, self._lower(ids, mask)), self._forward(ids, mask), atol=1e-5)
+        except (AttributeError, IndexError, RuntimeError):
+            return False
 
 
-def training_device(wanted: str) -> torch.device:
-    if wanted == "cuda" and not torch.cuda.is_available():
-        raise InputError("CUDA was asked for, but this build of torch finds no GPU.")
-    return torch.device("cuda" if wanted != "cpu" and torch.cuda.is_available() else "cpu")
-
-
-def mixed_precision(device: torch.device) -> torch.autocast:
-    """On a CPU only where bfloat16 is native: it is then three times as fast, and otherwise slower."""
-    if device.type == "cuda":
-        return torch.autocast("cuda", dtype=torch.float16)
-    capabilities = torch.cpu.get_capabilities()
-    return torch.autocast("cpu", torch.bfloat16, any(capabilities.get(name) for name in ("avx512_bf16", "amx_bf16")))
-
-
-def _similar_lengths(windows: list[tuple[list[int], int]]) -> Iterator[list[tuple[list[int], int]]]:
+def _similar_lengths(windows: list[tuple[list[int], int]], tokens: int) -> Iterator[list[tuple[list[int], int]]]:
     """Padding is wasted work, so a pass holds only windows of about one length."""
     group: list[tuple[list[int], int]] = []
     for window in windows:
         length = len(window[0])
-        if group and (length * len(group) >= _TOKENS_A_PASS or length > 1.15 * len(group[0][0]) + 8):
+        if group and (length * len(group) >= tokens or length > 1.15 * len(group[0][0]) + 8):
             yield group
             group = []
         group.append(window)
-    yield group
-
-
-def _fingerprint(model: nn.Module) -> str:
-    digest = hashlib.blake2b(digest_size=8)
-    for name, weight in model.state_dict().items():
-        if "pooler" not in name:  # a checkpoint without a pooler gets a random one at each load
-            digest.update(weight.float().numpy().tobytes())
-    return digest.hexdigest()
-
-
-def _open_cache(file: Path) -> sqlite3.Connection:
-    file.parent.mkdir(parents=True, exist_ok=True)
-    cache = sqlite3.connect(file)
-    cache.execute("PRAGMA journal_mode = WAL")
-    cache.execute("PRAGMA synchronous = NORMAL")
-    cache.execute("CREATE TABLE IF NOT EXISTS states (key BLOB PRIMARY KEY, state BLOB)")
-    return cache
+    if group:
+        yield group

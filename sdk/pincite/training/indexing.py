@@ -1,31 +1,40 @@
 """Build what a pack knows of each section from a tuned encoder and learnt term weights."""
 
+from functools import cached_property
+
 import numpy as np
 
+from pincite.corpus.passages import fingerprint
 from pincite.corpus.records import Case
-from pincite.progress import Progress
 from pincite.ranking.index import Prototypes, SectionIndex, unit
 from pincite.text.terms import Floats, key_terms
 from pincite.training.encoder import TunableEncoder
 from pincite.training.examples import Examples
 from pincite.training.prototypes import UNMATCHED, Clustered, cluster
 from pincite.training.regression import logistic
+from pincite.training.run import Run
 from pincite.training.settings import Settings
 from pincite.training.words import TermLearner
 
 
 class IndexBuilder:
-    def __init__(self, encoder: TunableEncoder, examples: Examples, settings: Settings, progress: Progress) -> None:
-        self._encoder, self._settings = encoder, settings
+    """Every process of a run makes one, and shares the encoding. Only the first need `build`."""
+
+    def __init__(self, encoder: TunableEncoder, examples: Examples, settings: Settings, run: Run) -> None:
+        self._encoder, self._settings, self._examples, self._progress = encoder, settings, examples, run.progress
         self._random = np.random.default_rng(settings.seed)
-        self._terms = TermLearner(examples, self._random, progress)
-        self._passages = encoder.encode([i.passage.text for i in examples.encoded], progress, "Encoding precedents")
-        self._provisions = encoder.encode([row.opening for row in examples.sections], progress, "Encoding provisions")
-        self._precedents = self._cluster(self._passages, examples.numbered(i.passage.labels for i in examples.encoded))
-        self._sources = [None if row == UNMATCHED else examples.encoded[row] for row in self._precedents.sources]
-        self._key_terms = [
-            ",".join(key_terms(item.passage.text, self._terms.vocabulary)) if item else "" for item in self._sources
-        ]
+        self._passages = encoder.encode([item.text for item in examples.precedents], run, "Encoding precedents")
+        self._provisions = encoder.encode([row.opening for row in examples.sections], run, "Encoding provisions")
+        self._precedents = self._cluster(self._passages, examples.numbered(item.labels for item in examples.precedents))
+        self._sources = [None if row == UNMATCHED else examples.precedents[row] for row in self._precedents.sources]
+
+    @cached_property
+    def _terms(self) -> TermLearner:
+        return TermLearner(self._examples, self._random, self._progress)
+
+    @cached_property
+    def _key_terms(self) -> list[str]:
+        return [",".join(key_terms(item.text, self._terms.vocabulary)) if item else "" for item in self._sources]
 
     def build(self, examples: Examples) -> SectionIndex:
         """`examples` may hold more patterns than the encoder was tuned on."""
@@ -42,7 +51,7 @@ class IndexBuilder:
             provisions=self._provisions,
             precedents=self._prototypes(self._precedents),
             precedent_cases=np.array(case_numbers, dtype=np.int64),
-            fingerprints=np.array([item.passage.fingerprint if item else 0 for item in self._sources]),
+            fingerprints=np.array([fingerprint(item.text) if item else 0 for item in self._sources]),
             key_terms=self._key_terms,
             cases=list(cases),
             examples=self._prototypes(self._cluster(patterns, pattern_labels)),

@@ -8,13 +8,67 @@ from pincite.training.settings import Settings
 
 # Beyond the greatest squared distance between unit vectors, 4.
 _FAR = 5.0
+_SCALE = 10
+_HEAD_STEPS = 200
 
 
 def similarity(distance: Tensor) -> Tensor:
     return torch.log((distance + 1) / (distance + 1e-4))
 
 
-class PrototypeModel(nn.Module):
+class Classifier(nn.Module):
+    """From a passage's vector to a logit for each label."""
+
+    head: nn.Parameter
+
+    def inputs(self, vectors: Tensor, groups: Tensor | None = None) -> Tensor:
+        """What the head reads."""
+        raise NotImplementedError
+
+    def logits(self, inputs: Tensor) -> Tensor:
+        raise NotImplementedError
+
+    def head_penalty(self) -> Tensor:
+        raise NotImplementedError
+
+    def fit_head(self, vectors: Tensor, targets: Tensor, groups: Tensor) -> None:
+        """To convergence, with all else held still."""
+        inputs = self.inputs(vectors, groups).detach()
+        optimiser = torch.optim.LBFGS([self.head], max_iter=_HEAD_STEPS, line_search_fn="strong_wolfe")
+
+        def loss() -> Tensor:
+            optimiser.zero_grad()
+            value = functional.binary_cross_entropy_with_logits(self.logits(inputs), targets.float())
+            value = value + self.head_penalty()
+            value.backward()
+            return value
+
+        optimiser.step(loss)
+
+
+class PlainModel(Classifier):
+    """Plain fine-tuning, the paper's baseline: a linear head on the vector."""
+
+    def __init__(self, label_count: int, dimensions: int, settings: Settings) -> None:
+        super().__init__()
+        self._decay = settings.loss.decay
+        self.head = nn.Parameter(torch.zeros(label_count, dimensions + 1))
+
+    def inputs(self, vectors: Tensor, groups: Tensor | None = None) -> Tensor:
+        return functional.pad(_SCALE * vectors, (0, 1), value=1)
+
+    def logits(self, inputs: Tensor) -> Tensor:
+        return inputs @ self.head.T
+
+    def head_penalty(self) -> Tensor:
+        return self._decay * self.head[:, :-1].square().sum(1).mean()
+
+    def loss(self, vectors: Tensor, targets: Tensor, groups: Tensor | None = None) -> Tensor:
+        logits = self.logits(self.inputs(vectors))
+        return functional.binary_cross_entropy_with_logits(logits, targets.float()) + self.head_penalty()
+
+
+class PrototypeModel(Classifier):
     """Each label has `slots` places for precedent prototypes and, last, one for its provision prototype."""
 
     present: Tensor
@@ -43,7 +97,7 @@ class PrototypeModel(nn.Module):
         self.present[labels, slots] = True
         self.groups[labels, slots] = groups
 
-    def distances(self, vectors: Tensor, groups: Tensor | None = None) -> Tensor:
+    def inputs(self, vectors: Tensor, groups: Tensor | None = None) -> Tensor:
         """Squared distances, text by label by slot.
 
         An empty slot is far away, and so is a prototype from the text's own case: matching it would teach nothing.
@@ -55,18 +109,19 @@ class PrototypeModel(nn.Module):
         distances = near.new_full((len(vectors), self.present.numel()), _FAR)
         return distances.index_copy(1, self.present.flatten().nonzero()[:, 0], near).view(-1, *self.shape)
 
-    def logits(self, distances: Tensor) -> Tensor:
+    def logits(self, inputs: Tensor) -> Tensor:
+        distances = inputs
         if self.settings.dense_head:
             return (similarity(distances) * (distances < _FAR)).flatten(1) @ self.head.T
         nearest = distances.amin(2)
         provision = torch.where(distances[..., -1] < _FAR, distances[..., -1], nearest)
         # Close to 0 the similarity soars, and one stock phrase would swamp a batch.
-        inputs = [similarity(d.clamp(min=0.1)) for d in (nearest, provision)]
-        inputs += [self.present.sum(1).log().expand_as(nearest), torch.ones_like(nearest)]
-        return 10 * torch.stack(inputs, dim=-1) @ self.head
+        evidence = [similarity(d.clamp(min=0.1)) for d in (nearest, provision)]
+        evidence += [self.present.sum(1).log().expand_as(nearest), torch.ones_like(nearest)]
+        return _SCALE * torch.stack(evidence, dim=-1) @ self.head
 
     def loss_terms(self, vectors: Tensor, targets: Tensor, groups: Tensor | None = None) -> dict[str, Tensor]:
-        distances = self.distances(vectors, groups)
+        distances = self.inputs(vectors, groups)
         logits = self.logits(distances)
         nearest_precedent = distances[..., :-1].amin(2)
         reachable = targets & (distances.amin(2) < _FAR)
@@ -96,8 +151,8 @@ class PrototypeModel(nn.Module):
         others = 1 - self.own
         return (self.head * others).abs().sum() / others.sum().clamp(min=1)
 
-    def predictions(self, logits: Tensor) -> Tensor:
-        return logits > 0 if self.settings.dense_head else logits == logits.amax(1, keepdim=True)
+    def head_penalty(self) -> Tensor:
+        return self.settings.loss.sparsity * self.off_label_weight()
 
     def _diversity(self, labels: Tensor) -> Tensor:
         """How far pairs of one label's prototypes exceed the greatest cosine allowed."""

@@ -1,44 +1,78 @@
-"""The settings of a citation training run. docs/method.md says where each value comes from."""
+"""What every run can be told, and the citation model's settings. docs/training.md lists them all."""
 
-from dataclasses import dataclass, field
-from typing import Literal
+from dataclasses import field
+from os import PathLike
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import BeforeValidator, ConfigDict, Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
+from pydantic.dataclasses import dataclass
+
+from pincite.corpus.passages import CONTEXT_SENTENCES
+from pincite.errors import InputError
+
+STRICT = ConfigDict(extra="forbid", allow_inf_nan=False)
+STARTER_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
+
+Files = Annotated[tuple[Path, ...], BeforeValidator(lambda own: [own] if isinstance(own, str | PathLike) else own)]
+SomeFiles = Annotated[Files, Field(min_length=1)]
+Seed = Annotated[int, Field(ge=0, lt=2**32)]
+Window = Annotated[int, Field(ge=16)]
+Cosine = Annotated[float, Field(ge=-1, le=1)]
 
 
-@dataclass(frozen=True)
-class LossWeights:
-    cluster: float = 0.10
-    separation: float = 0.05
-    diversity: float = 0.05
-    provision: float = 0.10
-    sparsity: float = 0.05
-
-
-@dataclass(frozen=True)
-class Settings:
-    encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
-    """A Hugging Face name or a folder."""
+@dataclass(frozen=True, kw_only=True, config=STRICT)
+class RunSettings:
     device: Literal["auto", "cpu", "cuda"] = "auto"
-    top_labels: int | None = None
+    seed: Seed = 0
+    checkpoint_seconds: NonNegativeFloat = 120
+
+
+@dataclass(frozen=True, config=STRICT)
+class LossWeights:
+    cluster: NonNegativeFloat = 0.10
+    separation: NonNegativeFloat = 0.05
+    diversity: NonNegativeFloat = 0.05
+    provision: NonNegativeFloat = 0.10
+    sparsity: NonNegativeFloat = 0.05
+    decay: NonNegativeFloat = 1e-4
+    """On the weights of plain fine-tuning's head."""
+
+
+@dataclass(frozen=True, kw_only=True, config=STRICT)
+class Settings(RunSettings):
+    encoder: str = STARTER_ENCODER
+    """A Hugging Face name or a folder."""
+    top_labels: Annotated[int, Field(ge=2)] | None = None
     """Keep only this many of the most cited sections, and use the paper's dense head."""
     labels: tuple[str, ...] = ()
     """Keep only these sections, and use the paper's dense head."""
-    epochs: int = 2
-    tuned_layers: int = 2
-    rank: int = 48
-    window: int = 256
-    dimensions: int = 256
-    batch_size: int = 32
-    learning_rate: float = 1e-3
-    rounds_an_epoch: int = 3
-    """How often in an epoch the prototypes are clustered again and a checkpoint is scored."""
-    clusters: int = 5
-    shipped_clusters: int = 120
+    prototypes: Literal["both", "precedent", "none"] = "both"
+    """Which kinds the encoder is tuned under. "none" is plain fine-tuning, with a linear head."""
+    context: Annotated[int, Field(ge=0, le=10)] = CONTEXT_SENTENCES
+    epochs: NonNegativeInt = 2
+    tuned_layers: NonNegativeInt = 2
+    rank: PositiveInt = 48
+    window: Window = 256
+    dimensions: PositiveInt = 256
+    batch_size: PositiveInt = 32
+    """Over all processes together."""
+    learning_rate: PositiveFloat = 1e-3
+    rounds_an_epoch: PositiveFloat = 3
+    """How often in an epoch the prototypes are clustered again and the model is scored."""
+    clusters: PositiveInt = 5
+    shipped_clusters: PositiveInt = 120
     """A pack keeps more prototypes than training uses, so that it can show a case near to the user's facts."""
-    cases_a_section: int = 400
-    least_projection_cosine: float = 0.5
-    greatest_pair_cosine: float = 0.3
+    cases_a_section: PositiveInt = 400
+    most_precedents: PositiveInt = 20_000
+    """How many passages are held in memory, to find prototypes among. The rest are read from disk."""
+    least_projection_cosine: Cosine = 0.5
+    greatest_pair_cosine: Cosine = 0.3
     loss: LossWeights = field(default_factory=LossWeights)
-    seed: int = 0
+
+    def __post_init__(self) -> None:
+        if self.prototypes == "none" and not self.dense_head:
+            raise InputError("Plain fine-tuning has a weight for each section, so it needs top_labels or labels.")
 
     @property
     def dense_head(self) -> bool:

@@ -1,27 +1,25 @@
-"""Fine-tune the encoder under the prototype model, keeping the checkpoint with the best macro-F1."""
+"""Fine-tune the encoder under the prototype model, keeping the weights with the best macro-F1."""
 
-import hashlib
-import json
-from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
 from math import ceil
 
 import numpy as np
 import torch
-from safetensors.torch import load_file, save_file
-from torch import Tensor
-from torch.nn.functional import binary_cross_entropy_with_logits
+from torch import Tensor, nn
+from torch.nn.utils import parameters_to_vector
 
-from pincite.folders import new_folder
-from pincite.progress import Progress
-from pincite.training.encoder import TunableEncoder, mixed_precision
+from pincite.training.encoder import TunableEncoder
 from pincite.training.examples import Examples
-from pincite.training.model import PrototypeModel, macro_f1
+from pincite.training.loop import Learner
+from pincite.training.model import PlainModel, PrototypeModel, macro_f1
 from pincite.training.prototypes import UNMATCHED, cluster
+from pincite.training.run import Run
 from pincite.training.settings import Settings
+from pincite.training.team import mixed_precision
 
 _HEAD_ROWS = 8000
-_HEAD_STEPS = 200
 
 
 @dataclass(frozen=True)
@@ -33,158 +31,138 @@ class Checkpoint:
     """The share of dev passages whose best label is right."""
 
 
-def tune(encoder: TunableEncoder, examples: Examples, settings: Settings, progress: Progress) -> list[Checkpoint]:
-    """Tune the encoder in place. The result is kept, so a run that fails later does not tune again."""
-    tuning = _Tuning(encoder, examples, settings, progress)
-    recipe = repr((settings, tuning.texts, tuning.labels, tuning.dev_texts, tuning.dev_labels))
-    kept = encoder.cache_file.with_suffix(f".{hashlib.sha256(recipe.encode()).hexdigest()[:16]}")
-    if not kept.exists():
-        history = tuning.run()
-        with new_folder(kept) as draft:
-            save_file(encoder.trained_state(), draft / "weights.safetensors")
-            (draft / "history.json").write_text(json.dumps([asdict(checkpoint) for checkpoint in history]))
-    encoder.load_state_dict(load_file(kept / "weights.safetensors"), strict=False)
-    return [Checkpoint(**fields) for fields in json.loads((kept / "history.json").read_text())]
+class Tuning(Learner[np.ndarray]):
+    """Rows are the precedents, then other texts, then provisions, and last the passages that stay on disk."""
 
+    warm_up = 0.04
 
-class _Tuning:
-    def __init__(self, encoder: TunableEncoder, examples: Examples, settings: Settings, progress: Progress) -> None:
-        self.encoder, self.settings, self.progress = encoder, settings, progress
-        self.random = np.random.default_rng(settings.seed)
-        self.device = encoder.projection.weight.device
+    def __init__(self, encoder: TunableEncoder, examples: Examples, settings: Settings, run: Run) -> None:
         others = examples.patterns + examples.negatives
-        texts = [item.passage.text for item in examples.encoded] + [row.text for row in others]
-        self.precedent_rows = range(len(examples.encoded))
-        self.pattern_rows = range(len(examples.encoded), len(texts))
-        self.provision_rows = range(len(texts), len(texts) + len(examples.sections))
-        self.texts = [encoder.windows.of(text) for text in texts + [row.opening for row in examples.sections]]
-        self.labels = examples.numbered(
-            [item.passage.labels for item in examples.encoded]
-            + [row.labels for row in others]
-            + [[row.id] for row in examples.sections]
-        )
+        rows = [*examples.precedents, *others]
+        texts = [row.text for row in rows] + [section.opening for section in examples.sections]
+        count = len(texts) + len(examples.streamed)
+        batches_an_epoch = ceil(count / settings.batch_size)
+        super().__init__(run, settings, settings.epochs * batches_an_epoch)
+        self.encoder, self._examples, self._settings = encoder, examples, settings
+        self._texts, self._count, self._batches_an_epoch = texts, count, batches_an_epoch
+        self._labels = examples.numbered([row.labels for row in rows] + [[row.id] for row in examples.sections])
+        self._precedent_rows = slice(0, len(examples.precedents))
+        self._pattern_rows = slice(len(examples.precedents), len(rows))
+        self._provision_rows = slice(len(rows), len(texts))
         # Passages of one case share a group; every other text is alone in its own.
-        first_rows: dict[str, int] = {}
-        cases = [first_rows.setdefault(item.case.case_id, row) for row, item in enumerate(examples.encoded)]
-        self.groups = torch.tensor(cases + list(range(len(cases), len(self.texts))), device=self.device)
-        self.dev_texts = [encoder.windows.of(row.text) for row in examples.dev]
-        self.dev_labels = examples.numbered(row.labels for row in examples.dev)
+        self._groups = UNMATCHED - 1 - np.arange(len(texts))
+        self._groups[self._precedent_rows] = [item.decision for item in examples.precedents]
+        shape = (len(examples.sections), encoder.projection.out_features)
         slots = settings.clusters * (2 if examples.patterns else 1)
-        self.model = PrototypeModel(len(examples.sections), slots, encoder.projection.out_features, settings)
-        self.model.to(self.device)
-
-    def run(self) -> list[Checkpoint]:
-        settings = self.settings
+        self.model = (
+            PlainModel(*shape, settings)
+            if settings.prototypes == "none"
+            else PrototypeModel(shape[0], slots, shape[1], settings)
+        )
+        self._rounds = [*range(0, self.steps, ceil(batches_an_epoch / settings.rounds_an_epoch)), self.steps]
         # Each text's latest pooled vector, which spares a second pass over the corpus before clustering.
-        self.bank = self.encoder.pool_all(self.texts, self.progress, "Encoding the training text")
-        self.encoder.start_projection(self.bank, self.labels)
-        adapter = [weight for weight in self.encoder.model.parameters() if weight.requires_grad]
-        rate = settings.learning_rate
-        optimiser = torch.optim.AdamW(
-            [
-                {"params": adapter, "lr": rate},
-                {"params": self.encoder.projection.parameters(), "lr": rate / 5},
-                {"params": [self.model.head], "lr": rate * 3},
-                {"params": [self.model.prototypes], "lr": rate / 3},
-            ],
-            weight_decay=0,
-            fused=True,
-        )
-        batches_an_epoch = ceil(len(self.texts) / settings.batch_size)
-        steps = settings.epochs * batches_an_epoch
-        steps_a_round = ceil(batches_an_epoch / settings.rounds_an_epoch)
-        schedule = torch.optim.lr_scheduler.LambdaLR(
-            optimiser, lambda step: min((step + 1) / (1 + 0.04 * steps), 1 - step / (steps + 1))
-        )
-        scaler = torch.amp.GradScaler(self.device.type, enabled=self.device.type == "cuda")
-        batches = (
-            batch
-            for _ in range(settings.epochs)
-            for batch in np.array_split(self.random.permutation(len(self.texts)), batches_an_epoch)
-        )
-        self._renew_prototypes()
-        history, best, losses = [self._score(0, None)], self.encoder.trained_state(), []
-        for step, rows in enumerate(batches, start=1):
-            loss = self._loss(rows.tolist())
-            optimiser.zero_grad()
-            scaler.scale(loss).backward()
-            scaler.unscale_(optimiser)
-            torch.nn.utils.clip_grad_norm_(self.encoder.parameters(), 1.0)
-            scaler.step(optimiser)
-            scaler.update()
-            schedule.step()
-            losses.append(loss.item())
-            self.progress("Fine-tuning", step, steps)
-            if step % steps_a_round == 0 or step == steps:
-                self._renew_prototypes()
-                checkpoint = self._score(step / batches_an_epoch, float(np.mean(losses)))
-                # Validation loss misleads here, so macro-F1 chooses.
-                if checkpoint.macro_f1 >= max(earlier.macro_f1 for earlier in history):
-                    best = self.encoder.trained_state()
-                history.append(checkpoint)
-                losses = []
-        self.encoder.load_state_dict(best, strict=False)
-        return history
+        self.bank = nn.Buffer(torch.zeros(len(texts), encoder.width))
+        self.dev_scores = nn.Buffer(torch.zeros(len(self._rounds), 2))
+        self.best = nn.Buffer(parameters_to_vector(self._kept()).detach())
 
-    def _loss(self, rows: list[int]) -> Tensor:
-        with mixed_precision(self.device):
-            pooled = self.encoder.pool([self.texts[row] for row in rows])
-        self.bank[rows] = pooled.detach()
-        targets = self._targets([self.labels[row] for row in rows])
-        return self.model.loss(self.encoder.project(pooled), targets, self.groups[rows])
+    def tune(self) -> list[Checkpoint]:
+        self.fit()
+        with torch.no_grad():
+            kept = self._kept()
+            for tensor, values in zip(kept, self.best.split([tensor.numel() for tensor in kept]), strict=True):
+                tensor.copy_(values.view_as(tensor))
+        means = [float(self.losses[start:end].mean()) for start, end in pairwise(self._rounds)]
+        return [
+            Checkpoint(round(done / self._batches_an_epoch, 2), loss, *scores)
+            for done, loss, scores in zip(self._rounds, [None, *means], self.dev_scores.tolist(), strict=True)
+        ]
 
-    def _targets(self, labels: Sequence[Sequence[int]]) -> Tensor:
-        targets = torch.zeros(len(labels), len(self.provision_rows), dtype=torch.bool)
+    def optimiser(self) -> torch.optim.Optimizer:
+        rate = self._settings.learning_rate
+        groups = [
+            {"params": [weight for weight in self.encoder.model.parameters() if weight.requires_grad], "lr": rate},
+            {"params": self.encoder.projection.parameters(), "lr": rate / 5},
+            {"params": [self.model.head], "lr": rate * 3},
+            {"params": [weight for weight in self.model.parameters() if weight is not self.model.head], "lr": rate / 3},
+        ]
+        return torch.optim.AdamW(groups, weight_decay=0, fused=True)
+
+    def batches(self) -> Iterator[np.ndarray]:
+        random = np.random.default_rng(self._settings.seed)
+        for _ in range(self._settings.epochs):
+            yield from map(np.sort, np.array_split(random.permutation(self._count), self._batches_an_epoch))
+
+    def loss(self, batch: np.ndarray) -> Tensor:
+        held = batch[batch < len(self._texts)]
+        read = self._examples.store.cited(self._examples.streamed[batch[len(held) :] - len(self._texts)])
+        texts = [self._texts[row] for row in held] + [item.text for item in read]
+        labels = [self._labels[row] for row in held] + self._examples.numbered(item.labels for item in read)
+        groups = torch.tensor([*self._groups[held], *(item.decision for item in read)], device=self.bank.device)
+        with mixed_precision(self.bank.device):
+            # Some terms of the loss are not means over passages, so every process takes it over the whole batch.
+            pooled = self.run.team.gather(texts, self.encoder.pool)
+        self.bank[held] = pooled[: len(held)].detach()
+        return self.model.loss(self.encoder.project(pooled), self.targets(labels), groups)
+
+    def clipped(self) -> list[nn.Parameter]:
+        return list(self.encoder.parameters())
+
+    def reached(self, done: int) -> None:
+        if done == 0:
+            self.bank.copy_(self.encoder.pool_together(self._texts, self.run, "Encoding the training text"))
+            self.encoder.start_projection(self.bank, self._labels)
+            self.run.team.agree(self.encoder.projection.parameters())
+        if done in self._rounds:
+            self._renew(np.random.default_rng([self._settings.seed, done]))
+            self._score(self._rounds.index(done))
+
+    def targets(self, labels: Sequence[Sequence[int]]) -> Tensor:
+        targets = torch.zeros(len(labels), len(self._examples.sections), dtype=torch.bool)
         for row, numbers in enumerate(labels):
             targets[row, list(numbers)] = True
-        return targets.to(self.device)
+        return targets.to(self.bank.device)
 
-    def _renew_prototypes(self) -> None:
-        self._place_prototypes()
-        if self.settings.dense_head:
-            self._fit_dense_head()
+    @torch.no_grad()
+    def logits(self, texts: Sequence[str]) -> Tensor:
+        vectors = self.encoder.project(self.encoder.pool_together(texts, self.run, "Scoring"))
+        return torch.cat([self.model.logits(self.model.inputs(part)) for part in vectors.split(256)])
 
-    def _fit_dense_head(self) -> None:
+    def _kept(self) -> list[Tensor]:
+        return [*(own for own in self.encoder.parameters() if own.requires_grad), *self.model.state_dict().values()]
+
+    def _renew(self, random: np.random.Generator) -> None:
         """The dense head has a weight for each prototype, so new prototypes need it fitted again."""
-        rows = self.random.permutation(self.provision_rows.start)[:_HEAD_ROWS].tolist()
         with torch.no_grad():
-            distances = self.model.distances(self.encoder.project(self.bank[rows]), self.groups[rows])
-        targets = self._targets([self.labels[row] for row in rows]).float()
-        optimiser = torch.optim.LBFGS([self.model.head], max_iter=_HEAD_STEPS, line_search_fn="strong_wolfe")
+            vectors = self.encoder.project(self.bank)
+        if isinstance(self.model, PrototypeModel):
+            self.model.place(*(torch.tensor(own, device=vectors.device) for own in self._discover(vectors, random)))
+        if self._settings.dense_head:
+            rows = random.permutation(self._provision_rows.start)[:_HEAD_ROWS]
+            targets = self.targets([self._labels[row] for row in rows])
+            self.model.fit_head(vectors[rows], targets, torch.tensor(self._groups[rows], device=vectors.device))
+        self.run.team.agree(self.model.state_dict().values())
 
-        def loss() -> Tensor:
-            optimiser.zero_grad()
-            value = binary_cross_entropy_with_logits(self.model.logits(distances), targets)
-            value = value + self.settings.loss.sparsity * self.model.off_label_weight()
-            value.backward()
-            return value
-
-        optimiser.step(loss)
-
-    @torch.no_grad()
-    def _place_prototypes(self) -> None:
-        settings = self.settings
-        vectors, groups = self.encoder.project(self.bank).cpu().numpy(), self.groups.cpu().numpy()
-        kinds = [
-            (self.precedent_rows, 0),
-            (self.pattern_rows, settings.clusters),
-            (self.provision_rows, self.model.shape[1] - 1),
-        ]
-        columns = []
+    def _discover(self, vectors: Tensor, random: np.random.Generator) -> Iterator[np.ndarray]:
+        """The prototypes' vectors, labels, slots and groups."""
+        settings, columns = self._settings, []
+        kinds = [(self._precedent_rows, 0), (self._pattern_rows, settings.clusters)]
+        kinds += [(self._provision_rows, -1)] * (settings.prototypes == "both")
         for rows, first_slot in kinds:
-            part = slice(rows.start, rows.stop)
-            found = cluster(
-                vectors[part], self.labels[part], settings.clusters, settings.least_projection_cosine, self.random
-            )
+            own = vectors[rows].cpu().numpy()
+            found = cluster(own, self._labels[rows], settings.clusters, settings.least_projection_cosine, random)
             slots = first_slot + np.arange(len(found.sections)) - np.searchsorted(found.sections, found.sections)
-            sources = np.where(found.sources == UNMATCHED, UNMATCHED, groups[rows.start + found.sources])
-            columns.append((found.vectors, found.sections, slots, sources))
-        self.model.place(*(torch.tensor(np.concatenate(c), device=self.device) for c in zip(*columns, strict=True)))
+            groups = np.where(found.sources == UNMATCHED, UNMATCHED, self._groups[rows.start + found.sources])
+            columns.append((found.vectors, found.sections, slots, groups))
+        return map(np.concatenate, zip(*columns, strict=True))
 
     @torch.no_grad()
-    def _score(self, epoch: float, loss: float | None) -> Checkpoint:
-        vectors = self.encoder.project(self.encoder.pool_all(self.dev_texts))
-        logits = torch.cat([self.model.logits(self.model.distances(part)) for part in vectors.split(256)])
-        targets = self._targets(self.dev_labels)
+    def _score(self, number: int) -> None:
+        dev = self._examples.dev
+        logits = self.logits([row.text for row in dev])
+        targets = self.targets(self._examples.numbered(row.labels for row in dev))
         accuracy = float(targets.gather(1, logits.argmax(1, keepdim=True)).float().mean())
-        return Checkpoint(round(epoch, 2), loss, macro_f1(self.model.predictions(logits), targets), accuracy)
+        predicted = logits > 0 if self._settings.dense_head else logits == logits.amax(1, keepdim=True)
+        self.dev_scores[number] = torch.tensor([macro_f1(predicted, targets), accuracy])
+        # Validation loss misleads here, so macro-F1 chooses.
+        if self.dev_scores[number, 0] >= self.dev_scores[:, 0].max():
+            self.best.copy_(parameters_to_vector(self._kept()))

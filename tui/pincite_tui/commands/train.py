@@ -1,5 +1,6 @@
 """`pincite train`"""
 
+import tomllib
 from enum import StrEnum
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -8,23 +9,14 @@ from typing import Annotated, Any
 from typer import Argument, Option, Typer
 
 from pincite import InputError
-from pincite.pack.manifest import Manifest
 from pincite.places import marks_path
+from pincite_tui.commands.options import Device
 from pincite_tui.terminal import progress_bar, show_json, tell
 
-commands = Typer(help="Train a model of your own (needs the 'train' extra).", no_args_is_help=True)
-
-
-class TrainingDevice(StrEnum):
-    auto = "auto"
-    cpu = "cpu"
-    cuda = "cuda"
-
-
-class Form(StrEnum):
-    loss = "loss"
-    probability = "probability"
-    cosine = "cosine"
+commands = Typer(
+    help="Train a model of your own (needs the 'train' extra). After a kill, repeat the command to resume.",
+    no_args_is_help=True,
+)
 
 
 class Target(StrEnum):
@@ -33,160 +25,158 @@ class Target(StrEnum):
     own_explanations = "own-explanations"
 
 
-Weight = Annotated[float | None, Option(min=0, help="This regulariser's weight; 0 switches it off.")]
+Out = Annotated[Path, Option(help="A new folder for the run.")]
+Config = Annotated[str | None, Option(help="A TOML recipe, or one of Pincite's: legal-bert, papers.")]
+Sets = Annotated[
+    list[str] | None, Option("--set", metavar="NAME=VALUE", help="Any setting of a recipe; see docs/training.md.")
+]
+Encoder = Annotated[str | None, Option(help="A Hugging Face name or a folder [default: MiniLM-L6].")]
+Epochs = Annotated[int | None, Option(help="Passes over the data.")]
+TrainingDevice = Annotated[Device | None, Option(help="[default: auto, which takes a GPU if there is one]")]
+Seed = Annotated[int | None, Option(help="The same seed repeats a run [default: 0].")]
 
 
 @commands.command()
 def citations(
-    opinions: Annotated[list[Path], Argument(help="Files in the opinions format.")],
-    provisions: Annotated[Path, Option(help="The Code, in the provisions format.")],
-    out: Annotated[Path, Option(help="A new folder for the run.")],
+    out: Out,
+    opinions: Annotated[list[Path] | None, Argument(help="Files in the opinions format.")] = None,
+    provisions: Annotated[Path | None, Option(help="The Code, in the provisions format.")] = None,
     dev: Annotated[
         Path | None, Option(help="Opinions or labelled passages to choose on [default: one case in ten].")
     ] = None,
     patterns: Annotated[
         list[Path] | None, Option(help="Labelled fact patterns [default: Pincite's model-written ones].")
     ] = None,
-    encoder: Annotated[str | None, Option(help="A Hugging Face name or a folder [default: MiniLM-L6].")] = None,
-    top_labels: Annotated[
-        int | None, Option(min=2, help="Keep only the most cited sections, with a dense head.")
-    ] = None,
-    epochs: Annotated[int | None, Option(min=0, help="0 leaves the encoder frozen [default: 2].")] = None,
-    tuned_layers: Annotated[int | None, Option(min=0, help="Top layers that get an adapter [default: 2].")] = None,
-    seed: Annotated[int, Option(min=0)] = 0,
-    device: TrainingDevice = TrainingDevice.auto,
+    encoder: Encoder = None,
+    top_labels: Annotated[int | None, Option(help="Keep only the most cited sections, with a dense head.")] = None,
+    config: Config = None,
+    sets: Sets = None,
+    epochs: Epochs = None,
+    seed: Seed = None,
+    device: TrainingDevice = None,
 ) -> None:
     """Train the citation model. `pincite export` then makes a pack of the run."""
-    from pincite.training import Settings, Sources, train_citations
-
-    sources = Sources(opinions, provisions, dev, patterns, ()) if patterns else Sources(opinions, provisions, dev)
-    settings = Settings(
-        encoder=encoder or Settings.encoder,
-        device=device.value,
-        top_labels=top_labels,
-        epochs=Settings.epochs if epochs is None else epochs,
-        tuned_layers=Settings.tuned_layers if tuned_layers is None else tuned_layers,
-        seed=seed,
-    )
-    with progress_bar() as progress:
-        _finish(train_citations(sources, out, settings, progress), out)
+    own = {"opinions": opinions, "provisions": provisions, "dev": dev, "patterns": patterns, "top_labels": top_labels}
+    if _train("citations", out, config, sets, own, encoder=encoder, epochs=epochs, seed=seed, device=device):
+        tell(f"Next: pincite export {out} --out PACK")
 
 
 @commands.command()
 def rationales(
-    cases: Annotated[list[Path], Argument(help="ecthr_cases files or their zip, or HUDOC judgments or their folder.")],
-    convention: Annotated[Path, Option(help="The Convention, in the provisions format.")],
-    out: Annotated[Path, Option(help="A new folder for the run.")],
+    out: Out,
+    cases: Annotated[
+        list[Path] | None, Argument(help="ecthr_cases files or their zip, or HUDOC judgments or their folder.")
+    ] = None,
+    convention: Annotated[Path | None, Option(help="The Convention, in the provisions format.")] = None,
     dev: Annotated[Path | None, Option(help="Cases to choose on [default: the zip's, or one in six].")] = None,
-    encoder: Annotated[str | None, Option(help="A Hugging Face name or a folder [default: MiniLM-L6].")] = None,
+    encoder: Encoder = None,
     read_all: Annotated[bool, Option("--all", help="HierBERT-ALL: read every paragraph, with no mask.")] = False,
-    open_context: Annotated[
-        bool, Option("--open-context", help="As in the paper, let unselected paragraphs colour the selected.")
-    ] = False,
-    sparsity: Weight = None,
-    continuity: Weight = None,
-    comprehensiveness: Weight = None,
-    singularity: Weight = None,
-    silver: Weight = None,
-    form: Annotated[Form | None, Option(help="What comprehensiveness and singularity compare.")] = None,
-    epochs: Annotated[int | None, Option(min=1)] = None,
-    seed: Annotated[int, Option(min=0)] = 0,
-    device: TrainingDevice = TrainingDevice.auto,
+    config: Config = None,
+    sets: Sets = None,
+    epochs: Epochs = None,
+    seed: Seed = None,
+    device: TrainingDevice = None,
 ) -> None:
     """Train the Convention model, which selects the paragraphs behind its prediction."""
-    from pincite.training import RationaleSettings, RationaleSources, Regularisers, train_rationales
-
-    weights = _given(
-        sparsity=sparsity,
-        continuity=continuity,
-        comprehensiveness=comprehensiveness,
-        singularity=singularity,
-        silver=silver,
-        form=form and form.value,
-    )
-    settings = RationaleSettings(
-        device=device.value,
-        architecture="all" if read_all else "ha",
-        sealed=not open_context,
-        regularisers=Regularisers(**weights),
-        **_given(encoder=encoder, epochs=epochs, seed=seed),
-    )
-    with progress_bar() as progress:
-        _finish(train_rationales(RationaleSources(cases, convention, dev), out, settings, progress), out)
+    own = {"cases": cases, "convention": convention, "dev": dev, "architecture": "all" if read_all else None}
+    if _train("rationales", out, config, sets, own, encoder=encoder, epochs=epochs, seed=seed, device=device):
+        tell(f"Next: pincite export {out} --out PACK")
 
 
 @commands.command()
 def entailment(
-    out: Annotated[Path, Option(help="A new folder for the run.")],
-    files: Annotated[
+    out: Out,
+    conditions: Annotated[
         list[Path] | None, Argument(help="Judged conditions, or a ContractNLI file, beside the model-written ones.")
     ] = None,
     model: Annotated[str | None, Option(help="An entailment model [default: nli-deberta-v3-small].")] = None,
     leave_out: Annotated[list[str] | None, Option(help="A ContractNLI hypothesis to keep from training.")] = None,
     start: Annotated[Path | None, Option(help="A run to go on from.")] = None,
-    no_echoes: Annotated[bool, Option("--no-echoes", help="Make no sentences from the conditions' words.")] = False,
-    epochs: Annotated[int | None, Option(min=0)] = None,
-    seed: Annotated[int, Option(min=0)] = 0,
-    device: TrainingDevice = TrainingDevice.auto,
+    config: Config = None,
+    sets: Sets = None,
+    epochs: Epochs = None,
+    seed: Seed = None,
+    device: TrainingDevice = None,
 ) -> None:
     """Train the built-in reasoner's entailment model."""
-    from pincite.training import EntailmentSettings, train_entailment
-    from pincite.training.reasoning.entailment import MODEL_WRITTEN
-
-    given = _given(model=model, epochs=epochs, seed=seed, echoes=not no_echoes, start=start and str(start))
-    settings = EntailmentSettings(device=device.value, left_out=tuple(leave_out or ()), **given)
-    with progress_bar() as progress:
-        show_json(train_entailment([*MODEL_WRITTEN, *(files or ())], out, settings, progress).scores)
-    tell(f"Next: pincite export us --reasoner {out} --out PACK")
+    own = {"conditions": conditions, "model": model, "left_out": leave_out, "start": start}
+    if _train("entailment", out, config, sets, own, epochs=epochs, seed=seed, device=device):
+        tell(f"Next: pincite export us --reasoner {out} --out PACK")
 
 
 @commands.command()
 def reasoner(
-    files: Annotated[list[Path], Argument(help="Labelled problems, in any format that `evaluate` reads.")],
-    out: Annotated[Path, Option(help="A new folder for the model.")],
-    target: Annotated[Target, Option(help="What it learns to write.")] = Target.labels,
+    out: Out,
+    problems: Annotated[list[Path] | None, Argument(help="Problems, in any format that `evaluate` reads.")] = None,
+    target: Annotated[Target | None, Option(help="What it learns to write [default: labels].")] = None,
     model: Annotated[str | None, Option(help="A language model [default: flan-t5-small].")] = None,
-    embedder: Annotated[str | None, Option(help="Chooses pseudo-explanations [default: all-mpnet-base-v2].")] = None,
-    no_instruction: Annotated[bool, Option("--no-instruction", help="Leave the instruction out.")] = False,
-    epochs: Annotated[int | None, Option(min=1)] = None,
-    seed: Annotated[int, Option(min=0)] = 0,
+    config: Config = None,
+    sets: Sets = None,
+    epochs: Epochs = None,
+    seed: Seed = None,
+    device: TrainingDevice = None,
 ) -> None:
     """Fine-tune a language model to answer reasoning problems."""
-    from pincite.training import ReasonerSettings, train_reasoner
-
-    given = _given(model=model, embedder=embedder, epochs=epochs, seed=seed, target=target.value)
-    with progress_bar() as progress:
-        show_json(train_reasoner(files, out, ReasonerSettings(instruction=not no_instruction, **given), progress))
-    tell(f"Use it with: --model {out} --approach {'no-instruction' if no_instruction else 'zero-shot'}")
+    own = {"problems": problems, "target": target, "model": model}
+    if _train("reasoner", out, config, sets, own, epochs=epochs, seed=seed, device=device):
+        tell(f"Use it with: --model {out} --approach zero-shot (or no-instruction, if it was trained without one)")
 
 
 @commands.command()
 def aligner(
-    files: Annotated[list[Path] | None, Argument(help="Files of marks [default: those saved from the app].")] = None,
+    marks: Annotated[list[Path] | None, Argument(help="Files of marks [default: those saved from the app].")] = None,
     out: Annotated[Path | None, Option(help="A new folder for the aligner.")] = None,
     use: Annotated[bool, Option("--use", help="Put it to use, if it scores no worse than the present one.")] = False,
     starter: Annotated[bool, Option("--starter", help="Learn from the model-labelled passages alone.")] = False,
     own_only: Annotated[bool, Option("--own-only", help="Leave the model-labelled passages out.")] = False,
-    seed: Annotated[int, Option(min=0)] = 0,
+    config: Config = None,
+    sets: Sets = None,
+    seed: Seed = None,
 ) -> None:
     """Learn which words you mark, and report held-out scores (needs the 'explain' extra)."""
-    if not (files or starter or marks_path().exists()):
-        raise InputError("No marks have been saved. Mark words in the app and save them, or give a file of marks.")
-    from pincite.attribution.aligning import put_to_use, train_aligner
+    if not (marks or starter or config):
+        if not marks_path().exists():
+            raise InputError("No marks have been saved. Mark words in the app and save them, or give a file of marks.")
+        marks = [marks_path()]
+    from pincite.attribution.aligning import put_to_use
 
-    sources = [] if starter else files or [marks_path()]
-    with progress_bar() as progress, TemporaryDirectory() as scratch:
+    with TemporaryDirectory() as scratch:
         folder = out or Path(scratch, "aligner")
-        manifest = train_aligner(sources, folder, with_model_labelled=not own_only, seed=seed, progress=progress)
-        show_json(manifest.scores)
+        own = {"marks": () if starter else marks, "with_model_labelled": False if own_only else None}
+        _train("aligner", folder, config, sets, own, seed=seed)
         tell(f"It is now in use, from {put_to_use(folder)}." if use else "It is not in use. To use it, add --use.")
 
 
-def _given(**settings: object) -> dict[str, Any]:
-    """The rest keep the SDK's defaults, which cannot be read here without importing torch."""
-    return {name: value for name, value in settings.items() if value is not None}
+def _train(
+    kind: str, out: Path, config: str | None, sets: list[str] | None, own: dict[str, Any], **common: object
+) -> bool:
+    """False in every process but the first. What is not given keeps the recipe's value, or else the default."""
+    given = _assigned(sets or []) | {
+        name: str(value) if isinstance(value, StrEnum) else value
+        for name, value in (own | common).items()
+        if value not in (None, [])
+    }
+    from pincite.training.recipes import TRAINERS, read_recipe
+
+    sources, settings = read_recipe(kind, config, given)
+    with progress_bar() as progress:
+        scores = TRAINERS[kind].train(sources, out, settings, progress)
+    if scores:
+        show_json(scores)
+    return bool(scores)
 
 
-def _finish(manifest: Manifest, out: Path) -> None:
-    show_json(manifest.scores)
-    tell(f"Trained on the {manifest.training['device'].upper()}. Next: pincite export {out} --out PACK")
+def _assigned(sets: list[str]) -> dict[str, Any]:
+    """A value is read as TOML, or else is a string: no shell keeps the quotes round one."""
+    values: dict[str, Any] = {}
+    for name, equals, written in (assignment.partition("=") for assignment in sets):
+        if not equals:
+            raise InputError(f"Write --set {name} as NAME=VALUE, such as --set epochs=3.")
+        try:
+            value = tomllib.loads(f"value = {written}")["value"]
+        except (tomllib.TOMLDecodeError, RecursionError):
+            value = written
+        table, _, key = name.strip().partition(".")
+        earlier = values.get(table)
+        values[table] = (earlier if isinstance(earlier, dict) else {}) | {key: value} if key else value
+    return values

@@ -1,13 +1,12 @@
 """Read and encode what the rationale model is trained on. The encoder stays frozen, so this is done once."""
 
-import zlib
 from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import torch
+from pydantic import dataclasses
 
 from pincite.citations.citation import is_convention
 from pincite.corpus.judgments import read_judgments
@@ -19,20 +18,27 @@ from pincite.places import ASSETS
 from pincite.progress import Progress
 from pincite.rationales.paragraphs import Facts
 from pincite.text.terms import Floats, Vocabulary, stem_ids, term_ids
+from pincite.training.cutting import stable_hash
 from pincite.training.encoder import TunableEncoder
+from pincite.training.run import Run
+from pincite.training.settings import STRICT, Files, SomeFiles
 
 _PATTERNS = (*sorted((ASSETS / "training/convention").glob("*.jsonl")), ASSETS / "training/not-federal/not-law.jsonl")
 _FEWEST_EXAMPLES = 8
 _FEWEST_TEXTS_A_TERM = 4
 
 
-@dataclass(frozen=True)
+@dataclasses.dataclass(frozen=True, config=STRICT)
 class RationaleSources:
-    cases: Sequence[Path]
+    cases: SomeFiles
     convention: Path
     dev: Path | None = None
     """Without it: the dev file of an ecthr_cases zip, or one case in six."""
-    patterns: Sequence[Path] = _PATTERNS
+    patterns: Files = _PATTERNS
+
+    @property
+    def files(self) -> list[Path]:
+        return [*self.cases, self.convention, *filter(None, [self.dev]), *self.patterns]
 
 
 @dataclass(frozen=True, repr=False)
@@ -60,7 +66,8 @@ class Corpus:
 Labelled = JudgmentRow | LabelledText
 
 
-def prepare(sources: RationaleSources, encoder: TunableEncoder, progress: Progress) -> Corpus:
+def prepare(sources: RationaleSources, encoder: TunableEncoder, run: Run) -> Corpus:
+    progress = run.progress
     rows = [row for row in read_rows(sources.convention, ProvisionRow) if is_convention(row.id)]
     train, dev = _split(sources, progress)
     counts = Counter(article for row in train for article in _labels(row))
@@ -71,13 +78,14 @@ def prepare(sources: RationaleSources, encoder: TunableEncoder, progress: Progre
     for row in train + dev:
         drafts.append(Draft.of_paragraphs(row.facts if isinstance(row, JudgmentRow) else [row.text]))
         progress("Reading the facts", len(drafts), len(train + dev))
-    tokens = [encoder.windows.of(paragraph.words.text) for draft in drafts for paragraph in draft.paragraphs]
-    pooled = encoder.pool_all(tokens, progress, "Encoding paragraphs")
+    texts = [paragraph.words.text for draft in drafts for paragraph in draft.paragraphs]
+    pooled = encoder.pool_together(texts, run, "Encoding paragraphs")
     ids = [article.id for article in articles]
     truth = np.array([[article in _labels(row) for article in ids] for row in train + dev], dtype=np.float32)
     owners = np.repeat(np.arange(len(drafts)), [len(draft.paragraphs) for draft in drafts])
     labels = [np.flatnonzero(truth[owner]).tolist() for owner in owners[owners < len(train)]]
     encoder.start_projection(pooled[: len(labels)], labels)
+    run.team.agree(encoder.projection.parameters())
     with torch.no_grad():
         vectors = np.split(encoder.project(pooled).cpu().numpy(), np.flatnonzero(np.diff(owners)) + 1)
     vocabulary = _vocabulary(drafts[: len(train)])
@@ -107,7 +115,7 @@ def _split(sources: RationaleSources, progress: Progress) -> tuple[list[Labelled
 
 
 def _held_out(key: str, one_in: int) -> bool:
-    return zlib.crc32(key.encode()) % one_in == 0
+    return stable_hash(key) % one_in == 0
 
 
 def _labels(row: Labelled) -> tuple[str, ...]:

@@ -1,37 +1,39 @@
 """Fit HierBERT to encoded cases."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import field
 from math import ceil
 from typing import Literal
 
 import numpy as np
 import torch
+from pydantic import PositiveFloat, PositiveInt
+from pydantic.dataclasses import dataclass
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
-from pincite.progress import Progress
 from pincite.rationales.paragraphs import stretches
 from pincite.text.terms import Floats
+from pincite.training.loop import Learner
 from pincite.training.rationales.corpus import Example
 from pincite.training.rationales.hierbert import Batch, HierBert, Regularisers, Shape, loss_terms
-from pincite.training.settings import Settings
+from pincite.training.run import Run
+from pincite.training.settings import STARTER_ENCODER, STRICT, RunSettings, Window
 
 
-@dataclass(frozen=True)
-class RationaleSettings:
-    encoder: str = Settings.encoder
-    device: Literal["auto", "cpu", "cuda"] = "auto"
+@dataclass(frozen=True, kw_only=True, config=STRICT)
+class RationaleSettings(RunSettings):
+    encoder: str = STARTER_ENCODER
+    window: Window = 256
     architecture: Literal["ha", "all"] = "ha"
     """HierBERT-HA selects paragraphs; HierBERT-ALL reads them all."""
     sealed: bool = True
     """False lets context from unselected paragraphs into the selected ones, as in the paper."""
     regularisers: Regularisers = field(default_factory=Regularisers)
-    epochs: int = 8
-    batch_size: int = 24
-    learning_rate: float = 2e-3
-    clusters: int = 150
-    seed: int = 0
+    epochs: PositiveInt = 8
+    batch_size: PositiveInt = 24
+    learning_rate: PositiveFloat = 2e-3
+    clusters: PositiveInt = 150
 
 
 class OneStretch(nn.Module):
@@ -51,38 +53,44 @@ class OneStretch(nn.Module):
         return selection.numpy(), keys.numpy()
 
 
-def fit_hierbert(
-    examples: Sequence[Example],
-    word_scores: Sequence[Floats],
-    settings: RationaleSettings,
-    device: torch.device,
-    progress: Progress,
-) -> HierBert:
-    torch.manual_seed(settings.seed)
-    random = np.random.default_rng(settings.seed)
-    inputs = [
-        [torch.tensor(array, device=device) for array in (item.facts.vectors, *item.facts.traits(scores))]
-        for item, scores in zip(examples, word_scores, strict=True)
-    ]
-    vector, own, standing = (tensor.shape[1] for tensor in inputs[0])
-    model = HierBert(Shape(vector, own, standing, len(examples[0].articles), sealed=settings.sealed)).to(device)
-    batches = ceil(len(examples) / settings.batch_size)
-    steps = settings.epochs * batches
-    optimiser = torch.optim.AdamW(model.parameters(), settings.learning_rate, weight_decay=0.1, fused=True)
-    schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda step: min(8 * (step + 1) / steps, 1 - step / steps))
-    sizes = np.array([len(item.facts) for item in examples])
-    for epoch in range(settings.epochs):
-        # Cases of about one length go together, since padding is wasted work.
-        groups = np.array_split(np.argsort(sizes * random.uniform(0.8, 1.2, len(sizes))), batches)
-        for done, group in enumerate(random.permutation(batches), start=epoch * batches + 1):
-            batch = _batch(model, [examples[n] for n in groups[group]], [inputs[n] for n in groups[group]])
-            terms = loss_terms(model, batch, settings.regularisers if settings.architecture == "ha" else None)
-            optimiser.zero_grad()
-            torch.stack(list(terms.values())).sum().backward()
-            optimiser.step()
-            schedule.step()
-            progress("Training", done, steps)
-    return model.cpu().eval()
+class HierBertLearner(Learner[list[int]]):
+    warm_up = 0.125
+
+    def __init__(
+        self, examples: Sequence[Example], word_scores: Sequence[Floats], settings: RationaleSettings, run: Run
+    ) -> None:
+        batches_an_epoch = ceil(len(examples) / settings.batch_size)
+        super().__init__(run, settings, settings.epochs * batches_an_epoch)
+        self._examples, self._settings, self._batches_an_epoch = examples, settings, batches_an_epoch
+        self._inputs = [
+            [torch.tensor(array, device=run.team.device) for array in (item.facts.vectors, *item.facts.traits(scores))]
+            for item, scores in zip(examples, word_scores, strict=True)
+        ]
+        vector, own, standing = (tensor.shape[1] for tensor in self._inputs[0])
+        torch.manual_seed(settings.seed)
+        self.model = HierBert(Shape(vector, own, standing, len(examples[0].articles), sealed=settings.sealed))
+
+    def optimiser(self) -> torch.optim.Optimizer:
+        return torch.optim.AdamW(self.trained(), self._settings.learning_rate, weight_decay=0.1, fused=True)
+
+    def batches(self) -> Iterator[list[int]]:
+        random, count = np.random.default_rng(self._settings.seed), self._batches_an_epoch
+        sizes = np.array([len(item.facts) for item in self._examples])
+        for _ in range(self._settings.epochs):
+            # Cases of about one length go together, since padding is wasted work.
+            groups = np.array_split(np.argsort(sizes * random.uniform(0.8, 1.2, len(sizes))), count)
+            yield from (groups[group].tolist() for group in random.permutation(count))
+
+    def loss(self, batch: list[int]) -> Tensor:
+        return self.run.team.mean(batch, self._mean_loss)
+
+    def clipped(self) -> list[nn.Parameter]:
+        return []
+
+    def _mean_loss(self, places: Sequence[int]) -> Tensor:
+        batch = _batch(self.model, [self._examples[n] for n in places], [self._inputs[n] for n in places])
+        regularisers = self._settings.regularisers if self._settings.architecture == "ha" else None
+        return torch.stack(list(loss_terms(self.model, batch, regularisers).values())).sum()
 
 
 def _batch(model: HierBert, examples: list[Example], inputs: list[list[Tensor]]) -> Batch:

@@ -4,23 +4,26 @@ from dataclasses import dataclass
 from typing import Literal
 
 import torch
+from pydantic import NonNegativeFloat, dataclasses
 from torch import Tensor, nn
 from torch.nn import functional
 
+from pincite.training.settings import STRICT
 
-@dataclass(frozen=True)
+
+@dataclasses.dataclass(frozen=True, config=STRICT)
 class Regularisers:
     """Each is a weight, and 0 switches it off."""
 
-    sparsity: float = 0.1
-    continuity: float = 0.0
-    comprehensiveness: float = 0.1
+    sparsity: NonNegativeFloat = 0.1
+    continuity: NonNegativeFloat = 0.0
+    comprehensiveness: NonNegativeFloat = 0.1
     form: Literal["loss", "probability", "cosine"] = "probability"
     """What comprehensiveness and singularity compare."""
-    singularity: float = 0.1
-    silver: float = 0.5
-    share: float = 0.3
-    margin: float = 0.1
+    singularity: NonNegativeFloat = 0.1
+    silver: NonNegativeFloat = 0.5
+    share: NonNegativeFloat = 0.3
+    margin: NonNegativeFloat = 0.1
 
 
 @dataclass(frozen=True)

@@ -1,109 +1,117 @@
 """`pincite train entailment`: adapt an entailment model to legal conditions and facts."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any, Literal
 
 import numpy as np
 import torch
+from pydantic import NonNegativeInt, PositiveFloat, PositiveInt
+from pydantic.dataclasses import dataclass
 from safetensors.numpy import save_file
 from torch import Tensor
-from transformers import AutoModelForSequenceClassification, AutoTokenizer
+from transformers import AutoModelForSequenceClassification
 
 from pincite.errors import InputError
-from pincite.folders import new_folder, require_vacant
+from pincite.folders import new_folder
 from pincite.pack.manifest import ADAPTER, Manifest
 from pincite.pack.reasoner import ReasonerContents
 from pincite.places import ASSETS
 from pincite.progress import Progress, silent
 from pincite.reasoning.entailment import PROBE_PAIRS
 from pincite.training.adapters import adapter_factors, add_adapter, layer_stack, load_adapter
-from pincite.training.encoder import base_record, mixed_precision, training_device
+from pincite.training.bases import base_record, load_pretrained
+from pincite.training.loop import Learner
 from pincite.training.reasoning.pairs import Pair, learn_finder, read_judged, training_pairs, with_echoes
+from pincite.training.run import Run, running
+from pincite.training.settings import STRICT, Files, RunSettings, Window
+from pincite.training.team import mixed_precision
 
-MODEL_WRITTEN = tuple(sorted((ASSETS / "training/entailment").glob("*.jsonl")))
-
+_MODEL_WRITTEN = tuple(sorted((ASSETS / "training/entailment").glob("*.jsonl")))
 _LABELS = ("entailment", "contradiction", "neutral")
-_TOKENS_A_STEP = 1400
 
 
-@dataclass(frozen=True)
-class EntailmentSettings:
+@dataclass(frozen=True, config=STRICT)
+class EntailmentSources:
+    conditions: Files = ()
+    """Judged conditions, or ContractNLI files."""
+    model_written: Files = _MODEL_WRITTEN
+
+
+@dataclass(frozen=True, kw_only=True, config=STRICT)
+class EntailmentSettings(RunSettings):
     model: str = "cross-encoder/nli-deberta-v3-small"
-    device: Literal["auto", "cpu", "cuda"] = "auto"
-    epochs: int = 2
-    tuned_layers: int = 4
-    rank: int = 16
-    learning_rate: float = 6e-4
-    window: int = 320
+    epochs: NonNegativeInt = 2
+    tuned_layers: NonNegativeInt = 4
+    rank: PositiveInt = 16
+    learning_rate: PositiveFloat = 6e-4
+    tokens_a_step: PositiveInt = 1400
+    window: Window = 320
     echoes: bool = True
     start: str | None = None
     """A run to go on from."""
     left_out: tuple[str, ...] = ()
     """Hypotheses of a ContractNLI file that training must not see."""
-    seed: int = 0
 
 
 def train_entailment(
-    files: Sequence[Path], out: Path, settings: EntailmentSettings, progress: Progress = silent
-) -> Manifest:
-    require_vacant(out)
-    device, random = training_device(settings.device), np.random.default_rng(settings.seed)
-    torch.manual_seed(settings.seed)
-    rows = [row for path in files for row in read_judged(path, settings.left_out)]
-    train = [row for row in rows if not row.is_held_out] or rows
-    finder = learn_finder(train, random)
-    tuner = _Tuner(settings, device)
-    draw = with_echoes if settings.echoes else training_pairs
-    dev = list(draw([row for row in rows if row.is_held_out] or rows, finder, random))
-    before = tuner.accuracy(dev)
-    epochs = [list(tuner.batches(list(draw(train, finder, random)), random)) for _ in range(settings.epochs)]
-    tuner.fit([batch for epoch in epochs for batch in epoch], progress)
-    manifest = Manifest(
-        form="run",
-        model="reasoner",
-        code_as_of=None,
-        base=base_record(settings.model, tuner.model.config, settings.window),
-        training={
-            "settings": asdict(settings) | {"start": settings.start and Path(settings.start).name},
-            "device": device.type,
-            "model_written_conditions": sum(not row.document for row in train),
-            "agreements": len({row.document for row in train} - {""}),
-        },
-        scores={"dev_accuracy_before": round(before, 4), "dev_accuracy": round(tuner.accuracy(dev), 4)},
-    )
-    with new_folder(out) as draft, torch.no_grad():
-        probes = torch.cat([tuner.logits([(*pair, 0)]) for pair in PROBE_PAIRS]).softmax(1).cpu().numpy()
-        ReasonerContents(finder, tuner.order, probes).write(draft)
-        save_file(adapter_factors(tuner.model), draft / ADAPTER)
-        manifest.write(draft)
-    return manifest
+    sources: EntailmentSources, out: Path, settings: EntailmentSettings, progress: Progress = silent
+) -> dict[str, float]:
+    files, random = [*sources.model_written, *sources.conditions], np.random.default_rng(settings.seed)
+    with running(out, files, settings, progress) as run:
+        rows = [row for path in files for row in read_judged(path, settings.left_out)]
+        train = [row for row in rows if not row.is_held_out] or rows
+        finder, draw = learn_finder(train, random), with_echoes if settings.echoes else training_pairs
+        judge = _Judge(settings, run.team.device)
+        dev = list(draw([row for row in rows if row.is_held_out] or rows, finder, random))
+        if not dev:
+            raise InputError("There is no judged sentence to train on.")
+        before = judge.accuracy(dev)
+        epochs = (judge.batches(list(draw(train, finder, random)), random) for _ in range(settings.epochs))
+        _Tuning(judge, [batch for epoch in epochs for batch in epoch], settings, run).fit()
+        if not run.team.leads:
+            return {}
+        manifest = Manifest(
+            form="run",
+            model="reasoner",
+            code_as_of=None,
+            base=judge.base,
+            training=run.record
+            | {
+                "conditions": sum(not row.document for row in train),
+                "agreements": len({row.document for row in train} - {""}),
+                "dev_pairs": len(dev),
+            },
+            scores={"dev_accuracy_before": round(before, 4), "dev_accuracy": round(judge.accuracy(dev), 4)},
+        )
+        with new_folder(out) as draft, torch.no_grad():
+            probes = torch.cat([judge([(*pair, 0)]) for pair in PROBE_PAIRS]).softmax(1).cpu().numpy()
+            ReasonerContents(finder, judge.order, probes).write(draft)
+            save_file(adapter_factors(judge.model), draft / ADAPTER)
+            manifest.write(draft)
+    return manifest.scores
 
 
-class _Tuner:
+class _Judge(torch.nn.Module):
     def __init__(self, settings: EntailmentSettings, device: torch.device) -> None:
-        self._settings, self._device = settings, device
-        try:
-            self.model: Any = AutoModelForSequenceClassification.from_pretrained(settings.model, use_safetensors=True)
-            self._tokenizer = AutoTokenizer.from_pretrained(settings.model)
-        except (OSError, ValueError) as error:
-            raise InputError(f"Cannot load the model '{settings.model}': {error}") from error
+        super().__init__()
+        self._device, self._tokens_a_step = device, settings.tokens_a_step
+        self.model, self._tokenizer = load_pretrained(AutoModelForSequenceClassification, settings.model)
         places = {name.lower(): place for place, name in self.model.config.id2label.items()}
         if not places.keys() >= set(_LABELS):
             raise InputError(f"'{settings.model}' is not an entailment model, with the labels {', '.join(_LABELS)}.")
         self.order = [places[name] for name in _LABELS]
-        stack, layers = layer_stack(self.model, settings.model)
-        frozen = tuple(f"{stack}.{index}." for index in range(max(len(layers) - settings.tuned_layers, 0)))
+        self.base = base_record(settings.model, self.model, self._tokenizer, settings.window)
+        stack, depth = layer_stack(self.model)
+        frozen = tuple(f"{stack}.{index}." for index in range(max(depth - settings.tuned_layers, 0)))
         add_adapter(self.model, settings.rank, lambda name: not name.startswith(frozen))
         if settings.start:
             Manifest.read(Path(settings.start), "reasoner")
             load_adapter(self.model, Path(settings.start))
-        self.model.to(device).eval()  # without dropout, which on a CPU costs as much as the layers
+        self.to(device)
 
-    def logits(self, pairs: Sequence[Pair]) -> Tensor:
+    def forward(self, pairs: Sequence[Pair]) -> Tensor:
         sentences, statements, _ = zip(*pairs, strict=True)
-        options = {"padding": True, "truncation": True, "max_length": self._settings.window, "return_tensors": "pt"}
+        options = {"padding": True, "truncation": True, "max_length": self.base.window, "return_tensors": "pt"}
         logits: Tensor = self.model(**self._tokenizer(sentences, statements, **options).to(self._device)).logits
         return logits[:, self.order].float()
 
@@ -111,34 +119,35 @@ class _Tuner:
         """Each of about one length, in random order."""
         lengths = np.array([len(self._tokenizer(sentence, statement).input_ids) for sentence, statement, _ in pairs])
         order = np.argsort(lengths * random.uniform(0.95, 1.05, len(pairs)))
-        groups = np.split(order, np.flatnonzero(np.diff(lengths[order].cumsum() // _TOKENS_A_STEP)) + 1)
+        groups = np.split(order, np.flatnonzero(np.diff(lengths[order].cumsum() // self._tokens_a_step)) + 1)
         return ([pairs[place] for place in groups[group]] for group in random.permutation(len(groups)))
 
-    def fit(self, batches: list[list[Pair]], progress: Progress) -> None:
-        weights, steps = [weight for weight in self.model.parameters() if weight.requires_grad], max(len(batches), 1)
-        optimiser = torch.optim.AdamW(weights, self._settings.learning_rate, fused=True)
-        schedule = torch.optim.lr_scheduler.LambdaLR(
-            optimiser, lambda step: min(20 * (step + 1) / steps, 1 - step / steps)
-        )
-        scaler = torch.amp.GradScaler(self._device.type, enabled=self._device.type == "cuda")
-        for done, batch in enumerate(batches, start=1):
-            with mixed_precision(self._device):
-                logits = self.logits(batch)
-            labels = torch.tensor([label for *_, label in batch], device=self._device)
-            optimiser.zero_grad()
-            scaler.scale(torch.nn.functional.cross_entropy(logits, labels, label_smoothing=0.02)).backward()
-            scaler.unscale_(optimiser)
-            torch.nn.utils.clip_grad_norm_(weights, 1.0)
-            scaler.step(optimiser)
-            scaler.update()
-            schedule.step()
-            progress("Fine-tuning", done, len(batches))
+    def loss(self, pairs: Sequence[Pair]) -> Tensor:
+        with mixed_precision(self._device):
+            logits = self(pairs)
+        labels = torch.tensor([label for *_, label in pairs], device=self._device)
+        return torch.nn.functional.cross_entropy(logits, labels, label_smoothing=0.02)
 
     @torch.no_grad()
     def accuracy(self, pairs: list[Pair]) -> float:
         right = 0
         for batch in self.batches(pairs, np.random.default_rng(0)):
             with mixed_precision(self._device):
-                guesses = self.logits(batch).argmax(1).tolist()
+                guesses = self(batch).argmax(1).tolist()
             right += sum(guess == label for guess, (*_, label) in zip(guesses, batch, strict=True))
         return right / len(pairs)
+
+
+class _Tuning(Learner[list[Pair]]):
+    def __init__(self, judge: _Judge, batches: list[list[Pair]], settings: EntailmentSettings, run: Run) -> None:
+        super().__init__(run, settings, len(batches))
+        self.judge, self._batches, self._rate = judge, batches, settings.learning_rate
+
+    def optimiser(self) -> torch.optim.Optimizer:
+        return torch.optim.AdamW(self.trained(), self._rate, fused=True)
+
+    def batches(self) -> list[list[Pair]]:
+        return self._batches
+
+    def loss(self, batch: list[Pair]) -> Tensor:
+        return self.run.team.mean(batch, self.judge.loss)

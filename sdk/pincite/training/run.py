@@ -1,0 +1,100 @@
+"""One training run: its processes, and the folder of unfinished work from which it resumes."""
+
+import hashlib
+import json
+import shutil
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+import torch
+from filelock import FileLock, Timeout
+
+from pincite.archives import file_errors
+from pincite.errors import InputError
+from pincite.folders import require_vacant, write_file
+from pincite.pack.manifest import sha256
+from pincite.progress import Progress, silent
+from pincite.training.settings import RunSettings
+from pincite.training.team import Team
+
+CHECKPOINT = "checkpoint.safetensors"
+
+_FORMAT_VERSION = 1
+_RECIPE = "recipe.json"
+_FREE_TO_CHANGE = ("device", "checkpoint_seconds")
+
+
+@dataclass(frozen=True)
+class Run:
+    team: Team
+    progress: Progress = silent
+    work: Path | None = None
+    """Without one, nothing is checkpointed."""
+    record: dict[str, Any] = field(default_factory=dict)
+    """How the run was made, for its manifest and its model card."""
+
+
+@contextmanager
+def running(out: Path, files: Sequence[Path], settings: RunSettings, progress: Progress) -> Iterator[Run]:
+    """Work is kept beside `out` until the block ends well. The same files and settings then go on from it."""
+    require_vacant(out)
+    team, work = Team(settings.device), out.absolute().with_name(f"{out.absolute().name}.unfinished")
+    torch.manual_seed(settings.seed)
+    data = [{"file": file.name, "sha256": _digest(file)} for file in files]
+    stated = json.loads(json.dumps(asdict(settings)))
+    record = {"settings": stated, "data": data, "device": team.device.type, "processes": team.size}
+    with ExitStack() as held:
+        if team.leads:
+            recipe = {name: value for name, value in stated.items() if name not in _FREE_TO_CHANGE}
+            held.enter_context(_claimed(work, recipe | {"data": [own["sha256"] for own in data]}))
+        team.wait()
+        yield Run(team, progress if team.leads else silent, work, record)
+
+
+@contextmanager
+def _claimed(work: Path, recipe: dict[str, Any]) -> Iterator[None]:
+    work.parent.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(work.with_suffix(".lock"))
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        raise InputError(f"Another run is training in {work}. Choose another folder, or wait for it.") from None
+    try:
+        _begin(work, recipe | {"format": _FORMAT_VERSION})
+        try:
+            yield
+        except InputError:
+            if not (work / CHECKPOINT).exists():  # its input has to change, so nothing here will be used again
+                shutil.rmtree(work)
+            raise
+        shutil.rmtree(work)
+    finally:
+        lock.release()
+        Path(lock.lock_file).unlink(missing_ok=True)
+
+
+def _begin(work: Path, recipe: dict[str, Any]) -> None:
+    if (work / _RECIPE).exists():
+        earlier = json.loads((work / _RECIPE).read_bytes())
+        if earlier == recipe:
+            return
+        if (work / CHECKPOINT).exists():
+            changed = ", ".join(name for name in recipe if recipe[name] != earlier.get(name))
+            raise InputError(
+                f"{work} holds an unfinished run that differs in: {changed}. "
+                "Repeat its command to resume it, or remove that folder to start again."
+            )
+        shutil.rmtree(work)
+    require_vacant(work)
+    work.mkdir(exist_ok=True)
+    write_file(work / _RECIPE, json.dumps(recipe).encode())
+
+
+def _digest(path: Path) -> str:
+    with file_errors(path):
+        if path.is_dir():
+            return hashlib.sha256("".join(map(_digest, sorted(path.iterdir()))).encode()).hexdigest()
+        return sha256(path)

@@ -1,0 +1,89 @@
+"""The processes of one training run, through Accelerate. They exchange only tensors, so nothing is pickled."""
+
+from collections.abc import Callable, Iterable, Sequence
+from datetime import timedelta
+from typing import TypeVar
+
+import torch
+from accelerate import Accelerator, InitProcessGroupKwargs
+from accelerate.utils import broadcast
+from torch import Tensor, nn
+
+from pincite.errors import InputError
+
+T = TypeVar("T")
+
+# The others wait while the first process reads the corpus.
+_PATIENCE = timedelta(days=7)
+
+
+class Team:
+    """Every process holds the same weights, and takes a share of each batch."""
+
+    def __init__(self, device: str) -> None:
+        on_cpu = training_device(device).type == "cpu"
+        self._accelerator = Accelerator(cpu=on_cpu, kwargs_handlers=[InitProcessGroupKwargs(timeout=_PATIENCE)])
+        self.device: torch.device = torch.device("cpu") if on_cpu else self._accelerator.device
+        self.size: int = self._accelerator.num_processes
+        self.rank: int = self._accelerator.process_index
+
+    @property
+    def leads(self) -> bool:
+        """Only the first process reports and writes."""
+        return self.rank == 0
+
+    def wait(self) -> None:
+        self._accelerator.wait_for_everyone()
+
+    def share(self, count: int) -> slice:
+        return slice(count * self.rank // self.size, count * (self.rank + 1) // self.size)
+
+    def gather(self, items: Sequence[T], compute: Callable[[Sequence[T]], Tensor]) -> Tensor:
+        """A row for every item, each computed by one process. A gradient flows back to this process's own rows."""
+        share = self.share(len(items))
+        own = compute(items[share])
+        if self.size == 1:
+            return own
+        whole = own.new_zeros(len(items), *own.shape[1:])
+        whole[share] = own.detach()
+        whole = self._accelerator.reduce(whole, "sum")
+        # Only one process sees each row's gradient, and the gradients are then averaged.
+        whole[share] += (own - own.detach()) * self.size
+        return whole
+
+    def mean(self, items: Sequence[T], loss: Callable[[Sequence[T]], Tensor]) -> Tensor:
+        """For a loss that is a mean over items: this process's part of it."""
+        own = items[self.share(len(items))]
+        if not len(own):
+            return torch.zeros((), device=self.device, requires_grad=True)
+        return loss(own) * (len(own) * self.size / len(items))
+
+    def backward(self, loss: Tensor, weights: list[nn.Parameter]) -> float:
+        """Leaves every process with the whole batch's gradient, and returns its loss."""
+        self._accelerator.backward(loss)
+        if self.size == 1:
+            return loss.item()
+        parts = [(torch.zeros_like(own) if own.grad is None else own.grad).flatten() for own in weights]
+        summed = self._accelerator.reduce(torch.cat([*parts, loss.detach()[None]]), "sum") / self.size
+        for weight, gradient in zip(weights, summed[:-1].split([len(part) for part in parts]), strict=True):
+            weight.grad = gradient.view_as(weight)
+        return float(summed[-1])
+
+    def agree(self, tensors: Iterable[Tensor]) -> None:
+        """Take the first process's values: unlike machines can round k-means to unlike results."""
+        broadcast([tensor.detach() for tensor in tensors])
+
+
+def training_device(wanted: str) -> torch.device:
+    if wanted == "cuda" and not torch.cuda.is_available():
+        raise InputError("CUDA was asked for, but this build of torch finds no GPU.")
+    return torch.device("cuda" if wanted != "cpu" and torch.cuda.is_available() else "cpu")
+
+
+def mixed_precision(device: torch.device) -> torch.autocast:
+    """bfloat16 wherever it is native. It is then three times as fast, and otherwise slower."""
+    if device.type == "cuda":
+        native = torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        native = any(torch.cpu.get_capabilities().get(name) for name in ("avx512_bf16", "amx_bf16"))
+    return torch.autocast(device.type, torch.bfloat16, native)
