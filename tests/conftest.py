@@ -1,6 +1,7 @@
 import io
 import json
 import os
+import shutil
 import sys
 import threading
 import time
@@ -60,14 +61,20 @@ def convention(home):
 
 
 @pytest.fixture
-def own_home(home, tmp_path, monkeypatch):
+def own_home(home, alone, tmp_path, monkeypatch):
     """For a test that stores things. It shares the run's cache, so no model is set up again."""
     folder = tmp_path / "home"
     folder.mkdir()
-    (home / "cache").mkdir(exist_ok=True)
-    (folder / "cache").symlink_to(home / "cache")
+    shutil.copytree(home / "cache", folder / "cache", copy_function=os.link, ignore=shutil.ignore_patterns("training"))
     monkeypatch.setenv("PINCITE_HOME", str(folder))
     return folder
+
+
+@pytest.fixture(scope="session")
+def corpus(tmp_path_factory):
+    from corpora import write_corpus  # it imports torch
+
+    return write_corpus(tmp_path_factory.mktemp("corpus"))
 
 
 @pytest.fixture(scope="session")

@@ -14,6 +14,7 @@ from pincite.language.local import LocalModel
 from pincite.reasoning.methods import METHODS
 from pincite.training import train
 from pincite_export import export_pack
+from runs import Killed, kill_at, same_files
 from samples import write_rows
 from stand_ins import tiny_bert, tiny_language_model
 
@@ -192,3 +193,22 @@ def test_an_entailment_model_trains_and_ships_inside_a_pack(alone, tmp_path, mon
         Pincite.load(tmp_path / "pack").reason(f"The pool is {state}.", RULE).verdict for state in ("open", "shut")
     ]
     assert verdicts == ["supported", "contradicted"]
+
+
+@pytest.mark.parametrize("kind", ["entailment", "reasoner"])
+def test_a_killed_run_resumes_to_the_same_result(tmp_path, kind):
+    if kind == "reasoner":
+        rows = [{"rule": RULE, "facts": "The pool is shut." * n, "verdict": "contradicted"} for n in range(1, 5)]
+        given = {"model": tiny_language_model(tmp_path / "base", "the pool is shut false", False), "batch_size": 2}
+        given["problems"] = write_rows(tmp_path / "rows.jsonl", rows)
+    else:
+        rows = [{"condition": "The pool is open.", "met": ["The pool is open."], "not_met": ["The pool is shut."]}] * 4
+        base = tiny_bert(tmp_path / "base", "the pool is open shut", ("neutral", "entailment", "contradiction"))
+        given = {"model": base, "model_written": [], "conditions": write_rows(tmp_path / "rows.jsonl", rows)}
+    given |= {"epochs": 4, "checkpoint_seconds": 0}
+    train(kind, tmp_path / "whole", **given)
+    with pytest.raises(Killed):
+        train(kind, tmp_path / "broken", **given, progress=kill_at(2))
+    train(kind, tmp_path / "broken", **given)
+    assert same_files(tmp_path / "whole", tmp_path / "broken")
+    assert f"# Pincite {kind} model" in (tmp_path / "whole/README.md").read_text("utf-8")

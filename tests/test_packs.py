@@ -1,5 +1,6 @@
 import json
 import shutil
+import socket
 
 import onnxruntime
 import pytest
@@ -7,7 +8,9 @@ from huggingface_hub import constants
 
 from pincite import PackError, Pincite
 from pincite.pack import download
-from pincite.places import ASSETS
+from pincite.pack.manifest import Manifest
+from pincite.places import ASSETS, cache_path
+from pincite.progress import silent
 from samples import HEADLINE
 
 
@@ -32,9 +35,18 @@ def test_a_damaged_file_is_named(pack, name):
         Pincite.load(pack)
 
 
+@pytest.mark.parametrize(
+    ("name", "old", "new"), [("manifest.json", b'"window": 256', b'"window": 64'), ("graph.onnx", b"Erf", b"Exp")]
+)
+def test_a_changed_file_is_refused_by_its_hash(pack, name, old, new):
+    (pack / name).write_bytes((pack / name).read_bytes().replace(old, new))
+    with pytest.raises(PackError, match=f"{name} does not match its recorded hash"):
+        Pincite.load(pack)
+
+
 def test_a_later_format_is_refused(pack):
     (pack / "manifest.json").write_text(json.dumps({"format": 99}))
-    with pytest.raises(PackError, match="format 99"):
+    with pytest.raises(PackError, match=r"format 99.*upgrade Pincite"):
         Pincite.load(pack)
 
 
@@ -53,6 +65,21 @@ def test_a_download_that_is_not_the_recorded_file_is_never_used(first_use, serve
         Pincite.load(progress=lambda step, done, total: steps.append((done, total)))
     assert steps == [(2000, 2000)]
     assert not [file for file in first_use.rglob("*") if file.is_file()]
+
+
+def test_the_other_law_needs_no_network_after_the_first_use(own_home, tmp_path, monkeypatch, server):
+    base = Manifest.read(ASSETS / "packs/echr").base
+    for name in base.files:
+        server.files[f"/{name}"] = download.base_file(base, name, cache_path() / "bases", silent).read_bytes()
+    shutil.rmtree(cache_path() / "bases", ignore_errors=True)
+    for graph in cache_path().glob("encoders/*/encoder-int8.onnx"):
+        if graph.stat().st_size < 100_000_000:  # the entailment model stays
+            shutil.rmtree(graph.parent)
+    monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "hub"))
+    monkeypatch.setattr(download, "hf_hub_url", lambda _, name, revision: f"{server.url}/{name}")
+    Pincite.load("us")
+    monkeypatch.setattr(socket, "socket", None)
+    assert (Pincite.load("echr").law, len(server.requests)) == ("echr", 2)
 
 
 @pytest.mark.skipif("CUDAExecutionProvider" in onnxruntime.get_available_providers(), reason="CUDA is there")

@@ -8,7 +8,9 @@ import pytest
 import torch
 
 from pincite import Pincite
+from pincite.training import train
 from pincite.training.rationales.hierbert import Batch, HierBert, Regularisers, Shape, hard_mask, loss_terms
+from runs import Killed, kill_at, same_files
 from samples import ARTICLES, judgment, write_rows
 from stand_ins import tiny_bert
 
@@ -54,9 +56,9 @@ def test_the_mask_is_hard_and_never_empty():
 
 
 @pytest.fixture(scope="module")
-def corpus(tmp_path_factory):
+def cases(tmp_path_factory):
     folder, chooser = tmp_path_factory.mktemp("strasbourg"), random.Random(0)
-    cases = []
+    rows = []
     for number, (article, words) in enumerate(list(TOPICS.items()) * 40):
         count = 70 if number == 1 else 6
         facts, place = (
@@ -64,20 +66,30 @@ def corpus(tmp_path_factory):
             chooser.randrange(6),
         )
         facts[place] = " ".join(chooser.choices(words.split(), k=8)) + "."
-        cases.append(judgment(f"{number}/19", f"Party{number} v. Atlantis", facts, [article], [place]))
-    write_rows(folder / "cases.jsonl", cases)
+        rows.append(judgment(f"{number}/19", f"Party{number} v. Atlantis", facts, [article], [place]))
+    write_rows(folder / "cases.jsonl", rows)
     write_rows(folder / "convention.jsonl", ARTICLES)
     tiny_bert(folder / "encoder", " ".join([FILLER, *TOPICS.values()]))
     return folder
 
 
 @pytest.mark.parametrize("reads_all", [False, True])
-def test_train_export_and_load(corpus, tmp_path, cli, reads_all):
-    options = ["--convention", corpus / "convention.jsonl", "--encoder", corpus / "encoder", *["--all"] * reads_all]
-    trained = cli("train", "rationales", corpus / "cases.jsonl", *options, "--epochs", 3, "--out", tmp_path / "run")
+def test_train_export_and_load(cases, tmp_path, cli, reads_all):
+    options = ["--convention", cases / "convention.jsonl", "--encoder", cases / "encoder", *["--all"] * reads_all]
+    trained = cli("train", "rationales", cases / "cases.jsonl", *options, "--epochs", 3, "--out", tmp_path / "run")
     assert json.loads(trained.out)["dev_micro_f1"] > 0.9, trained.err
     assert cli("export", tmp_path / "run", "--out", tmp_path / "pack", "--no-reasoner").code == 0
     text = "\n\n".join([*[f"{FILLER.capitalize()}."] * 5, f"{TOPICS['5'].capitalize()} {TOPICS['5']}."])
     analysis = Pincite.load(tmp_path / "pack").analyze(text)
     assert (analysis.suggestions[0].provision.id, analysis.paragraphs[-1].selected) == ("5", True)
     assert all(paragraph.selected for paragraph in analysis.paragraphs) == reads_all
+
+
+def test_a_killed_run_resumes_to_the_same_result_despite_dropout(cases, tmp_path):
+    files = {"cases": cases / "cases.jsonl", "convention": cases / "convention.jsonl", "patterns": []}
+    given = files | {"encoder": cases / "encoder", "epochs": 2, "checkpoint_seconds": 0}
+    train("rationales", tmp_path / "whole", **given)
+    with pytest.raises(Killed):
+        train("rationales", tmp_path / "broken", **given, progress=kill_at(3))
+    train("rationales", tmp_path / "broken", **given)
+    assert same_files(tmp_path / "whole", tmp_path / "broken")

@@ -1,24 +1,35 @@
-"""Measure a pack on labelled passages or Strasbourg cases."""
+"""Measure a model on a labelled file."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
+from os import PathLike
 from pathlib import Path
 from statistics import fmean
 from typing import Literal
 
-from pincite.corpus.reading import first_fields
+import numpy as np
+
+from pincite.corpus.judgments import read_judgments
+from pincite.corpus.problems import read_problems
+from pincite.corpus.reading import first_fields, read_rows
 from pincite.corpus.records import JudgmentRow, LabelledText
 from pincite.draft import Draft
 from pincite.engine import Pincite, abstains
 from pincite.errors import InputError
+from pincite.explaining.aligner import Aligner
+from pincite.explaining.marks import Marked
+from pincite.explaining.measures import plausibility
+from pincite.explaining.results import top_share
+from pincite.language import LanguageModel
 from pincite.progress import Progress, silent
 from pincite.ranking.articles import ArticleRanker
 from pincite.ranking.memo import Memo
 from pincite.rationales.measures import RationaleEvaluation, measure
 from pincite.rationales.paragraphs import Facts
-from pincite.reasoning.measures import ReasoningEvaluation
+from pincite.reasoning.measures import BUILT_IN, ReasoningEvaluation, evaluate_reasoning
 
 CONFIDENT = 0.8
 
@@ -46,7 +57,19 @@ class Evaluation:
     unlabelled_abstained: float | None
 
 
-Scores = Evaluation | RationaleEvaluation | ReasoningEvaluation
+@dataclass(frozen=True)
+class MarksEvaluation:
+    """F1 of each view's highlights against the marks."""
+
+    marked_passages: int
+    passed_over: int
+    """Those whose provision is not among the pack's candidates."""
+    aligned_f1: float | None
+    faithful_f1: float | None
+    random_f1: float | None
+
+
+Scores = Evaluation | RationaleEvaluation | ReasoningEvaluation | MarksEvaluation
 
 
 def evaluate(pincite: Pincite, rows: Sequence[LabelledText], progress: Progress = silent) -> Evaluation:
@@ -98,7 +121,48 @@ def evaluate_rationales(
     return measure(ranker.reader, read())
 
 
-def task_of(path: Path) -> Literal["passages", "cases", "problems"]:
+def evaluate_file(
+    pincite: Pincite,
+    file: str | PathLike[str],
+    *,
+    limit: int | None = None,
+    without_mentions: bool = False,
+    provision: str | None = None,
+    approach: str = BUILT_IN,
+    model: LanguageModel | None = None,
+    aligner: str | PathLike[str] | None = None,
+    progress: Progress = silent,
+) -> Scores:
+    """Measure whichever model the file's labels are for. Each option is that of `pincite evaluate`."""
+    path = Path(file)
+    match task_of(path):
+        case "problems":
+            problems = read_problems(path)[:limit]
+            if provision:
+                problems = [problem.model_copy(update={"rule": None, "provision": provision}) for problem in problems]
+            return evaluate_reasoning(pincite, problems, approach, model, progress)
+        case "cases":
+            return evaluate_rationales(pincite, read_judgments(path, "test")[:limit], without_mentions, progress)
+        case "marks":
+            marks = list(islice(read_rows(path, Marked), limit))
+            return evaluate_marks(pincite, marks, Aligner.load(Path(aligner) if aligner else None), progress)
+        case _:
+            return evaluate(pincite, list(islice(read_rows(path, LabelledText), limit)), progress)
+
+
+def evaluate_marks(pincite: Pincite, rows: Sequence[Marked], aligner: Aligner, progress: Progress) -> MarksEvaluation:
+    vocabulary, random = pincite.pack.contents.index.terms.vocabulary, np.random.default_rng(0)
+    f1s = []
+    for done, row in enumerate(rows, start=1):
+        if parts := pincite.ranker.word_parts(Draft.read(row.text), row.provision, Memo()):
+            aligned = aligner.probabilities(row.text, parts, vocabulary)
+            views = (aligned, parts.scores, random.random(len(aligned), dtype=np.float32))
+            f1s.append([plausibility(top_share(scores), row.covers(parts.spans))["f1"] for scores in views])
+        progress("Evaluating", done, len(rows))
+    return MarksEvaluation(len(f1s), len(rows) - len(f1s), *(_mean([own[view] for own in f1s]) for view in range(3)))
+
+
+def task_of(path: Path) -> Literal["passages", "cases", "problems", "marks"]:
     """What a labelled file measures."""
     suffix = path.suffix.lower()
     if path.is_dir():
@@ -109,7 +173,11 @@ def task_of(path: Path) -> Literal["passages", "cases", "problems"]:
         with path.open("rb") as file:
             return "cases" if b'"text_paragraphs"' in file.read(100_000) else "problems"
     fields = first_fields(path)
-    return "problems" if "verdict" in fields else "cases" if "allegedly_violated_articles" in fields else "passages"
+    if "verdict" in fields:
+        return "problems"
+    if "allegedly_violated_articles" in fields:
+        return "cases"
+    return "marks" if "provision" in fields and "labels" not in fields else "passages"
 
 
 def _mean(values: Sequence[float]) -> float | None:

@@ -9,9 +9,7 @@ import typer
 from typer.core import TyperGroup
 
 from pincite_tui.commands import options
-from pincite_tui.faults import describe_fault
-
-COULD_NOT_RUN = 2
+from pincite_tui.faults import COULD_NOT_RUN, describe_fault
 
 _COMMANDS = ("analyze", "check", "reason", "library", "train", "export", "evaluate", "doctor")
 # Typer's own tracebacks print local variables, and so the draft.

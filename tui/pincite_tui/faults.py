@@ -4,6 +4,8 @@ import traceback
 
 from pincite import PinciteError
 
+COULD_NOT_RUN = 2
+
 
 def describe_fault(error: BaseException) -> str:
     if isinstance(error, PinciteError):

@@ -23,11 +23,12 @@ def show(*renderables: RenderableType) -> None:
             console.print(renderable)
     # Rich pads its lines, which would follow a quotation into whatever it is pasted in.
     sys.stdout.writelines(f"{line.rstrip(' ')}\n" for line in captured.get().splitlines())
+    sys.stdout.flush()
 
 
-def show_json(value: object) -> None:
+def show_json(value: object, indent: int | None = 1) -> None:
     # ASCII only, so that no control character in a source text reaches the terminal.
-    print(json.dumps(value, indent=1))
+    print(json.dumps(value, indent=indent), flush=True)
 
 
 def tell(message: str) -> None:

@@ -6,11 +6,11 @@ import lzma
 from collections.abc import Generator, Iterator
 from contextlib import closing
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, BinaryIO, TypeVar
 
 from pydantic import TypeAdapter, ValidationError
 
-from pincite.archives import require_modest_expansion
+from pincite.archives import file_errors, require_modest_expansion
 from pincite.corpus.records import Row
 from pincite.errors import InputError
 from pincite.progress import Progress, silent
@@ -64,25 +64,29 @@ def _lines(path: Path, progress: Progress) -> Generator[tuple[int, str], None, N
 
 def text_lines(path: Path, progress: Progress) -> Generator[str, None, None]:
     """With their line ends as written."""
-    number = characters = 0
+    with file_errors(path), path.open("rb") as raw:
+        size, characters = path.stat().st_size, 0
+        unpack: Any = {".xz": lzma.LZMAFile, ".bz2": bz2.BZ2File}.get(path.suffix.lower())
+        for line in stream_lines(unpack(raw) if unpack else raw, str(path)):
+            characters += max(len(line), _LEAST_LINE_COST)
+            yield line
+            if raw.seekable():
+                progress(f"Reading {path.name}", raw.tell(), size)
+                require_modest_expansion(raw.tell(), characters, str(path))
+
+
+def stream_lines(stream: BinaryIO, name: str) -> Iterator[str]:
+    number, text = 0, io.TextIOWrapper(stream, "utf-8-sig", "surrogateescape", newline="")
     try:
-        size = path.stat().st_size
-        with path.open("rb") as raw:
-            unpack: Any = {".xz": lzma.LZMAFile, ".bz2": bz2.BZ2File}.get(path.suffix.lower())
-            text = io.TextIOWrapper(unpack(raw) if unpack else raw, "utf-8-sig", "surrogateescape", newline="")
-            while line := text.readline(MAX_LINE_CHARACTERS + 1):
-                number += 1
-                if len(line) > MAX_LINE_CHARACTERS:
-                    raise InputError(f"{path}, line {number}: over {MAX_LINE_CHARACTERS:,} characters.")
-                line.encode()  # raises on the bytes that did not decode, now that their line is known
-                characters += max(len(line), _LEAST_LINE_COST)
-                yield line
-                if raw.seekable():
-                    progress(f"Reading {path.name}", raw.tell(), size)
-                    require_modest_expansion(raw.tell(), characters, str(path))
+        while line := text.readline(MAX_LINE_CHARACTERS + 1):
+            number += 1
+            if len(line) > MAX_LINE_CHARACTERS:
+                raise InputError(f"{name}, line {number}: over {MAX_LINE_CHARACTERS:,} characters.")
+            line.encode()  # raises on the bytes that did not decode, now that their line is known
+            yield line
     except UnicodeError:
-        raise InputError(f"{path}, line {number}: not UTF-8. Save the file as UTF-8.") from None
+        raise InputError(f"{name}, line {number}: not UTF-8. Save the file as UTF-8.") from None
     except (lzma.LZMAError, EOFError, OSError) as error:
         if isinstance(error, OSError) and error.strerror:
-            raise InputError(f"Cannot read {path}: {error.strerror}.") from error
-        raise InputError(f"{path} is damaged or cut off after line {number}.") from None
+            raise
+        raise InputError(f"{name} is damaged or cut off after line {number}.") from None

@@ -26,6 +26,7 @@ from pincite.pack.manifest import (
     Precision,
     encoder_file,
 )
+from pincite.places import cache_path
 from pincite.progress import Progress
 
 _STEP = "Setting up the model"
@@ -36,8 +37,10 @@ def assemble(pack: Path, manifest: Manifest, out: Path, precision: Precision, pr
     """Write the encoder and its tokenizer into `out`."""
     base = manifest.base
     with tempfile.TemporaryDirectory(dir=out) as scratch:
-        shutil.copyfile(base_file(base, TOKENIZER, Path(scratch), progress), out / TOKENIZER)
-        weights = load_file(base_file(base, BASE_WEIGHTS, Path(scratch), progress))
+        # The two laws' packs share an encoder. It is kept, so that the second can be set up with no network.
+        downloads = cache_path() / "bases" if manifest.model == "ranker" else Path(scratch)
+        shutil.copyfile(base_file(base, TOKENIZER, downloads, progress), out / TOKENIZER)
+        weights = load_file(base_file(base, BASE_WEIGHTS, downloads, progress))
         progress(_STEP, 0, 3)
         model = _filled(onnx.load(pack / BARE_GRAPH, load_external_data=False), weights, load_file(pack / ADAPTER))
         del weights

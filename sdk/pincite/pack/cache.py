@@ -35,6 +35,10 @@ def assembled(
     return load(set_up(folder, manifest, runtime.precision, progress), runtime)
 
 
+def is_set_up(manifest: Manifest, precision: Precision) -> bool:
+    return _cached(manifest, precision).exists()
+
+
 def set_up(folder: Path, manifest: Manifest, precision: Precision, progress: Progress) -> Path:
     cached = _cached(manifest, precision)
     if not cached.parent.exists():

@@ -1,6 +1,8 @@
 """Get a base model's files. This is the only code in inference that uses the network."""
 
+import hashlib
 import http.client
+import tempfile
 import urllib.request
 from pathlib import Path
 
@@ -17,19 +19,28 @@ _ADVICE = (
 )
 
 
-def base_file(base: BaseEncoder, name: str, scratch: Path, progress: Progress) -> Path:
-    """The file, checked against the pack's hash: from a folder, from the Hugging Face cache, or downloaded."""
+def base_file(base: BaseEncoder, name: str, folder: Path, progress: Progress) -> Path:
+    """The file, checked against the pack's hash. If it is nowhere on this machine, it is downloaded into `folder`."""
+    wanted = base.files.get(name)
     if base.revision is None:
         path = Path(base.name, name)
-    else:
-        cached = try_to_load_from_cache(base.name, name, revision=base.revision)
-        if isinstance(cached, str) and sha256(Path(cached)) == base.files.get(name):
-            return Path(cached)
-        path = scratch / name
+        _require_recorded(base, name, path)
+        return path
+    kept = folder / hashlib.sha256(f"{wanted}".encode()).hexdigest()[:16]
+    for place in (kept, try_to_load_from_cache(base.name, name, revision=base.revision)):
+        if isinstance(place, str | Path) and Path(place).is_file() and sha256(Path(place)) == wanted:
+            return Path(place)
+    folder.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".partial-", dir=folder) as scratch:
+        path = Path(scratch, name)
         _download(base, name, path, progress)
+        _require_recorded(base, name, path)
+        return path.replace(kept)
+
+
+def _require_recorded(base: BaseEncoder, name: str, path: Path) -> None:
     if not path.is_file() or sha256(path) != base.files.get(name):
         raise PackError(f"{name} of {base.name} is missing, cut off or not the file that the pack was made with.")
-    return path
 
 
 def _download(base: BaseEncoder, name: str, path: Path, progress: Progress) -> None:

@@ -14,6 +14,7 @@ from pincite.pack.manifest import TOKENIZER, Precision
 Device = Literal["auto", "cpu", "cuda"]
 
 _CPU, _CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"
+_LEAST_MODEL = '<ir_version: 8, opset_import: ["" : 18]> least (float[1] x) => (float[1] y) { y = Relu(x) }'
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,12 @@ class Runtime:
     def precision(self) -> Precision:
         """int8 kernels run only on the CPU."""
         return "fp32" if self.cuda else "int8"
+
+    def live_provider(self) -> str:
+        """As a running session reports it."""
+        from onnx.parser import parse_model  # slow to import
+
+        return str(self.session(parse_model(_LEAST_MODEL).SerializeToString()).get_providers()[0])
 
     def session(self, model: Path | bytes) -> Any:
         provider = _CUDA if self.cuda else _CPU
@@ -74,16 +81,10 @@ def cuda_is_offered() -> bool:
 
 def cuda_loads() -> bool:
     """onnxruntime-gpu offers CUDA even on a machine with no GPU, so only a running session can tell."""
-    if not cuda_is_offered():
-        return False
-    from onnx.parser import parse_model  # slow to import
-
-    least = parse_model('<ir_version: 8, opset_import: ["" : 18]> least (float[1] x) => (float[1] y) { y = Relu(x) }')
     try:
-        Runtime(cuda=True).session(least.SerializeToString())
+        return cuda_is_offered() and Runtime(cuda=True).live_provider() == _CUDA
     except PackError:
         return False
-    return True
 
 
 def installed_runtimes() -> list[str]:

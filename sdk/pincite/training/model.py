@@ -112,7 +112,11 @@ class PrototypeModel(Classifier):
     def logits(self, inputs: Tensor) -> Tensor:
         distances = inputs
         if self.settings.dense_head:
-            return (similarity(distances) * (distances < _FAR)).flatten(1) @ self.head.T
+            near = distances < _FAR
+            similarities = similarity(distances) * near
+            # A gap where a passage's own case is hidden would give its label away, so the label's mean stands in.
+            usual = similarities.sum(2, keepdim=True) / near.sum(2, keepdim=True).clamp(min=1)
+            return torch.where(near, similarities, usual * self.present).flatten(1) @ self.head.T
         nearest = distances.amin(2)
         provision = torch.where(distances[..., -1] < _FAR, distances[..., -1], nearest)
         # Close to 0 the similarity soars, and one stock phrase would swamp a batch.

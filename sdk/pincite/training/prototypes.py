@@ -12,6 +12,7 @@ from pincite.text.terms import Floats
 UNMATCHED = -1
 _STARTS = 3
 _STEPS = 20
+_TIE = 1e-3
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,7 @@ def cluster(
         own = vectors[rows]
         taken = set()
         for centre in own if len(rows) <= k else _k_means(own, k, random):
-            nearest = int(np.argmax(own @ centre))
+            nearest = _first_best(own @ centre)
             matched = own[nearest] @ centre > least_cosine
             if matched and nearest in taken:
                 continue
@@ -52,7 +53,12 @@ def cluster(
 def _k_means(vectors: Floats, k: int, random: np.random.Generator) -> Floats:
     """The best of several k-means++ starts: one bad start can collapse training."""
     runs = [_converged(vectors, _spread_start(vectors, k, random)) for _ in range(_STARTS)]
-    return max(runs, key=lambda centres: float((vectors @ centres.T).max(1).sum()))
+    return runs[_first_best(np.array([(vectors @ centres.T).max(1).mean() for centres in runs]))]
+
+
+def _first_best(cosines: Floats) -> int:
+    """A centre of two passages is equally near both. Rounding, which differs by machine, must not choose."""
+    return int(np.argmax(cosines >= cosines.max() - _TIE))
 
 
 def _spread_start(vectors: Floats, k: int, random: np.random.Generator) -> Floats:

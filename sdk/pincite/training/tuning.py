@@ -20,6 +20,8 @@ from pincite.training.settings import Settings
 from pincite.training.team import mixed_precision
 
 _HEAD_ROWS = 8000
+# A dense head predicts each label whose logit is over one of these. Rare labels seldom reach 0.
+_THRESHOLDS = [-step / 2 for step in range(8)]
 
 
 @dataclass(frozen=True)
@@ -64,6 +66,7 @@ class Tuning(Learner[np.ndarray]):
         self.bank = nn.Buffer(torch.zeros(len(texts), encoder.width))
         self.dev_scores = nn.Buffer(torch.zeros(len(self._rounds), 2))
         self.best = nn.Buffer(parameters_to_vector(self._kept()).detach())
+        self.threshold = nn.Buffer(torch.zeros(()))
 
     def tune(self) -> list[Checkpoint]:
         self.fit()
@@ -161,8 +164,12 @@ class Tuning(Learner[np.ndarray]):
         logits = self.logits([row.text for row in dev])
         targets = self.targets(self._examples.numbered(row.labels for row in dev))
         accuracy = float(targets.gather(1, logits.argmax(1, keepdim=True)).float().mean())
-        predicted = logits > 0 if self._settings.dense_head else logits == logits.amax(1, keepdim=True)
-        self.dev_scores[number] = torch.tensor([macro_f1(predicted, targets), accuracy])
+        if self._settings.dense_head:
+            f1, threshold = max((macro_f1(logits > threshold, targets), threshold) for threshold in _THRESHOLDS)
+        else:
+            f1, threshold = macro_f1(logits == logits.amax(1, keepdim=True), targets), 0
+        self.dev_scores[number] = torch.tensor([f1, accuracy])
         # Validation loss misleads here, so macro-F1 chooses.
         if self.dev_scores[number, 0] >= self.dev_scores[:, 0].max():
             self.best.copy_(parameters_to_vector(self._kept()))
+            self.threshold.fill_(threshold)

@@ -2,48 +2,39 @@
 
 import platform
 from collections.abc import Callable
+from functools import partial
 from importlib.metadata import version
+from pathlib import Path
 
 from typer import Exit
 
 from pincite import Library, Pincite, PinciteError
 from pincite.errors import EXTRAS, missing_modules
-from pincite.pack.encoder import installed_runtimes
+from pincite.pack.cache import is_set_up
+from pincite.pack.loading import pack_folder, starter_packs
+from pincite.pack.manifest import Manifest
+from pincite.pack.reasoner import REASONER, STARTER_REASONER
+from pincite.pack.runtime import Runtime, cuda_advice, cuda_is_offered, installed_runtimes
 from pincite.places import cache_path
 from pincite_tui import views
 from pincite_tui.commands import options
-from pincite_tui.terminal import progress_bar, show
+from pincite_tui.terminal import show
 
 
 def doctor(
-    law: options.LawOption = options.Law.us,
     pack: options.PackOption = None,
     library: options.LibraryOption = None,
     device: options.DeviceOption = options.Device.auto,
 ) -> None:
-    """Check this installation. Exits 1 if something is wrong."""
-
-    def runtime() -> str:
-        runtimes = installed_runtimes()
-        if len(runtimes) > 1:
-            raise PinciteError(f"{' and '.join(runtimes)} overwrite each other. Uninstall both, then install one.")
-        return ", ".join(f"{name} {version(name)}" for name in runtimes)
-
-    def model() -> str:
-        with progress_bar() as progress:
-            loaded = Pincite.load(pack or law.value, library=False, device=device.value, progress=progress).pack
-        parity = loaded.encoder.parity(loaded.contents.probes)
-        return f"{loaded.name} on {loaded.encoder.provider}; cosine with torch {parity:.4f}"
-
-    def text() -> str:
-        opened = Library(library) if library else Library.default()
-        if opened is None:
-            return "none"
-        opened.verify()
-        return str(opened.path)
-
+    """Check this installation, without using the network. Exits 1 if something is wrong."""
+    packs = {pack.name: pack} if pack else starter_packs()
+    checks: dict[str, Callable[[], str]] = {
+        "Runtime": _runtime,
+        "Provider": partial(_provider, device),
+        **{f"Pack {name}": partial(_pack, folder, device) for name, folder in packs.items()},
+        "Library": partial(_library, library),
+    }
     facts = {"Pincite": version("pincite"), "Python": platform.python_version(), "Cache": str(cache_path())}
-    checks: dict[str, Callable[[], str]] = {"Runtime": runtime, "Pack": model, "Library": text}
     faults = 0
     for name, check in checks.items():
         try:
@@ -55,3 +46,41 @@ def doctor(
         facts[f"Extra '{extra}'"] = "not installed" if missing_modules(extra) else "installed"
     show(views.facts(facts))
     raise Exit(1 if faults else 0)
+
+
+def _runtime() -> str:
+    runtimes = installed_runtimes()
+    if len(runtimes) > 1:
+        raise PinciteError(f"{' and '.join(runtimes)} overwrite each other. Uninstall both, then install one.")
+    return ", ".join(f"{name} {version(name)}" for name in runtimes)
+
+
+def _provider(device: options.Device) -> str:
+    runtime = Runtime.choose(device.value, None)
+    if device is options.Device.auto and cuda_is_offered() and not runtime.cuda:
+        raise PinciteError(f"CUDA did not load, so the CPU is used: {cuda_advice()}.")
+    return runtime.live_provider()
+
+
+def _pack(pack: Path, device: options.Device) -> str:
+    folder, precision = pack_folder(pack), Runtime.choose(device.value, None).precision
+    manifest = Manifest.read(folder)
+    reasoner = folder / REASONER if (folder / REASONER).is_dir() or manifest.form != "starter" else STARTER_REASONER
+    parts = [manifest, *([Manifest.read(reasoner, "reasoner")] if reasoner.is_dir() else [])]
+    whole = f"{manifest.form}, format {manifest.format}, law as of {manifest.code_as_of or 'an unknown date'}"
+    if not all(is_set_up(part, precision) for part in parts if part.form == "starter"):
+        return f"{whole}; it will set itself up at its first use"
+    loaded = Pincite.load(folder, library=False, device=device.value).pack
+    parity = loaded.encoder.parity(loaded.contents.probes)
+    return f"{whole}; runs on {loaded.encoder.provider}; cosine with torch {parity:.4f}"
+
+
+def _library(path: Path | None) -> str:
+    opened = Library(path) if path else Library.default()
+    if opened is None:
+        return "none"
+    with opened:
+        opened.verify()
+        held = opened.status()
+    sections = sum(title.sections for title in held.titles.values())
+    return f"{opened.path}: {sections:,} sections as of {held.code_as_of or 'no date'}, {held.opinions:,} opinions"

@@ -8,12 +8,8 @@ from typing import Annotated
 from typer import Argument, Option
 
 from pincite import InputError, evaluation
-from pincite.corpus.judgments import read_judgments
-from pincite.corpus.problems import read_problems
-from pincite.corpus.reading import read_rows
-from pincite.corpus.records import LabelledText
 from pincite.language.prompts import require_approach
-from pincite.reasoning.measures import BUILT_IN, evaluate_reasoning
+from pincite.reasoning.measures import BUILT_IN
 from pincite_tui import views
 from pincite_tui.commands import options
 from pincite_tui.terminal import progress_bar, show, show_json
@@ -35,12 +31,15 @@ _NAMES = {
     "silver_mrp": "Rationale mRP, silver",
     "gold_f1": "Rationale F1, gold",
     "gold_mrp": "Rationale mRP, gold",
+    "aligned_f1": "F1, aligned view",
+    "faithful_f1": "F1, faithful view",
+    "random_f1": "F1, random words",
     "answered_right": "Of those, right",
 }
 
 
 def evaluate(
-    file: Annotated[Path, Argument(help="Labelled passages, Strasbourg cases or reasoning problems.")],
+    file: Annotated[Path, Argument(help="Labelled passages, Strasbourg cases, reasoning problems or marks.")],
     without_mentions: Annotated[
         bool, Option("--without-mentions", help="For Strasbourg cases: take article numbers out of the facts.")
     ] = False,
@@ -48,6 +47,7 @@ def evaluate(
         list[str] | None, Option(help="For problems: 'built-in', or a way to ask a language model. Repeat to compare.")
     ] = None,
     provision: Annotated[str | None, Option(help="For problems: use this provision in place of each rule.")] = None,
+    aligner: Annotated[Path | None, Option(help="For marks: an aligner's folder [default: the one in use].")] = None,
     limit: Annotated[int | None, Option(min=1, help="Only the first so many.")] = None,
     server: options.ServerOption = None,
     model: options.ModelOption = None,
@@ -59,27 +59,28 @@ def evaluate(
     no_library: options.NoLibraryOption = False,
     device: options.DeviceOption = options.Device.auto,
 ) -> None:
-    """Measure a pack, the reasoner or a language model on a labelled file."""
+    """Measure a pack, the reasoner, a language model or an aligner on a labelled file."""
     task = evaluation.task_of(file)
+    approaches = _approaches(approach, bool(server or model)) if task == "problems" else [BUILT_IN]
     with progress_bar() as progress:
-        if task == "problems":
-            problems = read_problems(file)[:limit]
-            if provision:
-                problems = [problem.model_copy(update={"rule": None, "provision": provision}) for problem in problems]
-            approaches = _approaches(approach, bool(server or model))
-            language_model = options.language_model(server, model, allow_remote)
-            pincite = options.load(law, pack, library, no_library, device, progress)
-            results: list[evaluation.Scores] = [
-                evaluate_reasoning(pincite, problems, name, language_model, progress) for name in approaches
-            ]
-        elif task == "cases":
-            cases = read_judgments(file, "test")[:limit]
-            pincite = options.load(options.Law.echr, pack, library, no_library, device, progress)
-            results = [evaluation.evaluate_rationales(pincite, cases, without_mentions, progress)]
-        else:
-            rows = list(read_rows(file, LabelledText))[:limit]
-            pincite = options.load(law, pack, library, no_library, device, progress)
-            results = [evaluation.evaluate(pincite, rows, progress)]
+        language_model = options.language_model(server, model, allow_remote)
+        pincite = options.load(
+            options.Law.echr if task == "cases" else law, pack, library, no_library, device, progress
+        )
+        results = [
+            evaluation.evaluate_file(
+                pincite,
+                file,
+                limit=limit,
+                without_mentions=without_mentions,
+                provision=provision,
+                approach=name,
+                model=language_model,
+                aligner=aligner,
+                progress=progress,
+            )
+            for name in approaches
+        ]
     if as_json:
         show_json([asdict(result) for result in results] if task == "problems" else asdict(results[0]))
         return
