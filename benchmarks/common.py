@@ -1,6 +1,8 @@
 """What the benchmarks share. Each takes the data folder, and most a library of the Code and the training opinions."""
 
 import argparse
+import time
+from collections.abc import Callable
 from pathlib import Path
 
 from pincite import import_files
@@ -25,6 +27,12 @@ def library(options: argparse.Namespace) -> Path:
 
 def labelled(path: Path) -> list[LabelledText]:
     return list(read_rows(path, LabelledText))
+
+
+def timed(job: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    job()
+    return time.perf_counter() - start
 
 
 def row(*cells: object) -> None:

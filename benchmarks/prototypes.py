@@ -30,7 +30,7 @@ from pincite.training.tuning import Tuning
 
 MODELS = {"none": "plain fine-tuning", "precedent": "precedent prototypes", "both": "both kinds"}
 # Each head's one regulariser was chosen on the dev opinions, with the encoder frozen.
-SCALED = Settings(cases_a_section=30, batch_size=16, rounds_an_epoch=1, loss=LossWeights(sparsity=0.015, decay=1e-3))
+SCALED = Settings(cases_a_section=30, batch_size=16, rounds_an_epoch=1, loss=LossWeights(sparsity=0.015, decay=1e-2))
 KEYWORDS = 20
 MASKED_SHARE = 0.15
 WORD = re.compile(r"[A-Za-z]{2,}")
@@ -169,7 +169,9 @@ def main() -> None:
     arguments = parser(__doc__)
     arguments.add_argument("--labels", type=int, nargs="*", default=[20, 45, 5, 100])
     arguments.add_argument("--parts", nargs="*", default=["masking", "picture", "context"])
-    arguments.add_argument("--seeds", type=int, default=3, help="at 20 and 45 labels; the rest have one")
+    arguments.add_argument(
+        "--seeds", type=int, default=3, help="for the main pair at 20 and 45 labels; the rest have one"
+    )
     arguments.add_argument("--encoder", default=SCALED.encoder)
     arguments.add_argument("--split", default="test", choices=["dev", "test"])
     arguments.add_argument("--work", type=Path, default=Path("runs/prototypes"), help="keeps the cut passages")
@@ -180,7 +182,7 @@ def main() -> None:
     for count in options.labels:
         seeds = options.seeds if count in (20, 45) else 1
         for kind, name in MODELS.items():
-            study.report(name, count, seeds, prototypes=kind)
+            study.report(name, count, 1 if kind == "precedent" else seeds, prototypes=kind)
         study.report("both kinds, frozen encoder", count, seeds, prototypes="both", tuned_layers=0)
     for context in (0, 2, 4) if "context" in options.parts else ():
         study.report(f"both kinds, ±{context} sentences", 20, 1, context, prototypes="both")

@@ -2,7 +2,6 @@
 
 import re
 import tempfile
-import time
 from argparse import Namespace
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
@@ -12,7 +11,7 @@ from statistics import median, quantiles
 
 import pypdfium2
 
-from common import labelled, library, parser, row
+from common import labelled, library, parser, row, timed
 from pincite import Pincite, import_files
 from pincite.corpus.judgments import read_judgments
 from pincite.corpus.problems import read_problems
@@ -59,12 +58,6 @@ def import_file(file: Path, into: Path) -> str:
 
 def check(options: Namespace, file: Path) -> str:
     return f"{timed(lambda: Pincite.load(options.pack, library=options.library).check(file)):.1f} s, loading included"
-
-
-def timed(job: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    job()
-    return time.perf_counter() - start
 
 
 def with_memory(job: Callable[..., str], *arguments: object) -> tuple[str, str]:

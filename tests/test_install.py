@@ -29,5 +29,6 @@ def test_the_wheel_works_outside_the_checkout(alone, tmp_path):
     result = subprocess.run(
         command, input=HEADLINE, capture_output=True, encoding="utf-8", cwd=tmp_path, env=environment
     )
+    assert (tmp_path / "site/pincite/py.typed").is_file()
     assert result.stdout.startswith("1. 42 U.S.C. § 1983"), result.stderr
     assert (result.stderr.count(str(tmp_path / "site")), "True" in result.stderr) == (2, True)

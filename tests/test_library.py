@@ -339,7 +339,8 @@ def test_real_uslm_titles(data, path):
     assert changes.provisions["added"] > 340
     assert library.provision("35 U.S.C. § 155A").status == "repealed"
     marked = recovered = 0
-    for section in library.sections_of(17) + library.sections_of(35):
+    numbered = (f"{title} U.S.C. § {number}" for title in (17, 35) for number in range(1, 1400))
+    for section in filter(library.provision, numbered):
         paths = {part.path for part in library.subdivisions(section)}
         from_text = {part.path[:n] for part in subdivisions(library.provision(section).text) for n in range(9)}
         marked, recovered = marked + len(paths), recovered + len(paths & from_text)

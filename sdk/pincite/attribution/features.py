@@ -45,7 +45,14 @@ class Featurizer:
 
         vectors = np.concatenate([text.states[1] for text in texts])
         sample = np.random.default_rng(seed).permutation(vectors)[:_MOST_FITTED_WORDS]
-        umap = UMAP(n_components=_DIMENSIONS, metric="cosine", n_epochs=100, random_state=seed, n_jobs=1).fit(sample)
+        umap = UMAP(
+            n_components=_DIMENSIONS,
+            metric="cosine",
+            n_epochs=100,
+            random_state=seed,
+            n_jobs=1,
+            compatibility_layout=True,
+        ).fit(sample)
         words, counts = np.unique([word for text in texts for word in _words(text)], return_counts=True)
         return cls(
             PCA(_DIMENSIONS, random_state=seed).fit(vectors),

@@ -1,11 +1,10 @@
 """Read-only connections to the library's file: one for each thread that is reading at the time."""
 
-import os
 import re
 import sqlite3
 import weakref
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path, PurePath
 from threading import Lock
 
@@ -13,9 +12,9 @@ from threading import Lock
 class Readers:
     def __init__(self, path: Path) -> None:
         path = path.resolve()
-        # SQLite cannot open a write-ahead log on a read-only share.
-        sealed = not os.access(path.parent, os.W_OK) and not Path(f"{path}-wal").exists()
-        self._uri = f"{sqlite_uri(path)}?mode=ro&immutable={sealed:d}"
+        self._uri = f"{sqlite_uri(path)}?mode=ro"
+        if not Path(f"{path}-wal").exists() and self._is_on_a_read_only_share():
+            self._uri += "&immutable=1"
         self._lock = Lock()
         self._idle: list[sqlite3.Connection] = []
         self._closings = 0
@@ -45,6 +44,15 @@ class Readers:
         with self._lock:
             self._closings += 1
             _close_all(self._idle)
+
+    def _is_on_a_read_only_share(self) -> bool:
+        """SQLite cannot make its write-ahead log there. It is asked itself: Windows calls every folder writable."""
+        try:
+            with closing(self.connect()) as db:
+                db.execute("PRAGMA schema_version")
+        except sqlite3.Error as error:
+            return error.sqlite_errorname.startswith(("SQLITE_CANTOPEN", "SQLITE_READONLY"))
+        return False
 
 
 def sqlite_uri(path: PurePath) -> str:

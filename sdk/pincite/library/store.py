@@ -142,9 +142,6 @@ class Library:
             return marked or subdivisions(text)
         return []
 
-    def sections_of(self, title: int) -> list[str]:
-        return [row[0] for row in self._rows("SELECT id FROM provisions WHERE title = ?", title)]
-
     def in_force(self, provisions: Iterable[str]) -> dict[str, bool]:
         """Whether each provision is in force. One that the library lacks is left out."""
         query = "SELECT id, status FROM provisions WHERE id IN (SELECT value FROM json_each(?))"

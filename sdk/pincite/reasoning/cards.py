@@ -1,6 +1,5 @@
 """Rule cards: a provision's elements and exceptions in plain words."""
 
-import tomllib
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
@@ -8,17 +7,15 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
 
-from pincite.archives import read_file
 from pincite.citations.bluebook import provision_name
 from pincite.corpus.reading import describe
 from pincite.corpus.records import Required, provision_id
-from pincite.documents import decode
+from pincite.documents.toml import read_toml
 from pincite.errors import InputError
 from pincite.places import ASSETS, cards_path
 from pincite.reasoning.rules import MAX_CONDITIONS, Condition, Rule
 
 FORMAT_VERSION = 1
-MAX_FILE_BYTES = 5_000_000
 
 
 class _Strict(BaseModel):
@@ -81,15 +78,10 @@ def starter_cards() -> tuple[Rule, ...]:
 
 
 def read_cards(path: Path, author: Literal["model", "user"]) -> Iterator[Rule]:
-    data = read_file(path, MAX_FILE_BYTES)
-    if len(data) > MAX_FILE_BYTES:
-        raise InputError(f"{path} is over the limit of {MAX_FILE_BYTES // 10**6} MB for a file of cards.")
     try:
-        cards = _File.model_validate(tomllib.loads(decode(data, str(path)))).card
+        cards = _File.model_validate(read_toml(path)).card
     except ValidationError as error:
         raise InputError(f"{path} is not a file of rule cards in format {FORMAT_VERSION}: {describe(error)}.") from None
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise InputError(f"{path} is not valid TOML: {error}.") from None
     for card in cards:
         elements, exceptions = (
             tuple(element.condition(card.provision) for element in group) for group in (card.element, card.exception)

@@ -1,6 +1,5 @@
 """One way to train every model: a TOML recipe, with any of its values given again by the caller."""
 
-import tomllib
 from collections.abc import Callable, Mapping
 from dataclasses import fields
 from os import PathLike
@@ -9,9 +8,8 @@ from typing import Any, NamedTuple
 
 from pydantic import TypeAdapter, ValidationError
 
-from pincite.archives import read_file
 from pincite.corpus.reading import describe
-from pincite.documents import decode
+from pincite.documents.toml import read_toml
 from pincite.errors import InputError
 from pincite.places import ASSETS
 from pincite.progress import Progress, silent
@@ -28,7 +26,6 @@ from pincite.training.settings import Settings
 FORMAT_VERSION = 1
 RECIPES = ASSETS / "recipes"
 
-_MAX_BYTES = 1_000_000
 _NAMES_OR_FOLDERS = ("encoder", "model", "embedder", "start")
 
 
@@ -97,12 +94,7 @@ def _recipe_path(config: str | PathLike[str]) -> Path:
 
 def _table(kind: str, path: Path, files: list[str]) -> dict[str, Any]:
     """Its paths count from the recipe's own folder."""
-    if len(data := read_file(path, _MAX_BYTES)) > _MAX_BYTES:
-        raise InputError(f"{path} is over the limit of {_MAX_BYTES // 10**6} MB for a recipe.")
-    try:
-        recipe = tomllib.loads(decode(data, str(path)))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise InputError(f"{path} is not valid TOML: {error}. Put a Windows path in 'single quotes'.") from None
+    recipe = read_toml(path)
     if (version := recipe.pop("format", FORMAT_VERSION)) != FORMAT_VERSION:
         raise InputError(f"{path} has format {version}; this Pincite reads {FORMAT_VERSION}. Upgrade Pincite.")
     if stray := [name for name, table in recipe.items() if name not in TRAINERS or not isinstance(table, dict)]:

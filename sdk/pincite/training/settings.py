@@ -35,7 +35,7 @@ class LossWeights:
     diversity: NonNegativeFloat = 0.05
     provision: NonNegativeFloat = 0.10
     sparsity: NonNegativeFloat = 0.05
-    decay: NonNegativeFloat = 1e-3
+    decay: NonNegativeFloat = 1e-2
     """On the weights of plain fine-tuning's head."""
 
 

@@ -44,9 +44,9 @@ class Team:
         own = compute(items[share])
         if self.size == 1:
             return own
-        whole = own.new_zeros(len(items), *own.shape[1:])
-        whole[share] = own.detach()
-        whole = self._accelerator.reduce(whole, "sum")
+        placed = own.new_zeros(len(items), *own.shape[1:])
+        placed[share] = own.detach()
+        whole: Tensor = self._accelerator.reduce(placed, "sum")
         # Only one process sees each row's gradient, and the gradients are then averaged.
         whole[share] += (own - own.detach()) * self.size
         return whole

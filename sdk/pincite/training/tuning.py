@@ -10,6 +10,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils import parameters_to_vector
 
+from pincite.corpus.records import LabelledText
 from pincite.training.encoder import TunableEncoder
 from pincite.training.examples import Examples
 from pincite.training.loop import Learner
@@ -17,6 +18,7 @@ from pincite.training.model import PlainModel, PrototypeModel, macro_f1
 from pincite.training.prototypes import UNMATCHED, cluster
 from pincite.training.run import Run
 from pincite.training.settings import Settings
+from pincite.training.store import Cited
 from pincite.training.team import mixed_precision
 
 _HEAD_ROWS = 8000
@@ -40,7 +42,7 @@ class Tuning(Learner[np.ndarray]):
 
     def __init__(self, encoder: TunableEncoder, examples: Examples, settings: Settings, run: Run) -> None:
         others = examples.patterns + examples.negatives
-        rows = [*examples.precedents, *others]
+        rows: list[Cited | LabelledText] = [*examples.precedents, *others]
         texts = [row.text for row in rows] + [section.opening for section in examples.sections]
         count = len(texts) + len(examples.streamed)
         batches_an_epoch = ceil(count / settings.batch_size)
