@@ -88,7 +88,8 @@ class Study:
         return PassageStore(folder / "passages.sqlite")
 
     def _examples(self, count: int, context: int) -> Examples:
-        settings = replace(self.base, labels=self.labels(count))
+        cases = SCALED.cases_a_section // (2 if count == 100 else 1)
+        settings = replace(self.base, labels=self.labels(count), cases_a_section=cases)
         return gather(self.sources, self.store("train", context), self.store("dev", context), settings)
 
     def _tuned(self, count: int, context: int, **changes: object) -> Tuning:

@@ -144,6 +144,9 @@ def test_an_aligner_learns_a_users_marks_and_is_used_only_when_asked(alone, own_
     assert scores["held_out_f1_aligner"] > scores["held_out_f1_current_aligner"] + 0.2
     assert "model-labelled" in alone.explain(COLLECTION, FDCPA, "aligned").note
     assert cli("train", "aligner", "--own-only", "--use").code == 0
+    assert "held out f1 aligner" in (own_home / "aligner/README.md").read_text("utf-8")
+    measured = json.loads(cli("evaluate", own_home / "marks.jsonl", "--json").out)
+    assert measured["aligned_f1"] > max(measured["faithful_f1"], measured["random_f1"]) + 0.2
     mine = alone.explain(COLLECTION, FDCPA, "aligned")
     assert ("your own marks" in mine.note, max(mine, key=lambda word: word.score).text) == (True, "the")
 

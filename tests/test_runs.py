@@ -137,10 +137,10 @@ def test_a_tally_stays_bounded_and_keeps_the_commonest_terms(monkeypatch):
 def test_the_model_card_holds_the_runs_own_figures_and_a_recipe(whole, corpus, tmp_path):
     card, manifest = (whole / "README.md").read_text("utf-8"), Manifest.read(whole)
     assert (
-        f"| `dev hit at 1 of the commonest section` | {manifest.scores['dev_hit_at_1_of_the_commonest_section']:.4g} |"
+        f"| dev hit at 1 of the commonest section | {manifest.scores['dev_hit_at_1_of_the_commonest_section']:.4g} |"
         in card
     )
-    assert f"| `opinions.jsonl` | `{manifest.training['data'][0]['sha256']}` |" in card
+    assert f"| `opinions.jsonl` | {manifest.training['data'][0]['sha256']} |" in card
     (tmp_path / "again.toml").write_text(textwrap.dedent(card.split("## Settings")[1].split("## ")[0]), "utf-8")
     settings = read_recipe("citations", tmp_path / "again.toml", sources(corpus))[1]
     assert (settings.rank, settings.loss.cluster) == (4, 0.2)

@@ -44,6 +44,8 @@ def _table(rows: list[dict[str, Any]]) -> str:
 
 
 def _cell(value: object) -> str:
+    if isinstance(value, str) and value.replace(" ", "").isalnum():
+        return value
     if isinstance(value, str):  # a file's name must not become markup
         return "`{}`".format(" ".join(value.replace("`", "'").replace("|", r"\|").split()))
     return "" if value is None else f"{value:.4g}" if isinstance(value, float) and value % 1 else f"{value:,.0f}"

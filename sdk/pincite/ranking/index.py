@@ -92,8 +92,12 @@ class TermTable:
         if section is not None:
             own = self.sections[entries] == section
             own_terms, entries = own_terms[own], entries[own]
-        codes = self.codes.take(entries, axis=0).astype(np.float32)
-        return (own_terms, self.sections[entries], codes * np.abs(codes) * self.scales * terms.weights[own_terms, None])
+        # A row for each source: NumPy is slow along an axis of four.
+        products = self.codes.take(entries, axis=0).T.astype(np.float32, order="C")
+        products *= np.abs(products)
+        products *= self.scales[:, None]
+        products *= terms.weights[own_terms]
+        return own_terms, self.sections[entries], products.T
 
 
 @dataclass(frozen=True)

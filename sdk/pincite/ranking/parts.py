@@ -69,7 +69,7 @@ def meaning_direction(
         best: Floats = vectors[(vectors @ query.vector).argmax()] if len(vectors) else np.zeros_like(query.vector)
         return best
 
-    same_decisions = np.isin(index.decisions, index.decisions[index.precedents.rows(number)])
+    same_decisions = np.isin(index.decisions, index.decisions[index.precedents.rows(number)], kind="table")
     directions = {
         "nearest_case": nearest(index.precedents, index.precedents.rows(number)),
         "typical_case": index.precedents.means[number],

@@ -2,8 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-
-import numpy as np
+from itertools import islice
 
 from pincite.citations import take_citations
 from pincite.citations.bluebook import pin_pages
@@ -56,8 +55,9 @@ class PrecedentFinder:
         found = [passage for passage in found if wanted(passage.case)]
         candidates += self._imported(provision, query, found, [item.case for item in candidates], count)
         nearest = sorted(candidates, key=lambda item: -item.similarity)[: _SHORTLIST_A_CASE * count]
-        ranked = sorted(nearest, key=lambda item: -_merit(item, query))
-        chosen = [ranked[place] for place in _distinct((item.case for item in ranked), set())[:count]]
+        weights = dict(zip(query.terms.ids.tolist(), query.terms.weights.tolist(), strict=True))
+        ranked = sorted(nearest, key=lambda item: -_merit(item, weights))
+        chosen = [ranked[place] for place in islice(_distinct((item.case for item in ranked), set()), count)]
         shown = [self.precedent(provision, item) for item in chosen]
         return tuple(sorted(shown, key=lambda precedent: (KIND_ORDER[precedent.kind], -precedent.similarity)))
 
@@ -88,10 +88,12 @@ class PrecedentFinder:
         if provision not in index.numbers:
             return
         rows = index.precedents.rows(index.numbers[provision])
-        for row, cosine in enumerate(index.precedents.vectors[rows] @ query.vector, start=rows.start):
-            if (case := index.precedent_cases[row]) >= 0:
-                terms = tuple(filter(None, index.key_terms[row].split(",")))
-                yield Candidate(index.cases[case], float(cosine), terms, row)
+        own = zip(
+            index.precedent_cases[rows].tolist(), (index.precedents.vectors[rows] @ query.vector).tolist(), strict=True
+        )
+        for row, (case, cosine) in enumerate(own, start=rows.start):
+            if case >= 0:
+                yield Candidate(index.cases[case], cosine, tuple(filter(None, index.key_terms[row].split(","))), row)
 
     def _imported(
         self, provision: str, query: Query, found: list[StoredPassage], known: list[Case], count: int
@@ -108,7 +110,7 @@ class PrecedentFinder:
                 key_terms(citing[place].text, self.index.terms.vocabulary),
                 passage=citing[place],
             )
-            for place in fresh[: max(count - len(known), count // SHOWN)]
+            for place in islice(fresh, max(count - len(known), count // SHOWN))
         ]
 
     def _stored_passage(self, provision: str, prototype: Candidate) -> StoredPassage | None:
@@ -132,17 +134,15 @@ def _keys(case: Case) -> set[str]:
     return {case.case_id, *case.reports} | ({f"{case.court} {case.citation}"} if case.citation else set())
 
 
-def _distinct(cases: Iterable[Case], seen: set[str]) -> list[int]:
+def _distinct(cases: Iterable[Case], seen: set[str]) -> Iterator[int]:
     """The place of each decision's first appearance, whichever source each copy came from."""
-    places = []
     for place, case in enumerate(cases):
         if seen.isdisjoint(keys := _keys(case)):
-            places.append(place)
+            yield place
         seen |= keys
-    return places
 
 
-def _merit(candidate: Candidate, query: Query) -> float:
-    shared = query.terms.weights_of(np.unique(term_ids(stem_ids(" ".join(candidate.key_terms))))).sum()
+def _merit(candidate: Candidate, weights: dict[int, float]) -> float:
+    shared = sum(weights.get(term, 0) for term in set(term_ids(stem_ids(" ".join(candidate.key_terms))).tolist()))
     separate = candidate.case.kind in _SEPARATE
-    return candidate.similarity + _SHARED_TERMS_BONUS * float(shared) - _SEPARATE_OPINION_PENALTY * separate
+    return candidate.similarity + _SHARED_TERMS_BONUS * shared - _SEPARATE_OPINION_PENALTY * separate

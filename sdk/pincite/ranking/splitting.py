@@ -63,16 +63,20 @@ class SplitPassage:
         parts: Floats = self._vectors @ direction if direction.any() else np.zeros(len(self._words) + 1, np.float32)
         return parts
 
-    def of_terms(self, worth: Callable[[TermIds], Floats]) -> Floats:
-        """A term's worth is shared among its occurrences, and a pair's between its two words."""
+    @cached_property
+    def _occurrences(self) -> tuple[TermIds, np.ndarray, np.ndarray]:
+        """The distinct terms and, for each occurrence, which of them it is and which word it falls to."""
         stems = stem_ids(self._text)
         words = owners(self._words, [match.span() for match in WORD.finditer(self._text)])
         pairs = runs(stems, 2)
         terms, places = np.unique(np.concatenate([stems, pairs, pairs]), return_inverse=True)
+        return terms, places, np.concatenate([words, words[:-1], words[1:]])
+
+    def of_terms(self, worth: Callable[[TermIds], Floats]) -> Floats:
+        """A term's worth is shared among its occurrences, and a pair's between its two words."""
+        terms, places, words = self._occurrences
         shares = (worth(terms) / np.bincount(places))[places]
-        return np.bincount(np.concatenate([words, words[:-1], words[1:]]), shares, len(self._words) + 1).astype(
-            np.float32
-        )
+        return np.bincount(words, shares, len(self._words) + 1).astype(np.float32)
 
 
 Piece = tuple[SplitPassage, Floats, Floats]

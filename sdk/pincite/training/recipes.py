@@ -95,7 +95,7 @@ def _recipe_path(config: str | PathLike[str]) -> Path:
 def _table(kind: str, path: Path, files: list[str]) -> dict[str, Any]:
     """Its paths count from the recipe's own folder."""
     recipe = read_toml(path)
-    if (version := recipe.pop("format", FORMAT_VERSION)) != FORMAT_VERSION:
+    if (version := str(recipe.pop("format", FORMAT_VERSION))) != str(FORMAT_VERSION):
         raise InputError(f"{path} has format {version}; this Pincite reads {FORMAT_VERSION}. Upgrade Pincite.")
     if stray := [name for name, table in recipe.items() if name not in TRAINERS or not isinstance(table, dict)]:
         raise InputError(f"{path}: '{stray[0]}' must stand under the heading of a model, such as [{kind}].")
@@ -103,7 +103,7 @@ def _table(kind: str, path: Path, files: list[str]) -> dict[str, Any]:
         raise InputError(f"{path} has no [{kind}] table.")
 
     def placed(value: Any) -> Any:
-        return path.parent / Path(value).expanduser() if isinstance(value, str) else value
+        return path.resolve().parent / Path(value).expanduser() if isinstance(value, str) else value
 
     table: dict[str, Any] = recipe[kind]
     for name, value in table.items():

@@ -57,7 +57,7 @@ def running(out: Path, files: Sequence[Path], settings: RunSettings, progress: P
 @contextmanager
 def _claimed(work: Path, recipe: dict[str, Any]) -> Iterator[None]:
     work.parent.mkdir(parents=True, exist_ok=True)
-    lock = FileLock(work.with_suffix(".lock"))
+    lock = FileLock(f"{work}.lock")
     try:
         lock.acquire(blocking=False)
     except Timeout:

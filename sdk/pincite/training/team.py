@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import torch
 from accelerate import Accelerator, InitProcessGroupKwargs
-from accelerate.utils import broadcast
+from accelerate.utils import broadcast, get_cpu_distributed_information
 from torch import Tensor, nn
 
 from pincite.errors import InputError
@@ -22,7 +22,12 @@ class Team:
 
     def __init__(self, device: str) -> None:
         on_cpu = training_device(device).type == "cpu"
-        self._accelerator = Accelerator(cpu=on_cpu, kwargs_handlers=[InitProcessGroupKwargs(timeout=_PATIENCE)])
+        self._accelerator = Accelerator(
+            # Accelerate keeps its first device for good, and a lone process may train on one and then the other.
+            cpu=on_cpu and get_cpu_distributed_information().world_size > 1,
+            mixed_precision="no",  # see `mixed_precision`: a launcher's fp16 would scale the gradients
+            kwargs_handlers=[InitProcessGroupKwargs(timeout=_PATIENCE)],
+        )
         self.device: torch.device = torch.device("cpu") if on_cpu else self._accelerator.device
         self.size: int = self._accelerator.num_processes
         self.rank: int = self._accelerator.process_index

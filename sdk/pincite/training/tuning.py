@@ -62,7 +62,7 @@ class Tuning(Learner[np.ndarray]):
             PlainModel(*shape, settings)
             if settings.prototypes == "none"
             else PrototypeModel(shape[0], slots, shape[1], settings)
-        )
+        ).to(run.team.device)
         self._rounds = [*range(0, self.steps, ceil(batches_an_epoch / settings.rounds_an_epoch)), self.steps]
         # Each text's latest pooled vector, which spares a second pass over the corpus before clustering.
         self.bank = nn.Buffer(torch.zeros(len(texts), encoder.width))

@@ -1,0 +1,55 @@
+"""Train, export and run a very small pack on encoders of three families. It shows that each works, not which is best."""
+
+import tempfile
+from collections import Counter
+from itertools import islice
+from pathlib import Path
+
+from common import labelled, parser, row
+from pincite import PackError, Pincite
+from pincite.corpus.reading import read_rows
+from pincite.corpus.records import OpinionRow, ProvisionRow
+from pincite.evaluation import evaluate
+from pincite.training import train
+from pincite_export import export_pack
+
+ENCODERS = [
+    "google-bert/bert-base-uncased",
+    "FacebookAI/roberta-base",
+    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+]
+SECTIONS = ("42 U.S.C. § 1983", "35 U.S.C. § 103", "35 U.S.C. § 112", "21 U.S.C. § 841", "28 U.S.C. § 2254")
+SMALL = {"labels": SECTIONS, "cases_a_section": 12, "context": 0, "epochs": 1, "batch_size": 8, "rounds_an_epoch": 1}
+
+
+def main() -> None:
+    arguments = parser(__doc__)
+    arguments.add_argument("--encoders", nargs="+", default=ENCODERS)
+    options = arguments.parse_args()
+    us = options.data / "us"
+    slices = {
+        "opinions": islice(read_rows(us / "opinions-train.jsonl.xz", OpinionRow), 0, None, 20),
+        "provisions": (own for own in read_rows(us / "provisions.jsonl.xz", ProvisionRow) if own.id in SECTIONS),
+    }
+    test = [own for own in labelled(us / "passages-test.jsonl") if set(own.labels) & set(SECTIONS)][::4]
+    commonest = max(Counter(label for own in test for label in own.labels).values()) / len(test)
+    row(
+        "encoder", "lowest cosine with torch, fp32", "int8", f"hit@1 on {len(test)} (commonest section {commonest:.2f})"
+    )
+    with tempfile.TemporaryDirectory() as scratch:
+        files = {name: Path(scratch, f"{name}.jsonl") for name in slices}
+        for name, rows in slices.items():
+            files[name].write_text("\n".join(own.model_dump_json() for own in rows), "utf-8")
+        for number, encoder in enumerate(options.encoders):
+            run, pack = Path(scratch, f"run-{number}"), Path(scratch, f"pack-{number}")
+            train("citations", run, encoder=encoder, **files, **SMALL)
+            try:
+                scores = export_pack(run, pack, reasoner=False).scores
+            except PackError:
+                scores = export_pack(run, pack, reasoner=False, quantise=False).scores
+            hit = evaluate(Pincite.load(pack, library=False), test).hit_at_1
+            row(encoder, scores["parity_fp32"], scores.get("parity_int8", "refused"), hit)
+
+
+if __name__ == "__main__":
+    main()
