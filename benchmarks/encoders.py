@@ -1,4 +1,4 @@
-"""Train, export and run a very small pack on encoders of three families. It shows that each works, not which is best."""
+"""Train, export and run a very small pack on encoders of three families. That shows only that each works."""
 
 import tempfile
 from collections import Counter

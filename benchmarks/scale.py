@@ -22,6 +22,7 @@ from pincite.pack.manifest import Manifest
 from pincite.training.settings import STARTER_ENCODER
 
 DEV_PASSAGES = 40
+QUICK = ("epochs=1", "rank=4", "batch_size=256", "patterns=[]")
 
 
 def write_copies(opinions: Path, copies: int, out: Path) -> None:
@@ -60,7 +61,7 @@ def main() -> None:
             rows = labelled(us / "passages-dev.jsonl")[::30][:DEV_PASSAGES]
             dev.write_text("\n".join(own.model_dump_json() for own in rows), "utf-8")
             files = [corpus, "--provisions", us / "provisions.jsonl.xz", "--dev", dev, "--out", run]
-            small = ["--encoder", encoder, "--epochs", "1", "--set", "rank=4", "--set", "dev_patterns=[]"]
+            small = ["--encoder", encoder, *(part for setting in QUICK for part in ("--set", setting))]
             command = [sys.executable, "-m", "pincite_tui", "train", "citations", *files, *small]
             child = subprocess.Popen(command, stdout=subprocess.DEVNULL, env=os.environ | {"PINCITE_HOME": scratch})
             _, _, used = os.wait4(child.pid, 0)
