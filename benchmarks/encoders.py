@@ -6,7 +6,7 @@ from itertools import islice
 from pathlib import Path
 
 from common import labelled, parser, row
-from pincite import PackError, Pincite
+from pincite import Pincite
 from pincite.corpus.reading import read_rows
 from pincite.corpus.records import OpinionRow, ProvisionRow
 from pincite.evaluation import evaluate
@@ -43,12 +43,9 @@ def main() -> None:
         for number, encoder in enumerate(options.encoders):
             run, pack = Path(scratch, f"run-{number}"), Path(scratch, f"pack-{number}")
             train("citations", run, encoder=encoder, **files, **SMALL)
-            try:
-                scores = export_pack(run, pack, reasoner=False).scores
-            except PackError:
-                scores = export_pack(run, pack, reasoner=False, quantise=False).scores
+            scores = export_pack(run, pack, reasoner=False).scores
             hit = evaluate(Pincite.load(pack, library=False), test).hit_at_1
-            row(encoder, scores["parity_fp32"], scores.get("parity_int8", "refused"), hit)
+            row(encoder, scores["parity_fp32"], scores["parity_int8"], hit)
 
 
 if __name__ == "__main__":

@@ -61,6 +61,17 @@ def test_a_pack_is_made_from_each_kind_of_tokenizer_and_from_sharded_weights(cor
     assert text[top.words[0].start : top.words[0].end] in TOPICS[top.provision.id].split()
 
 
+def test_an_encoder_with_outliers_still_gets_an_int8_pack(corpus, tmp_path):
+    model = AutoModel.from_pretrained(folder := stand_in(tmp_path / "base", "roberta", initializer_range=0.2))
+    for layer in model.encoder.layer:
+        layer.intermediate.dense.bias.data[0], layer.output.dense.weight.data[:, 0] = 5000, 0
+    model.save_pretrained(folder)
+    train("citations", tmp_path / "run", **sources(corpus), encoder=folder, epochs=0)
+    assert export_pack(tmp_path / "run", tmp_path / "pack", starter=True).base.has_outliers
+    pack = Pincite.load(tmp_path / "pack").pack
+    assert pack.encoder.parity(pack.contents.probes) > 0.95
+
+
 def test_pickled_weights_are_refused(tmp_path):
     folder = stand_in(tmp_path, "roberta")
     torch.save(AutoModel.from_pretrained(folder).state_dict(), folder / "pytorch_model.bin")

@@ -18,6 +18,7 @@ from pincite.pack.manifest import (
     BASE_WEIGHTS,
     RATIONALE_GRAPH,
     TOKENIZER,
+    BaseEncoder,
     Manifest,
     Precision,
     encoder_file,
@@ -59,7 +60,7 @@ def export_pack(
 
 def _export(folder: Path, manifest: Manifest, out: Path, starter: bool, quantise: bool, progress: Progress) -> None:
     from pincite_export.graph import bare_graph
-    from pincite_export.parity import parity_with_torch, require_parity
+    from pincite_export.parity import is_enough, parity_with_torch, require_parity
     from pincite_export.rationales import export_rationales
 
     if manifest.form == "self-contained":
@@ -71,7 +72,8 @@ def _export(folder: Path, manifest: Manifest, out: Path, starter: bool, quantise
     with tempfile.TemporaryDirectory() as scratch:
         work = Path(scratch)
         base = _base_folder(manifest, starter, work / "base")
-        hashes = {"files": {name: sha256(base / name) for name in (BASE_WEIGHTS, TOKENIZER)}}
+        hashes = {name: sha256(base / name) for name in (BASE_WEIGHTS, TOKENIZER)}
+        recorded = manifest.base.model_copy(update={"files": hashes})
         for name in manifest.file_names:
             shutil.copyfile(folder / name, work / name)
         if manifest.form == "run":
@@ -81,13 +83,20 @@ def _export(folder: Path, manifest: Manifest, out: Path, starter: bool, quantise
                 scores["rationale_difference"] = export_rationales(folder, manifest, work / RATIONALE_GRAPH)
             progress("Exporting the graph", 1, 1)
         parity_of = parity_with_torch(base, folder, manifest)
-        at_hand = manifest.base.model_copy(update=hashes | {"name": str(base), "revision": None})
-        for precision in checked:
+
+        def measured(recorded: BaseEncoder, precision: Precision) -> float:
+            at_hand = recorded.model_copy(update={"name": str(base), "revision": None})
             assemble(work, manifest.model_copy(update={"base": at_hand}), work, precision, progress)
-            parity = parity_of(work / encoder_file(precision))
+            return parity_of(work / encoder_file(precision))
+
+        for precision in checked:
+            parity = measured(recorded, precision)
+            if precision == "int8" and not (is_enough(parity, manifest.model, precision) or recorded.has_outliers):
+                recorded = recorded.model_copy(update={"has_outliers": True})
+                parity = measured(recorded, precision)
             require_parity(parity, manifest.model, precision)
             scores[f"parity_{precision}"] = round(parity, 5)
-        form, recorded = "starter" if starter else "self-contained", manifest.base.model_copy(update=hashes)
+        form = "starter" if starter else "self-contained"
         exported = manifest.model_copy(update={"form": form, "base": recorded, "precisions": held, "scores": scores})
         for name in exported.file_names:
             shutil.move(work / name, out / name)

@@ -41,11 +41,15 @@ def parity_with_torch(base: Path, run: Path, manifest: Manifest) -> Parity:
     return compare(adapted_model(base, manifest.model, run), base, run, manifest.base.window)
 
 
+def is_enough(parity: float, model: Model, precision: Precision) -> bool:
+    return parity >= _LEAST[model][precision]
+
+
 def require_parity(parity: float, model: Model, precision: Precision) -> None:
-    if not parity >= (least := _LEAST[model][precision]):
+    if not is_enough(parity, model, precision):
         advice = " This model loses too much in eight bits: export it with --fp32." * (precision == "int8")
         raise PackError(
-            f"The {precision} export does not match torch (agreement {parity:.4f}, below {least}), "
+            f"The {precision} export does not match torch (agreement {parity:.4f}, below {_LEAST[model][precision]}), "
             f"so no pack was written.{advice}"
         )
 

@@ -59,7 +59,7 @@ def assemble(pack: Path, manifest: Manifest, out: Path, precision: Precision, pr
                     out / encoder_file(precision),
                     # The entailment model's table of words is most of its size.
                     op_types_to_quantize=["MatMul", "Attention", *["Gather"] * (manifest.model == "reasoner")],
-                    nodes_to_exclude=_narrowing_products(model) if manifest.model == "reasoner" else [],
+                    nodes_to_exclude=_narrowing_products(model) if base.has_outliers else [],
                     per_channel=True,
                     reduce_range=True,
                     weight_type=QuantType.QInt8,
@@ -79,10 +79,7 @@ def _fused(model: onnx.ModelProto, base: BaseEncoder, precision: Precision) -> o
 
 
 def _narrowing_products(model: onnx.ModelProto) -> list[str]:
-    """The feed-forward layers' second products.
-
-    DeBERTa's inputs to them have outliers that eight bits turn to noise.
-    """
+    """The feed-forward layers' second products."""
     narrowing = {
         tensor.name for tensor in model.graph.initializer if len(tensor.dims) == 2 and tensor.dims[0] > tensor.dims[1]
     }

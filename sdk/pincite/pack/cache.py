@@ -54,6 +54,6 @@ def set_up(folder: Path, manifest: Manifest, precision: Precision, progress: Pro
 
 
 def _cached(manifest: Manifest, precision: Precision) -> Path:
-    recipe = [manifest.files[ADAPTER], manifest.files[BARE_GRAPH], *manifest.base.files.values(), precision]
+    recipe = [manifest.files[ADAPTER], manifest.files[BARE_GRAPH], manifest.base.model_dump_json(), precision]
     digest = hashlib.sha256("".join(recipe).encode()).hexdigest()
     return cache_path() / "encoders" / digest[:16] / encoder_file(precision)

@@ -47,6 +47,8 @@ class BaseEncoder(BaseModel):
     window: int
     heads: int
     width: int
+    has_outliers: bool = False
+    """Its feed-forward layers make values that eight bits turn to noise, so their second products stay in fp32."""
     files: dict[str, str] = {}
     """The SHA-256 of each file that a starter pack takes from it."""
 

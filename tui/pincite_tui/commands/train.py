@@ -156,11 +156,11 @@ def _train(
         for name, value in (own | common).items()
         if value not in (None, [])
     }
-    from pincite.training.recipes import TRAINERS, read_recipe
+    from pincite.training import recipes
 
-    sources, settings = read_recipe(kind, config, given)
+    sources, settings = recipes.read_recipe(kind, config, given)
     with progress_bar() as progress:
-        scores = TRAINERS[kind].train(sources, out, settings, progress)
+        scores = recipes.TRAINERS[kind].train(sources, out, settings, progress)
     if scores:
         show_json(scores)
     return bool(scores)

@@ -100,7 +100,9 @@ class _Judge(torch.nn.Module):
         if not places.keys() >= set(_LABELS):
             raise InputError(f"'{settings.model}' is not an entailment model, with the labels {', '.join(_LABELS)}.")
         self.order = [places[name] for name in _LABELS]
-        self.base = base_record(settings.model, self.model, self._tokenizer, settings.window)
+        base = base_record(settings.model, self.model, self._tokenizer, settings.window)
+        # DeBERTa has them, and a verdict is more easily upset than a ranking.
+        self.base = base.model_copy(update={"has_outliers": True})
         stack, depth = layer_stack(self.model)
         frozen = tuple(f"{stack}.{index}." for index in range(max(depth - settings.tuned_layers, 0)))
         add_adapter(self.model, settings.rank, lambda name: not name.startswith(frozen))
