@@ -59,7 +59,7 @@ class Study:
     def test(self, count: int, context: int = 2) -> list[LabelledText]:
         store, labels = self.store(self.split, context), self.labels(count)
         rows = labelled(store, store.representatives(labels, SCALED.cases_a_section))
-        return rows + store.negatives(labels, len(rows) // 10)
+        return rows + self.store(self.split, 2).negatives(labels, len(rows) // 10)
 
     def f1(self, tuning: Tuning, examples: Examples, rows: list[LabelledText]) -> tuple[float, float]:
         truth = tuning.targets(examples.numbered(own.labels for own in rows)).cpu().numpy()
@@ -77,9 +77,13 @@ class Study:
     def _store(self, split: str, context: int) -> PassageStore:
         folder, random = self.work / f"{split}-{context}", np.random.default_rng(0)
         if not folder.exists():
+            # Other contexts are tried only at 20 labels, on the same cases.
+            wanted = self._cases(split) if context != 2 else set()
             with new_folder(folder) as draft:
                 store = PassageStore(draft / "passages.sqlite")
                 for opinion in read_rows(self.us / f"opinions-{split}.jsonl.xz", OpinionRow):
+                    if context != 2 and opinion.case_id not in wanted:
+                        continue
                     cut = CutOpinion(opinion)
                     sample = cut.random_sentences(random) if split != "train" or random.random() < 0.25 else ""
                     store.add(opinion, cut.passages(context), self.in_force, sample)
@@ -87,10 +91,15 @@ class Study:
                 store.close()
         return PassageStore(folder / "passages.sqlite")
 
+    def _cases(self, split: str) -> set[str]:
+        store = self.store(split, 2)
+        return {own.case.case_id for own in store.cited(store.representatives(self.labels(20), SCALED.cases_a_section))}
+
     def _examples(self, count: int, context: int) -> Examples:
         cases = SCALED.cases_a_section // (2 if count == 100 else 1)
         settings = replace(self.base, labels=self.labels(count), cases_a_section=cases)
-        return gather(self.sources, self.store("train", context), self.store("dev", context), settings)
+        examples = gather(self.sources, self.store("train", context), self.store("dev", context), settings)
+        return examples if context == 2 else replace(examples, negatives=self.examples(count, 2).negatives)
 
     def _tuned(self, count: int, context: int, **changes: object) -> Tuning:
         settings = replace(self.base, labels=self.labels(count), **changes)
