@@ -31,6 +31,8 @@ def assembled(
         try:
             return load(cached, runtime)
         except PackError:
+            if runtime.cuda:  # the fault may be the GPU's, such as a full memory
+                raise
             shutil.rmtree(cached.parent)
     return load(set_up(folder, manifest, runtime.precision, progress), runtime)
 
