@@ -34,6 +34,8 @@ def home(tmp_path_factory):
         folder = tmp_path_factory.mktemp("home")
         patch.setenv("PINCITE_HOME", str(folder))
         patch.setenv("COLUMNS", "200")
+        if cache := os.environ.get("PINCITE_TEST_CACHE"):  # models that are already set up
+            shutil.copytree(cache, folder / "cache", copy_function=os.link)
         yield folder
 
 
