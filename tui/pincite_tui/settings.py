@@ -58,4 +58,5 @@ class Settings(BaseModel):
 
     def write(self) -> None:
         settings_path().parent.mkdir(parents=True, exist_ok=True)
-        write_file(settings_path(), tomli_w.dumps(self.model_dump()).encode(), private=True)
+        # People link their settings to a folder of their own, and the link must stay.
+        write_file(settings_path().resolve(), tomli_w.dumps(self.model_dump()).encode())

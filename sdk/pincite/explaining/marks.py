@@ -48,5 +48,5 @@ def save_marks(marked: Marked, path: Path | None = None) -> Path:
     kept = list(read_rows(path, Marked)) if path.exists() else []
     rows = [row for row in kept if (row.text, row.provision) != (marked.text, marked.provision)]
     path.parent.mkdir(parents=True, exist_ok=True)
-    write_file(path, "".join(f"{row.model_dump_json()}\n" for row in [*rows, marked]).encode(), private=True)
+    write_file(path.resolve(), "".join(f"{row.model_dump_json()}\n" for row in [*rows, marked]).encode())
     return path
