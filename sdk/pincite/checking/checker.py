@@ -102,7 +102,7 @@ def _citation(brief: Brief, mention: Mention, provisions: ProvisionChecker, case
         authority, verdict = cited_as(mention), cases.verdict(mention)
     elif mention.kind in ("statute", "convention"):
         authority = provision_name(mention.key, mention.subsection)
-        verdict = provisions.verdict(mention.key, mention.subsection)
+        verdict = provisions.check(mention)
     else:
         authority, verdict = mention.key, Verdict("not checked", _NOT_CHECKED[mention.kind])
     start, end = brief.traced.original(mention.start, mention.end)

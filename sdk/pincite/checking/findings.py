@@ -15,6 +15,7 @@ AuthorityKind = Literal[
 Status = Literal[
     "found", "matches",
     "no such section", "no such subsection", "repealed", "omitted", "transferred", "not in force", "name differs",
+    "year differs", "court differs", "parallel differs",
     "differs", "not in the source", "in another subsection", "in a separate opinion",
     "title not in the library", "not in the library", "not checked", "source unclear",
 ]  # fmt: skip

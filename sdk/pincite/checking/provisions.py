@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from pincite.checking.findings import Status, Verdict
+from pincite.checking.mentions import Mention
 from pincite.citations.citation import is_convention, section_number
 from pincite.corpus.records import IN_FORCE, ProvisionRow
 from pincite.library import Library, store
@@ -33,6 +34,10 @@ class ProvisionChecker:
         self._library, self._titles, self._known = library, holdings.titles, known
         self.row = cache(self._row)
         self.tree = cache(library.subdivisions if library else lambda _: [])
+
+    def check(self, mention: Mention) -> Verdict:
+        """The verdict on a provision as a document cites it."""
+        return self.verdict(mention.key, mention.subsection)
 
     def verdict(self, provision: str, subsection: str) -> Verdict:
         row = self.row(provision)
