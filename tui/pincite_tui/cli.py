@@ -2,6 +2,7 @@
 
 import io
 import sys
+from contextlib import redirect_stderr
 from importlib import import_module
 from typing import Annotated, Any
 
@@ -10,6 +11,7 @@ from typer.core import TyperGroup
 
 from pincite_tui.commands import options
 from pincite_tui.faults import COULD_NOT_RUN, describe_fault
+from pincite_tui.pipes import ClosablePipe
 
 _COMMANDS = ("analyze", "check", "reason", "library", "train", "export", "evaluate", "doctor")
 # Typer's own tracebacks print local variables, and so the draft.
@@ -25,7 +27,8 @@ class LazyCommands(TyperGroup):
     def get_command(self, ctx: Any, cmd_name: str) -> Any:
         if cmd_name not in _COMMANDS:
             return None
-        module, holder = import_module(f"pincite_tui.commands.{cmd_name}"), typer.Typer(**_PLAIN)
+        module = import_module(f"pincite_tui.commands.{cmd_name}")
+        holder = typer.Typer(**_PLAIN)
         if hasattr(module, "commands"):
             holder.add_typer(module.commands, name=cmd_name)
         else:
@@ -71,12 +74,14 @@ def open_app(
 
 
 def main() -> None:
+    """Run the command line. Any failure ends in one line on stderr and exit code 2."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # Windows pipes default to a legacy code page
-    try:
-        cli(prog_name="pincite")
-    except Exception as error:
-        from pincite_tui.terminal import tell
+    with redirect_stderr(ClosablePipe(sys.stderr)):
+        try:
+            cli(prog_name="pincite")
+        except Exception as error:
+            from pincite_tui.terminal import tell
 
-        tell(f"Error: {describe_fault(error)}")
-        sys.exit(COULD_NOT_RUN)
+            tell(f"Error: {describe_fault(error)}")
+            sys.exit(COULD_NOT_RUN)

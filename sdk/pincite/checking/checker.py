@@ -88,6 +88,7 @@ def check_document(
         authorities=_authorities(brief, cited),
         paragraphs=tuple(paragraphs),
         text=document.text,
+        has_library=library is not None,
     )
 
 

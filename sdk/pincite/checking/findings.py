@@ -25,18 +25,26 @@ _NOT_CHECKED = ("title not in the library", "not in the library", "not checked",
 
 @dataclass(frozen=True)
 class Verdict:
+    """What was found of one citation or quotation. The outcome follows from the status."""
+
     status: Status
     detail: str = field(default="", repr=False)
     outcome: Outcome = field(init=False)
 
     def __post_init__(self) -> None:
-        unsure = self.status in _NOT_CHECKED
-        outcome = "ok" if self.status in ("found", "matches") else "not checked" if unsure else "fault"
+        if self.status in ("found", "matches"):
+            outcome = "ok"
+        elif self.status in _NOT_CHECKED:
+            outcome = "not checked"
+        else:
+            outcome = "fault"
         object.__setattr__(self, "outcome", outcome)
 
 
 @dataclass(frozen=True)
 class CheckedCitation:
+    """A citation as the document writes it, with its verdict."""
+
     text: str = field(repr=False)
     start: int
     end: int
@@ -59,6 +67,8 @@ class Difference:
 
 @dataclass(frozen=True)
 class CheckedQuotation:
+    """A quotation without its marks, with its verdict and the words that it was compared with."""
+
     text: str = field(repr=False)
     start: int
     end: int
@@ -81,6 +91,8 @@ class Omission:
 
 @dataclass(frozen=True)
 class CheckedParagraph:
+    """A paragraph of the document, with the findings that start in it."""
+
     number: int
     page: int | None
     place: str
@@ -103,18 +115,28 @@ class Authority:
 
 @dataclass(frozen=True)
 class Totals:
+    """How many verdicts have each outcome."""
+
     ok: int
     faults: int
     not_checked: int
 
+    @property
+    def checked(self) -> int:
+        """How many were confirmed or found at fault."""
+        return self.ok + self.faults
+
     @classmethod
     def of(cls, verdicts: Iterable[Verdict]) -> "Totals":
+        """Count the verdicts."""
         counts = Counter(verdict.outcome for verdict in verdicts)
         return cls(counts["ok"], counts["fault"], counts["not checked"])
 
 
 @dataclass(frozen=True)
 class Report:
+    """All that a check found. Read `summary` first: no faults does not mean that everything was checked."""
+
     document: str
     faults: int
     """Among citations and quotations, and one more if some pages could not be read."""
@@ -127,15 +149,53 @@ class Report:
     authorities: tuple[Authority, ...] = field(repr=False)
     paragraphs: tuple[CheckedParagraph, ...] = field(repr=False)
     text: str = field(repr=False)
+    has_library: bool = True
+
+    @property
+    def nothing_checked(self) -> bool:
+        """Whether there was no library, or the document cites authorities and nothing in it could be checked."""
+        if not self.has_library:
+            return True
+        checked = self.citation_totals.checked + self.quotation_totals.checked
+        return self.citation_totals.not_checked > 0 and checked == 0
+
+    @property
+    def summary(self) -> str:
+        """The report's first line: what was not checked, and then the faults."""
+        unchecked = self.citation_totals.not_checked + self.quotation_totals.not_checked
+        checked = self.citation_totals.checked + self.quotation_totals.checked
+        sentences = []
+        if not self.has_library:
+            sentences.append("Nothing could be checked against the law's text: there is no library.")
+        elif self.nothing_checked:
+            sentences.append("Nothing could be checked.")
+        if self.unread:
+            sentences.append(f"Not all of it could be read. {self.unread}")
+        if unchecked:
+            sentences.append(f"Not checked: {unchecked:,} of {unchecked + checked:,} citations and quotations.")
+
+        if self.faults:
+            noun = "fault" if self.faults == 1 else "faults"
+            sentences.append(f"{self.faults:,} {noun} found.")
+        elif not checked and not unchecked:
+            sentences.append("No citation or quotation was found to check.")
+        elif not sentences:
+            sentences.append("No faults found. Every citation and quotation was checked.")
+        elif checked:
+            sentences.append(f"Confirmed: {checked:,}.")
+        return " ".join(sentences)
 
     @property
     def citations(self) -> tuple[CheckedCitation, ...]:
+        """Every citation, in the document's order."""
         return tuple(citation for paragraph in self.paragraphs for citation in paragraph.citations)
 
     @property
     def quotations(self) -> tuple[CheckedQuotation, ...]:
+        """Every quotation, in the document's order."""
         return tuple(quotation for paragraph in self.paragraphs for quotation in paragraph.quotations)
 
     def to_dict(self) -> dict[str, Any]:
         """Plain lists and dicts, equal to what `pincite check --json` prints."""
-        return {"format": FORMAT_VERSION, **json.loads(json.dumps(asdict(self)))}
+        fields = json.loads(json.dumps(asdict(self)))
+        return {"summary": self.summary, "format": FORMAT_VERSION, "nothing_checked": self.nothing_checked, **fields}

@@ -31,12 +31,14 @@ _PAGE = """<!doctype html>
 
 
 def html_report(blocks: list[Block]) -> str:
+    """The page for an outline, which must have a title."""
     pieces = []
     for is_list, group in groupby(blocks, key=lambda block: isinstance(block, Line) and block.style == "item"):
         elements = "\n".join(map(_element, group))
         pieces.append(f"<ul>\n{elements}\n</ul>" if is_list else elements)
-    title = next(escape(block.runs[0].text) for block in blocks if isinstance(block, Line))
-    return _PAGE.format(title=title, style=(ASSETS / "report.css").read_text("utf-8"), body="\n".join(pieces))
+    title = next(block for block in blocks if isinstance(block, Line) and block.style == "title")
+    style = (ASSETS / "report.css").read_text("utf-8")
+    return _PAGE.format(title=escape(title.runs[0].text), style=style, body="\n".join(pieces))
 
 
 def _element(block: Block) -> str:

@@ -27,6 +27,8 @@ _OPENING_WORDS = 9
 
 @dataclass(frozen=True, repr=False)
 class Run:
+    """A stretch of text with one mark, on one line and safe to print."""
+
     text: str
     mark: Mark = ""
 
@@ -37,6 +39,8 @@ class Run:
 
 @dataclass(frozen=True)
 class Line:
+    """A paragraph of a report."""
+
     style: Literal["title", "heading", "subheading", "text", "quote", "item", "note"]
     runs: list[Run]
     depth: int = 0
@@ -54,31 +58,31 @@ class Table:
 Block = Line | Table
 
 
-def outline(report: Report, *, with_text: bool = True) -> list[Block]:
-    """`with_text` also sets out the document's own paragraphs, highlighted."""
-    blocks: list[Block] = [Line("title", [Run(f"Cite check: {report.document}")]), *_totals(report)]
+def outline(report: Report, *, with_text: bool = True, with_title: bool = True) -> list[Block]:
+    """Set a report out. `with_text` also sets out the document's own paragraphs, highlighted."""
+    # The summary stands above the title, since the first line may be all that is read.
+    blocks: list[Block] = [Line("text", [Run(report.summary, "strong")])]
+    if with_title:
+        blocks.append(Line("title", [Run(f"Cite check: {report.document}")]))
+    blocks += _totals(report)
     if report.faults:
         blocks += [_heading("Faults"), *_faults(report)]
-    blocks += [_heading("Table of authorities"), *_authorities(report), _heading("Paragraph by paragraph")]
+    blocks += [_heading("Table of authorities"), *_authorities(report)]
+
+    blocks.append(_heading("Paragraph by paragraph"))
     for paragraph in report.paragraphs:
-        if findings := list(_findings(paragraph)):
-            blocks += [Line("subheading", [Run(paragraph.place)])]
-            blocks += [Line("quote", _paragraph_text(report, paragraph))] * with_text + findings
-    blocks += [
-        _heading("Versions"),
-        *(Line("item", [Run(f"{k.capitalize()}: {v}")]) for k, v in report.versions.items()),
-    ]
+        findings = list(_findings(paragraph))
+        if not findings:
+            continue
+        blocks.append(Line("subheading", [Run(paragraph.place)]))
+        if with_text:
+            blocks.append(Line("quote", _paragraph_text(report, paragraph)))
+        blocks += findings
+
+    blocks.append(_heading("Versions"))
+    for name, version in report.versions.items():
+        blocks.append(Line("item", [Run(f"{name.capitalize()}: {version}")]))
     return blocks
-
-
-def summary(report: Report) -> str:
-    totals = (report.citation_totals, report.quotation_totals)
-    unchecked = sum(total.not_checked for total in totals)
-    items = unchecked + sum(total.ok + total.faults for total in totals)
-    found = f"{report.faults:,} fault{'s' * (report.faults > 1)} found" if report.faults else "No faults found"
-    if not items:
-        return f"{found}. No citation or quotation was found to check."
-    return f"{found}. Not checked: {unchecked:,} of {items:,} citations and quotations."
 
 
 def _heading(text: str) -> Line:
@@ -86,7 +90,6 @@ def _heading(text: str) -> Line:
 
 
 def _totals(report: Report) -> Iterator[Block]:
-    yield Line("text", [Run(summary(report), "strong")])
     rows = [[Run(name) for name in ("", "Confirmed", "Faults", "Not checked")]]
     for name, totals in (("Citations", report.citation_totals), ("Quotations", report.quotation_totals)):
         counts: dict[Mark, int] = {"ok": totals.ok, "fault": totals.faults, "not checked": totals.not_checked}
@@ -147,7 +150,9 @@ def _finding(item: CheckedCitation | CheckedQuotation) -> list[Run]:
         subject, detail = item.authority, item.verdict.detail
     else:
         words = item.text.split()
-        subject = f"“{' '.join(words[:_OPENING_WORDS])}{' …' * (len(words) > _OPENING_WORDS)}”"
+        if len(words) > _OPENING_WORDS:
+            words = [*words[:_OPENING_WORDS], "…"]
+        subject = f"“{' '.join(words)}”"
         detail = item.verdict.detail or item.source or ""
     return [Run(f"{subject} — "), _status(item.verdict), Run(f". {detail}".rstrip())]
 

@@ -67,7 +67,11 @@ def research_outline(research: Research, order: str) -> list[Block]:
         blocks += _suggestion(research, suggestion)
     if research.reasoning:
         blocks += [Line("title", [Run("Analysis of a claim")]), *reasoning_outline(research.reasoning, order)]
-    return blocks + (outline(research.check) if research.check else [])
+    if research.check:
+        # What was not checked opens any report that holds a check.
+        summary, *findings = outline(research.check)
+        blocks = [summary, *blocks, *findings]
+    return blocks
 
 
 def _suggestion(research: Research, suggestion: Suggestion) -> Iterator[Line]:

@@ -1,17 +1,23 @@
 """`pincite check`"""
 
+import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Exit
 
-from pincite import write_report
+from pincite import Report, write_report
 from pincite.documents import read_document
-from pincite.reports.outline import outline, summary
+from pincite.reports.outline import outline
 from pincite_tui.commands import options
 from pincite_tui.commands.inputs import require_writable
+from pincite_tui.faults import COULD_NOT_RUN
+from pincite_tui.pipes import ClosablePipe
 from pincite_tui.report_view import blocks_view
 from pincite_tui.terminal import progress_bar, show, show_json, tell
+
+_FAULTS_FOUND = 1
 
 
 def check(
@@ -25,16 +31,24 @@ def check(
     no_library: options.NoLibraryOption = False,
     device: options.DeviceOption = options.Device.auto,
 ) -> None:
-    """Check a brief's citations and quotations. Exits 0 with no faults, 1 with faults, 2 if it cannot run."""
+    """Check a brief's citations and quotations. Exits 0 with no faults, 1 with faults, 2 if it checked nothing."""
     document = read_document(file)
     require_writable(out, [file], overwrite)
     with progress_bar() as progress:
         report = options.load(law, pack, library, no_library, device, progress).check(document, progress=progress)
     for path in out or ():
         write_report(report, path)
-    if as_json:
-        show_json(report.to_dict())
-    elif not out:
-        show(*blocks_view(outline(report, with_text=False)))
-    tell(" ".join([summary(report), *(f"Wrote {path}." for path in out or ())]))
-    raise Exit(1 if report.faults else 0)
+    with redirect_stdout(ClosablePipe(sys.stdout)):
+        if as_json:
+            show_json(report.to_dict())
+        elif not out:
+            show(*blocks_view(outline(report, with_text=False)))
+    written = [f"Wrote {path}." for path in out or ()]
+    tell(" ".join([report.summary, *written]))
+    raise Exit(_exit_code(report))
+
+
+def _exit_code(report: Report) -> int:
+    if report.nothing_checked:
+        return COULD_NOT_RUN
+    return _FAULTS_FOUND if report.faults else 0

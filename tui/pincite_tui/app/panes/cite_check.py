@@ -47,4 +47,4 @@ class CiteCheckPane(Pane):
     def _show(self, report: Report) -> None:
         self.report = report
         self.say("")
-        self.query_one(Outline).show(outline(report, with_text=False)[1:])
+        self.query_one(Outline).show(outline(report, with_text=False, with_title=False))
