@@ -1,6 +1,7 @@
-"""Read a PDF, DOCX, Markdown or text file as numbered paragraphs."""
+"""Read a PDF, DOCX, HTML, e-mail, Markdown or text file as numbered paragraphs."""
 
+from pincite.documents.decoding import decode
 from pincite.documents.document import Document, Paragraph
-from pincite.documents.reading import MAX_FILE_BYTES, SUFFIXES, decode, parse_document, read_document
+from pincite.documents.reading import MAX_FILE_BYTES, SUFFIXES, parse_document, read_document
 
 __all__ = ["MAX_FILE_BYTES", "SUFFIXES", "Document", "Paragraph", "decode", "parse_document", "read_document"]

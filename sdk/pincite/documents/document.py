@@ -3,15 +3,17 @@
 import re
 from collections import defaultdict, deque
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from pincite.text.cleaning import printable
+from pincite.text.cleaning import clean, printable
 
 # Private-use characters, which no brief needs.
 _CALL = re.compile("\U000f0000([^\U000f0001]*)\U000f0001")
+_BETWEEN_PARAGRAPHS = "\n\n"
 
 
 def without_calls(text: str) -> str:
+    """A block's words alone."""
     return _CALL.sub("", text)
 
 
@@ -33,11 +35,15 @@ class Paragraph:
     """Laid out as a block quotation."""
     called_at: int | None = None
     """For a note's first paragraph, where its call stood in the text."""
+    attachment: str | None = None
+    """In an e-mail, the name of the attached file that it is part of."""
 
     @property
     def place(self) -> str:
+        """Where to find it, such as "p. 3, footnote 2"."""
+        page = f"p. {self.page}" if self.page else None
         within = self.footnote or f"¶ {self.number}"
-        return f"p. {self.page}, {within}" if self.page else within
+        return ", ".join(part for part in (self.attachment, page, within) if part)
 
 
 @dataclass(frozen=True, repr=False)
@@ -57,26 +63,73 @@ class Document:
     """Notes come after the body, so that none interrupts a sentence or an "Id."."""
     paragraphs: tuple[Paragraph, ...] = field(repr=False)
     unread: str | None = None
-    """Says which pages could not be read, and why."""
+    """Says which pages or attachments could not be read, and why."""
+    is_plain: bool = field(default=False, kw_only=True)
+    """The text is as it was typed, and its own line ends and indents say all that `paragraphs` does."""
 
     @classmethod
     def of(cls, name: str, blocks: Iterable[Block], unread: str | None = None) -> "Document":
+        """A document with a line for each block, and a blank line between."""
         texts: list[str] = []
         paragraphs: list[Paragraph] = []
         # A separate opinion numbers its notes afresh, so a label can be called more than once.
         calls: dict[str | None, deque[int]] = defaultdict(deque)
         start = 0
         for block in sorted(blocks, key=lambda block: block.footnote is not None):
-            text, *rest = _CALL.split(" ".join(printable(block.text).split()))
-            for note, words in zip(rest[::2], rest[1::2], strict=True):
-                text = text.rstrip() if not words or words[0] == " " else text
-                calls[note].append(start + len(text))
-                text += words if text else words.lstrip()
-            if text:
-                opens = calls[block.footnote] and not (paragraphs and paragraphs[-1].footnote == block.footnote)
-                called_at = calls[block.footnote].popleft() if opens else None
-                texts.append(text)
-                place = (len(texts), start, start + len(text), block.page)
-                paragraphs.append(Paragraph(*place, block.footnote, block.set_off, called_at))
-                start += len(text) + 2
-        return cls(name, "\n\n".join(texts), tuple(paragraphs), unread)
+            text, called = _take_calls(block.text)
+            for note, offset in called:
+                calls[note].append(start + offset)
+            if not text:
+                continue
+            goes_on = bool(paragraphs) and paragraphs[-1].footnote == block.footnote
+            called_at = None
+            if calls[block.footnote] and not goes_on:
+                called_at = calls[block.footnote].popleft()
+            texts.append(text)
+            end = start + len(text)
+            paragraphs.append(Paragraph(len(texts), start, end, block.page, block.footnote, block.set_off, called_at))
+            start = end + len(_BETWEEN_PARAGRAPHS)
+        return cls(name, _BETWEEN_PARAGRAPHS.join(texts), tuple(paragraphs), unread)
+
+    @classmethod
+    def joined(cls, name: str, parts: Iterable["Document"], unread: str | None = None) -> "Document":
+        """Several documents, one after another."""
+        texts: list[str] = []
+        paragraphs: list[Paragraph] = []
+        shift = 0
+        for part in parts:
+            if not part.paragraphs:
+                continue
+            for paragraph in part.paragraphs:
+                moved = replace(
+                    paragraph,
+                    number=len(paragraphs) + 1,
+                    start=paragraph.start + shift,
+                    end=paragraph.end + shift,
+                    called_at=None if paragraph.called_at is None else paragraph.called_at + shift,
+                )
+                paragraphs.append(moved)
+            texts.append(part.text)
+            shift += len(part.text) + len(_BETWEEN_PARAGRAPHS)
+        return cls(name, _BETWEEN_PARAGRAPHS.join(texts), tuple(paragraphs), unread)
+
+    def blocks(self) -> list[Block]:
+        """The paragraphs, cleaned of what a page leaves in plain text. Calls to notes are not kept."""
+        cleaned = clean(self.text)
+        found = []
+        for paragraph in self.paragraphs:
+            start, end = cleaned.positions(paragraph.start, paragraph.end)
+            found.append(Block(cleaned.text[start:end], paragraph.page, paragraph.footnote, paragraph.set_off))
+        return found
+
+
+def _take_calls(marked: str) -> tuple[str, list[tuple[str, int]]]:
+    """A block's text on one line, and each note that it calls, with the offset of the call."""
+    text, *rest = _CALL.split(" ".join(printable(marked).split()))
+    called = []
+    for note, words in zip(rest[::2], rest[1::2], strict=True):
+        if not words or words[0] == " ":
+            text = text.rstrip()
+        called.append((note, len(text)))
+        text += words if text else words.lstrip()
+    return text, called

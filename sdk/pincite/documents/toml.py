@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from pincite.archives import read_file
-from pincite.documents.reading import decode
+from pincite.documents.decoding import decode
 from pincite.errors import InputError
 
 MAX_TOML_BYTES = 5_000_000

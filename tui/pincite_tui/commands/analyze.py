@@ -22,7 +22,7 @@ from pincite_tui.terminal import progress_bar, show, show_json, tell
 def analyze(
     files: Annotated[
         list[str] | None,
-        Argument(metavar="[FILE|-]...", help="Text, Markdown, DOCX, PDF or JSON Lines files; - for standard input."),
+        Argument(metavar="[FILE|-]...", help="Documents, e-mails or JSON Lines files; - for standard input."),
     ] = None,
     top: Annotated[int, Option(min=1, max=MAX_TOP, help="How many provisions to suggest.")] = 5,
     hide_procedural: Annotated[

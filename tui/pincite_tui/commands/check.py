@@ -8,10 +8,9 @@ from typing import Annotated
 from typer import Argument, Exit
 
 from pincite import Report, write_report
-from pincite.documents import read_document
 from pincite.reports.outline import outline
 from pincite_tui.commands import options
-from pincite_tui.commands.inputs import require_writable
+from pincite_tui.commands.inputs import read_input, require_writable
 from pincite_tui.faults import COULD_NOT_RUN
 from pincite_tui.pipes import ClosablePipe
 from pincite_tui.report_view import blocks_view
@@ -21,7 +20,7 @@ _FAULTS_FOUND = 1
 
 
 def check(
-    file: Annotated[Path, Argument(help="A PDF, DOCX, Markdown or text file.")],
+    file: Annotated[Path, Argument(help="A PDF, DOCX, HTML, e-mail, Markdown or text file; - for standard input.")],
     out: options.ReportsOption = None,
     overwrite: options.OverwriteOption = False,
     as_json: options.JsonOption = False,
@@ -32,7 +31,7 @@ def check(
     device: options.DeviceOption = options.Device.auto,
 ) -> None:
     """Check a brief's citations and quotations. Exits 0 with no faults, 1 with faults, 2 if it checked nothing."""
-    document = read_document(file)
+    document = read_input(str(file))
     require_writable(out, [file], overwrite)
     with progress_bar() as progress:
         report = options.load(law, pack, library, no_library, device, progress).check(document, progress=progress)

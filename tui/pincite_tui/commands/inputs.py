@@ -1,7 +1,9 @@
 """Read the text that a command is given."""
 
+import os
 import sys
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -10,7 +12,8 @@ from pydantic import BaseModel, StrictInt, ValidationError
 
 from pincite import InputError
 from pincite.corpus.reading import describe, stream_lines, text_lines
-from pincite.documents import MAX_FILE_BYTES, decode, read_document
+from pincite.documents import MAX_FILE_BYTES, Document, parse_document, read_document
+from pincite.folders import protection
 from pincite.progress import silent
 from pincite.reports import report_format
 from pincite_tui.terminal import tell
@@ -32,7 +35,9 @@ class Entry:
 
     @property
     def place(self) -> str:
-        return ("Standard input" if self.source == "-" else self.source) + f", line {self.line}" * bool(self.line)
+        """Where the text came from, for a heading or an error."""
+        name = "Standard input" if self.source == "-" else self.source
+        return f"{name}, line {self.line}" if self.line else name
 
 
 def is_json_lines(file: str) -> bool:
@@ -66,22 +71,40 @@ def _refuse(message: str) -> str:
     raise InputError(message)
 
 
+def read_input(file: str) -> Document:
+    """A file, or standard input for "-", read as what it is."""
+    if file != "-":
+        return read_document(file)
+    if sys.stdin.isatty():
+        tell("Paste the text, then press Enter and Ctrl+D (on Windows, Ctrl+Z and Enter).")
+    return parse_document(sys.stdin.buffer.read(MAX_FILE_BYTES + 1), "Standard input")
+
+
 def read_text(file: str) -> str:
-    """A file's text, or standard input for "-"."""
-    if file == "-":
-        if sys.stdin.isatty():
-            tell("Paste the text, then press Enter and Ctrl+D (on Windows, Ctrl+Z and Enter).")
-        return decode(sys.stdin.buffer.read(MAX_FILE_BYTES + 1), "Standard input")
-    document = read_document(file)
+    """The text of a file or of standard input. Any part that could not be read is named on stderr."""
+    document = read_input(file)
     if document.unread:
         tell(document.unread)
     return document.text
 
 
 def require_writable(reports: list[Path] | None, sources: list[Path], overwrite: bool) -> None:
+    """Refuse, before any work is done, a report that would replace an input or a file that must stay."""
     for path in reports or ():
         report_format(path)
-        if path.exists() and any(source.exists() and path.samefile(source) for source in sources):
+        if _is_an_input(path, sources):
             raise InputError(f"{path} is the document being read. Give the report another name.")
+        if reason := protection(path):
+            raise InputError(f"{path} {reason}. Give the report another name.")
         if path.exists() and not overwrite:
             raise InputError(f"{path} already exists. Give another name, or add --overwrite.")
+
+
+def _is_an_input(path: Path, sources: list[Path]) -> bool:
+    if not path.exists():
+        return False
+    inputs = [source.stat() for source in sources if source.exists()]
+    # A shell may have put a file on standard input. A program may have closed it, or put no file there.
+    with suppress(OSError, ValueError, AttributeError):
+        inputs.append(os.fstat(sys.stdin.fileno()))
+    return any(os.path.samestat(path.stat(), status) for status in inputs)

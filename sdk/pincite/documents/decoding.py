@@ -1,0 +1,34 @@
+"""Turn bytes into text."""
+
+from pincite.errors import InputError
+
+MAX_CHARACTERS = 5_000_000
+
+_MOST_BYTES_IN_A_CHARACTER = 4
+_CONTROL_BYTES = bytes(range(1, 8)) + bytes(range(14, 27))
+
+
+def decode(data: bytes, name: str, *, charset: str | None = None, limit: int = MAX_CHARACTERS) -> str:
+    """Text as editors save it: UTF-8, UTF-16 with a byte-order mark, or Windows-1252.
+
+    `charset` is what a web page or an e-mail declares.
+    """
+    # Both are slow to import.
+    from bs4.dammit import UnicodeDammit
+    from ftfy import fix_encoding
+
+    require_size(len(data) // _MOST_BYTES_IN_A_CHARACTER, name, limit)
+    encodings = ["utf-8", charset or "utf-8", "sloppy-windows-1252"]
+    text = UnicodeDammit(data, user_encodings=encodings).unicode_markup or ""
+    require_size(len(text), name, limit)
+    sample = text[:4096].encode(errors="replace")
+    if len(sample) - len(sample.translate(None, _CONTROL_BYTES)) > 2 + len(sample) // 50:
+        raise InputError(f"{name} is not text. Pincite reads PDF, DOCX, HTML, e-mail, Markdown and plain text.")
+    # One stray byte in a UTF-8 file, or a careless mail program, turns every "§" into "Â§".
+    return fix_encoding(text)
+
+
+def require_size(characters: int, name: str, limit: int = MAX_CHARACTERS) -> None:
+    """Refuse a text that is too long."""
+    if characters > limit:
+        raise InputError(f"{name} is over the limit of {limit:,} characters.")
