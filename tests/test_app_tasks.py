@@ -213,7 +213,7 @@ async def test_quitting_asks_first_and_a_matter_reopens_whole(alone, tmp_path, o
 
 
 @pytest.mark.parametrize(
-    ("content", "cause"), [('{"format": 2}', "Upgrade"), ("[1", "damaged"), ('{"format": 1, "law": 3}', "law")]
+    ("content", "cause"), [('{"format": 3}', "Upgrade"), ("[1", "damaged"), ('{"format": 1, "law": 3}', "law")]
 )
 def test_a_matter_that_cannot_be_read_says_why(tmp_path, content, cause):
     (tmp_path / "m.pincite").write_text(content, "utf-8")

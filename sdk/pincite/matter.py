@@ -2,24 +2,66 @@
 
 import json
 from pathlib import Path
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, NonNegativeInt, PositiveInt, ValidationError, model_validator
 
 from pincite.archives import read_file
 from pincite.corpus.reading import describe
+from pincite.documents import Document, Paragraph
 from pincite.errors import InputError
 from pincite.folders import write_file
 from pincite.laws import Law
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+OLDEST_FORMAT_VERSION = 1
 SUFFIX = ".pincite"
 MAX_FILE_BYTES = 100_000_000
 
 Choice = Literal["accepted", "dismissed"]
 
 
+class SavedParagraph(BaseModel):
+    """A `Paragraph`, as a matter's file holds it."""
+
+    model_config = ConfigDict(frozen=True, from_attributes=True)
+
+    start: NonNegativeInt
+    end: PositiveInt
+    page: PositiveInt | None = None
+    footnote: str | None = None
+    set_off: bool = False
+    called_at: NonNegativeInt | None = None
+    attachment: str | None = None
+
+
+class Structure(BaseModel):
+    """What the draft's text does not show of the file that it came from."""
+
+    model_config = ConfigDict(frozen=True)
+
+    name: str
+    paragraphs: tuple[SavedParagraph, ...]
+    unread: str | None = None
+
+    @classmethod
+    def of(cls, document: Document) -> "Structure | None":
+        """None for plain text, which shows all the structure that it has."""
+        if document.is_plain:
+            return None
+        paragraphs = tuple(SavedParagraph.model_validate(paragraph) for paragraph in document.paragraphs)
+        return cls(name=document.name, paragraphs=paragraphs, unread=document.unread)
+
+    def document(self, text: str) -> Document:
+        """The document again, given the text that the structure was saved with."""
+        numbered = enumerate(self.paragraphs, start=1)
+        paragraphs = tuple(Paragraph(number, **saved.model_dump()) for number, saved in numbered)
+        return Document(self.name, text, paragraphs, self.unread)
+
+
 class Matter(BaseModel):
+    """The contents of a `.pincite` file."""
+
     model_config = ConfigDict(frozen=True, hide_input_in_errors=True)
 
     format: int = FORMAT_VERSION
@@ -31,25 +73,44 @@ class Matter(BaseModel):
     claim: str = ""
     rule: str = ""
     allegations_true: bool = False
+    structure: Structure | None = None
+    """The pages, notes and block quotations of `text`."""
+
+    @model_validator(mode="after")
+    def _structure_fits_the_text(self) -> Self:
+        end = 0
+        for paragraph in self.structure.paragraphs if self.structure else ():
+            if not end <= paragraph.start < paragraph.end <= len(self.text):
+                raise ValueError("its paragraphs do not fit its text")
+            if (paragraph.called_at or 0) > len(self.text):
+                raise ValueError("a note's call is outside its text")
+            end = paragraph.end
+        return self
 
     def __repr__(self) -> str:
         return "Matter()"
 
     __str__ = __repr__
 
-    def save(self, path: Path) -> None:
-        write_file(path, f"{self.model_dump_json(indent=1)}\n".encode(), private=True)
+    def save(self, path: Path, *, confirmed: bool = False) -> None:
+        """Write a private file. A link or a read-only file is refused unless the user has `confirmed` it."""
+        saved = self.model_dump_json(indent=1, exclude_none=True)
+        write_file(path, f"{saved}\n".encode(), confirmed=confirmed)
 
     @classmethod
     def open(cls, path: Path) -> "Matter":
+        """Read a matter of this format or an older one."""
         data = read_file(path, MAX_FILE_BYTES)
         if len(data) > MAX_FILE_BYTES:
             raise InputError(f"{path} is over the limit of {MAX_FILE_BYTES // 10**6} MB for a matter.")
         try:
             fields = json.loads(data)
-            if (version := fields["format"]) != FORMAT_VERSION:
+            version = fields["format"]
+            if version > FORMAT_VERSION:
                 raise InputError(f"{path} has format {version}; this Pincite reads {FORMAT_VERSION}. Upgrade Pincite.")
-            return cls.model_validate(fields)
+            if version < OLDEST_FORMAT_VERSION:
+                raise InputError(f"{path} is damaged: there is no format {version}.")
+            return cls.model_validate(fields | {"format": FORMAT_VERSION})
         except ValidationError as error:
             raise InputError(f"{path} is damaged: {describe(error)}.") from None
         except (ValueError, LookupError, TypeError, RecursionError):

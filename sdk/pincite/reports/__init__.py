@@ -36,8 +36,13 @@ def report_format(path: str | PathLike[str]) -> str:
     return _FORMATS[path.suffix.lower()]
 
 
-def write_report(report: Report | Reasoning | Research, path: str | PathLike[str], *, order: str = "irac") -> None:
-    """`order` is how a reasoning is set out."""
+def write_report(
+    report: Report | Reasoning | Research, path: str | PathLike[str], *, order: str = "irac", confirmed: bool = False
+) -> None:
+    """Write a private file. `order` is how a reasoning is set out.
+
+    A link or a read-only file is refused unless the user has `confirmed` it.
+    """
     if isinstance(report, Report):
         blocks = outline(report)
     elif isinstance(report, Research):
@@ -55,4 +60,4 @@ def write_report(report: Report | Reasoning | Research, path: str | PathLike[str
             data = docx_report(blocks)
         case _:
             data = (json.dumps(report.to_dict(), indent=1) + "\n").encode()
-    write_file(Path(path), data)
+    write_file(Path(path), data, confirmed=confirmed)

@@ -13,6 +13,7 @@ from pincite.laws import is_procedural
 from pincite.matter import Choice, Matter
 from pincite.progress import Progress
 from pincite.text.cleaning import Span
+from pincite_tui.app.known_file import KnownFile
 from pincite_tui.app.ranking import KINDS
 
 if TYPE_CHECKING:
@@ -40,9 +41,12 @@ class Desk:
     def __init__(self, app: "PinciteApp", matter: Matter) -> None:
         self._app = app
         self.matter = self.saved = matter
-        self.path: Path | None = None
+        self.matter_file: KnownFile | None = None
+        """Where the matter was last opened or saved."""
+        self.source: Path | None = None
+        """The brief that the draft was read from."""
         self.document: Document | None = None
-        """The file that the draft came from, whose pages and footnotes a cite check can name."""
+        """The draft as it was opened. Its pages, notes and block quotations are carried through each edit."""
         self.pincite: Pincite | None = None
         self.findings: Findings | None = None
         self.suggestion: Suggestion | None = None
@@ -53,6 +57,19 @@ class Desk:
         self.earlier_choices: list[dict[str, Choice]] = []
         self._pause: Timer | None = None
         self._wanted: str | None = None
+
+    @property
+    def path(self) -> Path | None:
+        """The matter's file, if it has one."""
+        return self.matter_file.path if self.matter_file else None
+
+    @property
+    def open_files(self) -> list[Path]:
+        """The files that nothing else may be written over."""
+        files = [path for path in (self.path, self.source) if path]
+        if self.path and self.document:  # a matter knows its brief by name alone
+            files.append(self.path.parent / self.document.name)
+        return files
 
     @property
     def is_unsaved(self) -> bool:
@@ -66,11 +83,25 @@ class Desk:
         self.matter = self.matter.model_copy(update=fields)
         self._app.show_title()
 
-    def open(self, matter: Matter, path: Path | None = None, document: "Document | None" = None) -> None:
+    def open(
+        self,
+        matter: Matter,
+        *,
+        matter_file: KnownFile | None = None,
+        source: Path | None = None,
+        document: "Document | None" = None,
+    ) -> None:
+        """Put another draft on the desk, with the keyboard in it."""
         other_law = matter.law != self.matter.law
         self.matter = self.saved = matter
-        self.path, self.document, self.scope, self.earlier_choices, self._wanted = path, document, None, [], None
+        self.matter_file = matter_file
+        self.source = source
+        self.document = document
+        self.scope = None
+        self.earlier_choices = []
+        self._wanted = None
         self._app.editor.load_text(matter.text)
+        self._app.focus_draft()
         self._app.show_title()
         self.drop()
         if other_law:

@@ -7,6 +7,7 @@ from itertools import accumulate
 from typing import ClassVar
 
 from rich.text import Text
+from textual import events
 from textual.binding import Binding, BindingType
 from textual.widgets import TextArea
 from textual.widgets.text_area import Edit, EditResult, Location, Selection
@@ -58,6 +59,11 @@ class DraftEditor(TextArea):
         for start, end, kind in self._lit.get(line_index, ()):
             line.stylize(_STYLES[kind][not self.app.current_theme.dark], start, end)
         return line
+
+    def on_key(self, event: events.Key) -> None:
+        """Alt and a letter is a shortcut, or a slip. It must not type the letter over a selection."""
+        if event.key.startswith("alt+") and event.is_printable:
+            event.prevent_default()
 
     def edit(self, edit: Edit) -> EditResult:
         edit.text = printable(edit.text)  # the terminal would obey an escape code in a paste

@@ -21,6 +21,7 @@ from pincite.progress import Progress
 from pincite.text.cleaning import printable
 from pincite_tui import views
 from pincite_tui.app import actions
+from pincite_tui.app.alt_keys import restore_alt_keys
 from pincite_tui.app.desk import ABOUT_THE_DRAFT, Desk
 from pincite_tui.app.editor import DraftEditor
 from pincite_tui.app.jobs import Finished, Jobs
@@ -66,6 +67,10 @@ class PinciteApp(App[None]):
         self.settings, self._is_first_run = stored or Settings(), stored is None
         self.pack = pack or ("" if law else self.settings.pack)
         self.folder = Path.cwd()
+        self.has_exported = False
+        """The last report that was asked for has been written."""
+        self.quits_after_export = False
+        restore_alt_keys()
         self.jobs, self.desk = Jobs(self), Desk(self, Matter(law=law or self.settings.law))
         self.editor, self.ranking, self.tabs = DraftEditor(), Ranking(), TabbedContent(initial="cases-tab", id="tabs")
         self._status, self._title, self._library_state = StatusLine(), MenuBar(), "loading"
@@ -88,7 +93,6 @@ class PinciteApp(App[None]):
         sys.setswitchinterval(_SWITCH_SECONDS)
         self.apply_settings(self.settings)
         actions.show_example(self)
-        self.editor.focus()
         if self.settings_fault:
             self.tell(self.settings_fault, error=True)
         if self._is_first_run:
@@ -143,6 +147,13 @@ class PinciteApp(App[None]):
         self.notify(
             printable(message), severity="error" if error else "information", timeout=12 if error else 5, markup=False
         )
+
+    def focus_draft(self) -> None:
+        """Bring the draft into view and give it the keyboard, so that a paste lands in it."""
+        screen = self.editor.screen
+        if screen.maximized not in (None, self.editor):
+            screen.minimize()
+        self.editor.focus()
 
     def show_title(self) -> None:
         name = self.desk.path.name if self.desk.path else self.desk.document.name if self.desk.document else ""

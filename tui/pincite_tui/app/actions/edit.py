@@ -138,7 +138,7 @@ def _copy(app: "PinciteApp", citation: str, warning: str) -> None:
     def write(path: Path | None) -> None:
         try:
             if path:
-                write_file(path, f"{citation}\n{warning}".encode())
+                write_file(path, f"{citation}\n{warning}".encode(), confirmed=True)  # the dialog has asked
         except PinciteError as error:
             app.tell(str(error), error=True)
 
@@ -146,7 +146,8 @@ def _copy(app: "PinciteApp", citation: str, warning: str) -> None:
         if answer == "Insert":
             _insert(app, citation)
         elif answer:
-            app.push_screen(FileDialog("Save the citation", app.folder, (".txt",), "Citation.txt"), write)
+            dialog = FileDialog("Save the citation", app.folder, (".txt",), "Citation.txt", app.desk.open_files)
+            app.push_screen(dialog, write)
 
     app.copy_to_clipboard(citation)
     app.push_screen(

@@ -1,16 +1,20 @@
 """The File menu."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pincite import PinciteError
-from pincite.matter import SUFFIX, Matter
+from pincite.documents import SUFFIXES
+from pincite.matter import SUFFIX, Matter, Structure
 from pincite.progress import Progress
-from pincite.text.cleaning import printable
+from pincite_tui.app.desk import Findings
 from pincite_tui.app.dialogs.base import Question
 from pincite_tui.app.dialogs.files import FileDialog
 from pincite_tui.app.dialogs.settings import SettingsDialog
+from pincite_tui.app.known_file import KnownFile
+from pincite_tui.app.opening import Opened, read_draft
 from pincite_tui.app.panes import CiteCheckPane, IracPane
 from pincite_tui.app.panes.cite_check import check_draft
 from pincite_tui.app.panes.irac import reason_about
@@ -18,10 +22,12 @@ from pincite_tui.app.registry import command
 from pincite_tui.settings import Settings
 
 if TYPE_CHECKING:
-    from pincite.documents import Document
     from pincite_tui.app.workbench import PinciteApp
 
-_OPENS = (SUFFIX, ".pdf", ".docx", ".txt", ".md")
+EXPORT_JOB = "export"
+
+_WRITING = "Writing the report"
+_OPENS = (SUFFIX, *SUFFIXES)
 _REPORTS = (".docx", ".html", ".md", ".json")
 
 
@@ -34,8 +40,9 @@ def new(app: "PinciteApp") -> None:
 def open_file(app: "PinciteApp") -> None:
     def chosen(path: Path | None) -> None:
         if path:
+            law = app.desk.matter.law
             app.jobs.start(
-                "open", "Opening", lambda _: _read(path), lambda read: _opened(app, path, read), _failure(app)
+                "open", "Opening", lambda _: read_draft(path, law), partial(_opened, app, path), _failure(app)
             )
 
     app.push_screen(FileDialog("Open a document or a matter", _folder(app), _OPENS), chosen)
@@ -43,49 +50,39 @@ def open_file(app: "PinciteApp") -> None:
 
 @command("File", "Save the matter", "ctrl+s")
 def save(app: "PinciteApp") -> None:
-    _save(app, app.desk.path, lambda: None)
+    _save(app, lambda: None)
 
 
 @command("File", "Save the matter as…")
 def save_as(app: "PinciteApp") -> None:
-    _save(app, None, lambda: None)
+    _save_as(app, lambda: None)
 
 
 @command("File", "Export a report…", "ctrl+e")
 def export(app: "PinciteApp") -> None:
-    desk, irac = app.desk, app.tabs.query_one(IracPane)
-    findings, matter, document, explanation = desk.findings, desk.matter, desk.document, desk.explanation
+    findings = app.desk.findings
+    if EXPORT_JOB in app.jobs.running:
+        app.tell("A report is being written already. Wait for that, or press Esc to stop it.")
+        return
     if findings is None:
         app.tell("There is nothing to report until the draft has been analyzed.")
         return
-    reasoning, report = None if irac.is_stale else irac.reasoning, app.tabs.query_one(CiteCheckPane).report
-    suggestion = desk.suggestion
-
-    def write(path: Path, progress: Progress) -> Path:
-        from pincite import Research, write_report
-        from pincite.reasoning.cards import cards_for
-
-        pincite, own = findings.pincite, reasoning
-        if own is None and (matter.rule or (suggestion and cards_for(suggestion.provision.id))):
-            own = reason_about(findings, matter, suggestion, progress)
-        checked = (
-            report if report and report.text == matter.text else check_draft(pincite, matter.text, document, progress)
-        )
-        accepted = [name for name, choice in matter.choices.items() if choice == "accepted"]
-        explanations = [explanation] if explanation else []
-        write_report(
-            Research(findings.text, findings.analysis, explanations, own, checked, accepted), path, order=irac.order
-        )
-        return path
+    write = _report_writer(app, findings)
 
     def done(path: Path) -> None:
+        app.has_exported = True
         app.tell(f"The report is in {path}")
+        if app.quits_after_export:
+            quit(app)
 
     def chosen(path: Path | None) -> None:
         if path:
-            app.jobs.start("export", "Writing the report", lambda progress: write(path, progress), done, _failure(app))
+            app.has_exported = False
+            app.quits_after_export = False
+            app.jobs.start(EXPORT_JOB, _WRITING, partial(write, path), done, _failure(app))
 
-    app.push_screen(FileDialog("Export a report", _folder(app), _REPORTS, "Pincite report.docx"), chosen)
+    dialog = FileDialog("Export a report", _folder(app), _REPORTS, "Pincite report.docx", app.desk.open_files)
+    app.push_screen(dialog, chosen)
 
 
 @command("File", "Settings…")
@@ -106,7 +103,19 @@ def settings(app: "PinciteApp") -> None:
 
 @command("File", "Quit", "ctrl+q")
 def quit(app: "PinciteApp") -> None:
-    if not isinstance(app.screen, Question):
+    def answered(answer: str | None) -> None:
+        if answer == "Wait" and EXPORT_JOB in app.jobs.running:
+            app.quits_after_export = True
+        elif answer == "Quit now" or (answer and app.has_exported):
+            after_saving(app, app.exit)
+
+    if isinstance(app.screen, Question):
+        return
+    if EXPORT_JOB in app.jobs.running:
+        app.quits_after_export = False
+        words = "The report is not written yet. Pincite can wait for it, and then quit."
+        app.push_screen(Question("Wait for the report?", words, "Wait", "Quit now", "Cancel"), answered)
+    else:
         after_saving(app, app.exit)
 
 
@@ -125,7 +134,7 @@ def after_saving(app: "PinciteApp", then: Callable[[], object]) -> None:
 
     def answered(answer: str | None) -> None:
         if answer == "Save":
-            _save(app, app.desk.path, then)
+            _save(app, then)
         elif answer:
             then()
 
@@ -138,44 +147,89 @@ def after_saving(app: "PinciteApp", then: Callable[[], object]) -> None:
         then()
 
 
-def _save(app: "PinciteApp", path: Path | None, then: Callable[[], object]) -> None:
-    def write(chosen: Path | None) -> None:
-        if chosen is None:
-            return
-        try:
-            app.desk.matter.save(chosen)
-        except PinciteError as error:
-            app.tell(str(error), error=True)
-            return
-        app.desk.path, app.desk.saved = chosen, app.desk.matter
-        app.show_title()
-        app.tell(f"Saved in {chosen}")
-        then()
+def _report_writer(app: "PinciteApp", findings: Findings) -> Callable[[Path, Progress], Path]:
+    """Work for another thread. It reports on the desk as it is now, whatever is typed meanwhile."""
+    matter = app.desk.matter
+    document = app.desk.document
+    suggestion = app.desk.suggestion
+    explanations = [app.desk.explanation] if app.desk.explanation else []
+    irac = app.tabs.query_one(IracPane)
+    order = irac.order
+    reasoning_on_show = None if irac.is_stale else irac.reasoning
+    check_on_show = app.tabs.query_one(CiteCheckPane).current_report()
 
-    app.desk.draft_changed(app.editor.text)
-    if path:
-        write(path)
-    else:
-        app.push_screen(FileDialog("Save the matter", _folder(app), (SUFFIX,), f"Matter{SUFFIX}"), write)
+    def write(path: Path, progress: Progress) -> Path:
+        from pincite import Research, write_report
+        from pincite.reasoning.cards import cards_for
+
+        reasoning = reasoning_on_show
+        if reasoning is None and (matter.rule or (suggestion and cards_for(suggestion.provision.id))):
+            reasoning = reason_about(findings, matter, suggestion, progress)
+        checked = check_on_show or check_draft(findings.pincite, matter.text, document, progress)
+        accepted = [name for name, choice in matter.choices.items() if choice == "accepted"]
+        research = Research(findings.text, findings.analysis, explanations, reasoning, checked, accepted)
+        progress(_WRITING, 0, 0)  # the last chance to stop
+        write_report(research, path, order=order, confirmed=True)  # the dialog has asked
+        return path
+
+    return write
 
 
-def _read(path: Path) -> "Matter | Document":
-    from pincite.documents import read_document
+def _save(app: "PinciteApp", then: Callable[[], object]) -> None:
+    """Save under the matter's own name, but ask first if that could lose something."""
+    known = app.desk.matter_file
+    if known is None:
+        _save_as(app, then)
+        return
+    reason = known.reason_to_ask()
+    if reason is None:
+        _write_matter(app, known.path, then)
+        return
 
-    return Matter.open(path) if path.suffix.lower() == SUFFIX else read_document(path)
+    def answered(answer: str | None) -> None:
+        if answer == "Replace":
+            _write_matter(app, known.path, then)
+        elif answer:
+            _save_as(app, then)
+
+    words = f"{known.path.name} {reason}."
+    app.push_screen(Question("Replace the file?", words, "Save as…", "Replace", "Cancel"), answered)
 
 
-def _opened(app: "PinciteApp", path: Path, read: "Matter | Document") -> None:
+def _save_as(app: "PinciteApp", then: Callable[[], object]) -> None:
+    def chosen(path: Path | None) -> None:
+        if path:
+            _write_matter(app, path, then)
+
+    brief = [app.desk.source] if app.desk.source else []
+    app.push_screen(FileDialog("Save the matter", _folder(app), (SUFFIX,), f"Matter{SUFFIX}", brief), chosen)
+
+
+def _write_matter(app: "PinciteApp", path: Path, then: Callable[[], object]) -> None:
+    """The user has been asked whatever there was to ask."""
+    from pincite.documents.editing import edited
+
+    desk = app.desk
+    desk.draft_changed(app.editor.text)
+    structure = Structure.of(edited(desk.document, desk.matter.text)) if desk.document else None
+    try:
+        desk.matter.model_copy(update={"structure": structure}).save(path, confirmed=True)
+    except PinciteError as error:
+        app.tell(str(error), error=True)
+        return
+    desk.matter_file = KnownFile.as_written(path)
+    desk.saved = desk.matter
+    app.show_title()
+    app.tell(f"Saved in {path}")
+    then()
+
+
+def _opened(app: "PinciteApp", path: Path, draft: Opened) -> None:
     def show() -> None:
         app.folder = path.parent
-        if isinstance(read, Matter):
-            # A matter can come from someone else, and the terminal would obey an escape code in it.
-            texts = {field: printable(getattr(read, field)) for field in ("text", "claim", "rule")}
-            app.desk.open(read.model_copy(update=texts), path)
-        else:
-            app.desk.open(Matter(law=app.desk.matter.law, text=printable(read.text)), None, read)
-            if read.unread:
-                app.tell(read.unread, error=True)
+        app.desk.open(draft.matter, matter_file=draft.matter_file, source=draft.source, document=draft.document)
+        if draft.document and draft.document.unread:
+            app.tell(draft.document.unread, error=True)
 
     after_saving(app, show)
 

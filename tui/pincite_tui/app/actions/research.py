@@ -5,12 +5,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pincite import Suggestion
+from pincite.documents import SUFFIXES
 from pincite.laws import Law
 from pincite.matter import Choice
 from pincite.progress import Progress
 from pincite.results import LATER_HISTORY
 from pincite_tui.app.actions.edit import chosen_case
-from pincite_tui.app.actions.file import keep_settings
+from pincite_tui.app.actions.file import EXPORT_JOB, keep_settings
 from pincite_tui.app.desk import ABOUT_THE_DRAFT, Findings
 from pincite_tui.app.dialogs.base import Question
 from pincite_tui.app.dialogs.files import FileDialog
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
     from pincite_tui.app.workbench import PinciteApp
 
 _NO_LIBRARY = "There is no library yet. Choose “Get the law's text” in the Research menu."
-_IMPORTS = (".pdf", ".docx", ".txt", ".md", ".zip", ".xml", ".json", ".jsonl", ".xz", ".csv")
+_IMPORTS = (*SUFFIXES, ".zip", ".xml", ".json", ".jsonl", ".xz", ".csv")
 
 
 @command("Research", "Analyze the whole draft now", "ctrl+r")
@@ -55,6 +56,8 @@ def stop(app: "PinciteApp") -> None:
     for pane in (pane for pane in app.tabs.query(Pane) if pane.JOB in names and pane.JOB in ABOUT_THE_DRAFT):
         pane.say("Stopped. To try again, press Ctrl+R.")
         pane.is_stale = True
+    if EXPORT_JOB in names:
+        app.tell("The report was stopped.")
     if "library" in names:
         app.tell("Stopped. What had already been stored is kept.")
 

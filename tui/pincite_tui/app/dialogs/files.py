@@ -9,6 +9,7 @@ from textual import on
 from textual.widget import Widget
 from textual.widgets import Input, OptionList, Static
 
+from pincite.folders import protection
 from pincite_tui import views
 from pincite_tui.app.dialogs.base import Dialog, Question
 
@@ -19,10 +20,18 @@ class FileDialog(Dialog[Path]):
     LARGE = True
     AUTO_FOCUS = "Input"
 
-    def __init__(self, heading: str, folder: Path, suffixes: Sequence[str], save_as: str | None = None) -> None:
-        """With `save_as`, it asks for a name, and adds the first suffix if the name has none of them."""
+    def __init__(
+        self, heading: str, folder: Path, suffixes: Sequence[str], save_as: str | None = None, keep: Sequence[Path] = ()
+    ) -> None:
+        """With `save_as`, it asks for a name, and adds the first suffix if the name has none of them.
+
+        It asks before it gives the name of a file that exists, and never gives one of the files to `keep`.
+        """
         super().__init__(heading, "Open" if save_as is None else "Save", "Cancel")
-        self._folder, self._suffixes, self._save_as = folder.resolve(), suffixes, save_as
+        self._folder = folder.resolve()
+        self._suffixes = suffixes
+        self._save_as = save_as
+        self._keep = keep
         self._entries: list[Path] = []
 
     def body(self) -> Iterable[Widget]:
@@ -87,11 +96,18 @@ class FileDialog(Dialog[Path]):
         elif self._save_as is None:
             self.complain(f"There is no file {path}.")
         else:
-            path = path if path.suffix.lower() in self._suffixes else path.with_name(path.name + self._suffixes[0])
-            if not path.exists():
-                self.dismiss(path)
-                return
-            question = Question("Replace the file?", f"{path.name} already exists.", "Replace", "Cancel")
+            self._save_under(path)
+
+    def _save_under(self, path: Path) -> None:
+        if path.suffix.lower() not in self._suffixes:
+            path = path.with_name(path.name + self._suffixes[0])
+        if not os.path.lexists(path):
+            self.dismiss(path)
+        elif path.exists() and any(kept.exists() and path.samefile(kept) for kept in self._keep):
+            self.complain(f"{path.name} is the file that you have open. Give another name.")
+        else:
+            words = f"{path.name} {protection(path) or 'already exists'}."
+            question = Question("Replace the file?", words, "Replace", "Cancel")
             self.app.push_screen(question, partial(self._answered, path))
 
     def _answered(self, path: Path, answer: str | None) -> None:

@@ -1,0 +1,40 @@
+"""Read a document or a matter for the desk."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from pincite.documents import Document, read_document
+from pincite.laws import Law
+from pincite.matter import SUFFIX, Matter
+from pincite.text.cleaning import printable
+from pincite_tui.app.known_file import KnownFile
+
+
+@dataclass(frozen=True, repr=False)
+class Opened:
+    """A draft, and where it came from."""
+
+    matter: Matter
+    document: Document | None
+    matter_file: KnownFile | None = None
+    source: Path | None = None
+
+
+def read_draft(path: Path, law: Law) -> Opened:
+    """A document is opened under `law`. A matter has its own."""
+    if path.suffix.lower() == SUFFIX:
+        return _read_matter(path)
+    from pincite.documents.editing import editable  # the app draws its first frame without the readers
+
+    document = editable(read_document(path))
+    return Opened(Matter(law=law, text=printable(document.text)), document, source=path)
+
+
+def _read_matter(path: Path) -> Opened:
+    known = KnownFile.as_read(path)
+    matter = Matter.open(path)
+    document = matter.structure.document(matter.text) if matter.structure else None
+    # A matter can come from someone else, and the terminal would obey an escape code in it.
+    texts = {field: printable(getattr(matter, field)) for field in ("text", "claim", "rule")}
+    # The desk keeps the structure in its document, and works it out afresh for each save.
+    return Opened(matter.model_copy(update=texts | {"structure": None}), document, matter_file=known)
