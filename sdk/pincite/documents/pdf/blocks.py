@@ -1,0 +1,102 @@
+"""From paragraphs of lines to blocks of text: join the lines, and say which are block quotations."""
+
+import re
+from collections.abc import Iterator
+
+from pincite.documents.document import Block, without_calls
+from pincite.documents.pdf.footnotes import body_and_notes
+from pincite.documents.pdf.page import SLACK, Frame, Line, is_prose
+from pincite.documents.pdf.paragraphs import LIST_MARKER, PlacedLine, first_line_indent, paragraphs_of
+
+_COMPOUND = re.compile(r"\b[a-z]+-[a-z]+")
+_BROKEN_WORD = re.compile(r"\b([A-Za-z]+)[-\xad]$")
+_WORD_START = re.compile(r"[a-z]+")
+_ENDS_IN_DASH = re.compile(r"\S[-–—]$")
+_ANNOUNCES = (":", "—", "--")
+
+_LEAST_INDENT = 2 * SLACK
+# Shares of the frame's width. A signature block stands further in, and its lines are shorter.
+_DEEPEST_INDENT = 0.36
+_NARROWEST_QUOTATION = 0.4
+_FEWEST_WORDS = 4
+
+
+def blocks_of(frames: list[Frame]) -> Iterator[Block]:
+    """The body's paragraphs, then those of the footnotes."""
+    lines = (line for frame in frames for line in frame.lines)
+    compounds = {word for line in lines for word in _COMPOUND.findall(line.text.lower())}
+    body, notes = body_and_notes(frames)
+    for paragraph, set_off in _with_set_off(list(paragraphs_of(body))):
+        text = joined([placed.line for placed in paragraph], compounds)
+        yield Block(text, paragraph[0].frame.page.number, set_off=set_off)
+    label = "footnote"
+    for paragraph, set_off in _with_set_off(list(paragraphs_of(notes))):
+        if paragraph[0].line.note:
+            label = f"footnote {paragraph[0].line.note}"
+        text = joined([placed.line for placed in paragraph], compounds)
+        yield Block(text, paragraph[0].frame.page.number, label, set_off)
+
+
+def joined(lines: list[Line], compounds: set[str]) -> str:
+    """The lines as one text. A hyphen at a line's end stays if the document spells the word so elsewhere."""
+    pieces = [lines[0].text]
+    for line in lines[1:]:
+        head = _BROKEN_WORD.search(pieces[-1])
+        tail = _WORD_START.match(line.text)
+        if head and tail and f"{head[1].lower()}-{tail[0]}" not in compounds:
+            pieces[-1] = pieces[-1][:-1]
+        elif not _ENDS_IN_DASH.search(pieces[-1][-2:]):
+            pieces.append(" ")
+        pieces.append(line.text)
+    return "".join(pieces)
+
+
+def _with_set_off(paragraphs: list[list[PlacedLine]]) -> Iterator[tuple[list[PlacedLine], bool]]:
+    usual_indent = first_line_indent(paragraphs)
+    set_off = False
+    for index, paragraph in enumerate(paragraphs):
+        in_quotation = set_off
+        lead_in = without_calls(paragraphs[index - 1][-1].line.text) if index else ""
+        following = paragraphs[index + 1][0] if index + 1 < len(paragraphs) else None
+        if not _is_indented_prose(paragraph):
+            set_off = False
+        elif len(paragraph) == 1:
+            is_expected = in_quotation or lead_in.endswith(_ANNOUNCES)
+            set_off = is_expected and _is_quoted_line(paragraph[0], following, usual_indent)
+        else:
+            set_off = _is_quoted_passage(paragraph, in_quotation, lead_in)
+        yield paragraph, set_off
+
+
+def _is_indented_prose(paragraph: list[PlacedLine]) -> bool:
+    """A caption, a heading, a signature block and a table of contents are indented too."""
+    first = paragraph[0]
+    if first.line.note or first.entry or all(placed.line.is_bold for placed in paragraph):
+        return False
+    indent = min(placed.indent for placed in paragraph)
+    if not _LEAST_INDENT < indent < _DEEPEST_INDENT * first.frame_width:
+        return False
+    text = " ".join(placed.line.text for placed in paragraph)
+    return len(text.split()) >= _FEWEST_WORDS and is_prose(text)
+
+
+def _is_quoted_line(placed: PlacedLine, following: PlacedLine | None, usual_indent: float) -> bool:
+    """An ordinary paragraph of one line is indented too, but no citation follows it at the margin."""
+    if following and following.indent < SLACK:
+        return not LIST_MARKER.match(following.line.text) and not following.line.is_bold
+    return abs(placed.indent - usual_indent) > SLACK and not LIST_MARKER.match(placed.line.text)
+
+
+def _is_quoted_passage(paragraph: list[PlacedLine], in_quotation: bool, lead_in: str) -> bool:
+    first = paragraph[0]
+    indents = [placed.indent for placed in paragraph[1:]]
+    if max(indents) - min(indents) > SLACK:
+        return False
+    if max(placed.reach - placed.indent for placed in paragraph) < _NARROWEST_QUOTATION * first.frame_width:
+        return False
+    if first.indent > min(indents) - SLACK:
+        return True
+    # A hanging indent is the writer's own list, unless it is a subdivision of a quoted statute.
+    is_subdivision = first.line.text.startswith("(") and lead_in.endswith(_ANNOUNCES)
+    is_narrowed = all(placed.reach < placed.frame_width - _LEAST_INDENT for placed in paragraph)
+    return in_quotation or (is_subdivision and is_narrowed)

@@ -1,0 +1,104 @@
+"""From a page's words to its lines, without pleading paper's line numbers and with footnote calls marked."""
+
+import re
+from collections import defaultdict
+from itertools import pairwise
+
+from pincite.documents.document import call_to
+from pincite.documents.pdf.page import SLACK, Line, Word, commonest
+
+_NOTE_CALL = re.compile(r"(?:\d{1,3}|[*†‡∗]{1,3}),?/?")
+_LINE_NUMBER = re.compile(r"[0-9]{1,3}")
+_FEWEST_LINE_NUMBERS = 10
+_FEWEST_LINE_NUMBERS_FROM_ONE = 4
+_MOST_MARGIN_WORDS = 30
+_NUMBERS_WITHIN = 0.3  # of the page's width
+
+# In multiples of the type's size.
+_SAME_LINE = 0.7
+_RAISED = 0.15
+_WIDEST_KERN = 0.15
+
+
+def lines_of(words: list[Word]) -> list[Line]:
+    """The lines in the file's own order."""
+    rows: list[list[Word]] = []
+    for word in words:
+        if rows and _follows(word, rows[-1][-1]):
+            rows[-1].append(word)
+        else:
+            rows.append([word])
+    return [line_of(row) for row in rows]
+
+
+def line_of(words: list[Word]) -> Line:
+    """One line of these words. A raised number opens a footnote if it comes first, and calls one otherwise."""
+    main = max(words, key=lambda word: (round(word.size), len(word.text)))
+    note = _raised_label(words[0], main)
+    pieces = [] if note else [words[0].text]
+    for before, word in pairwise(words):
+        if label := _raised_label(word, main):
+            pieces.append(call_to(f"footnote {label}"))
+            continue
+        if _is_spaced(word, before):
+            pieces.append(" ")
+        pieces.append(word.text)
+    return Line(words, "".join(pieces).strip(), main.baseline, main.size, note)
+
+
+def without_line_numbers(words: list[Word], page_width: float) -> list[Word]:
+    """Take out a column of numbers that count down the left of the page, and the firm's name beside it."""
+    numbers = _counting_column(words, page_width)
+    if not numbers:
+        return words
+    left = min(number.left for number in numbers)
+    right = max(number.right for number in numbers)
+    top = numbers[0].baseline + SLACK
+    bottom = numbers[-1].baseline - SLACK
+    alongside = [word for word in words if bottom < word.baseline < top and word.left < right]
+    crossing = [word for word in alongside if word.right > right + SLACK]
+    outside = [word for word in alongside if word.right < left]
+    # Footnotes and the rows of a table count too, but text runs through their column or stands left of it.
+    if len(crossing) > len(numbers) / 5 or len(outside) > _MOST_MARGIN_WORDS:
+        return words
+    if len(outside) > len(numbers) / 2 and commonest(word.size for word in outside) >= numbers[0].size:
+        return words
+    dropped = set(alongside) - set(crossing)
+    return [word for word in words if word not in dropped]
+
+
+def _counting_column(words: list[Word], page_width: float) -> list[Word]:
+    """The most numbers that stand one under another, from the top down, if they count up by one."""
+    columns = defaultdict(list)
+    for word in words:
+        if word.right < _NUMBERS_WITHIN * page_width and _LINE_NUMBER.fullmatch(word.text):
+            # Each number goes into two overlapping strips, so that no column is cut in half.
+            strip = int((word.left + word.right) / 2 // SLACK)
+            columns[strip].append(word)
+            columns[strip + 1].append(word)
+    longest: list[Word] = max(columns.values(), key=len, default=[])
+    numbers = sorted(longest, key=lambda word: -word.baseline)
+    values = [int(word.text) for word in numbers]
+    counted = 1 + sum(second == first + 1 for first, second in pairwise(values))
+    is_whole = values == list(range(1, len(values) + 1))
+    fewest = _FEWEST_LINE_NUMBERS_FROM_ONE if is_whole else _FEWEST_LINE_NUMBERS
+    return numbers if counted >= fewest else []
+
+
+def _follows(word: Word, last: Word) -> bool:
+    is_level = abs(word.baseline - last.baseline) < _SAME_LINE * max(word.size, last.size)
+    return is_level and word.left >= last.left
+
+
+def _raised_label(word: Word, main: Word) -> str | None:
+    if word.baseline - main.baseline > _RAISED * main.size and _NOTE_CALL.fullmatch(word.text):
+        return word.text.rstrip(",/")
+    return None
+
+
+def _is_spaced(word: Word, before: Word) -> bool:
+    if abs(word.baseline - before.baseline) < 1:
+        return word.spaced
+    # PDFium puts a line break after a raised "th" or a call, whether or not the page shows a space.
+    has_gap = word.left - before.right > _WIDEST_KERN * word.size
+    return has_gap or (word.spaced and word.baseline < before.baseline and word.text[0].isalnum())

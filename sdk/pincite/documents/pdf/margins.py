@@ -1,0 +1,122 @@
+"""Find each frame's margins, against which its indents are measured.
+
+A frame is judged by its own lines, so an exhibit does not change the pages around it. Only a frame that shows
+no margin, because it holds nothing but a quotation or a signature, takes a neighbour's.
+"""
+
+from collections import defaultdict
+from dataclasses import replace
+from itertools import pairwise
+
+from pincite.documents.pdf.page import SLACK, Frame, Line, commonest, is_prose, usual_size
+
+_FEWEST_RUNOVER_WORDS = 4
+_FEWEST_LINES = 4  # to show a right margin
+_DEEPEST_OUTDENT = 160
+
+
+def with_margins(frames: list[Frame]) -> list[Frame]:
+    """The frames with their left and right margins."""
+    edges_by_kind = defaultdict(list)
+    for frame in frames:
+        edges_by_kind[_kind(frame)] += [round(line.left) for _, line in _runovers(frame)]
+    usual = {kind: commonest(edges) for kind, edges in edges_by_kind.items() if edges}
+    frames = [replace(frame, left=_left_margin(frame, usual.get(_kind(frame)))) for frame in frames]
+
+    for index in range(1, len(frames)):
+        frames[index] = _after(frames[index - 1], frames[index], usual)
+    for index in reversed(range(len(frames) - 1)):
+        frames[index] = _before(frames[index + 1], frames[index])
+
+    ends = defaultdict(list)
+    for frame in frames:
+        ends[_kind(frame), round(frame.left)] += [line.right for line in frame.lines]
+    rights = {key: _right_margin(values) for key, values in ends.items()}
+    return [_measured(frame, rights[_kind(frame), round(frame.left)]) for frame in frames]
+
+
+def _measured(frame: Frame, usual_right: float) -> Frame:
+    """The frame with the right margin and the spacing of its ordinary paragraphs."""
+    pairs = [(above, line) for above, line in _runovers(frame) if _lines_up(line.left, frame.left)]
+    ends = [above.right for above, _ in pairs]
+    right = _right_margin(ends) if len(ends) >= _FEWEST_LINES else usual_right
+    spacing = commonest(round(above.baseline - line.baseline) for above, line in pairs)
+    return replace(frame, right=right, spacing=spacing)
+
+
+def _right_margin(ends: list[float]) -> float:
+    """A few lines, such as a long address, run into the margin."""
+    return sorted(ends)[len(ends) * 9 // 10]
+
+
+def _kind(frame: Frame) -> tuple[int, str]:
+    return round(frame.page.width), frame.column
+
+
+def _runovers(frame: Frame) -> list[tuple[Line, Line]]:
+    """Pairs of lines in one sentence. The second starts at its paragraph's edge, with no indent of its own."""
+    return [
+        (above, line)
+        for above, line in pairwise(frame.lines)
+        if not above.ends_sentence
+        and len(above.words) >= _FEWEST_RUNOVER_WORDS
+        and line.left < above.left + SLACK
+        and line.right < above.right + 4 * line.size
+        and is_prose(f"{above.text} {line.text}")
+    ]
+
+
+def _left_margin(frame: Frame, usual: float | None) -> float:
+    """The leftmost edge of running text. A heading or a label may stand further out."""
+    runovers = [line for _, line in _runovers(frame)]
+    if not runovers:
+        leftmost = min(line.left for line in frame.lines)
+        return leftmost if usual is None else min(leftmost, usual)
+    edge = min(line.left for line in runovers)
+    size = usual_size(frame.lines)
+    # On a page that a quotation fills, the margin may show only in the line that introduces or cites it.
+    further_out = [
+        line.left
+        for line in frame.lines
+        if line.left > edge - _DEEPEST_OUTDENT
+        and (_lines_up(line.left, usual) or (line.ends_sentence and line.size >= size - 1 and not line.is_bold))
+    ]
+    return min([edge, *further_out])
+
+
+def _lines_up(edge: float, other: float | None) -> bool:
+    return other is not None and abs(edge - other) < SLACK
+
+
+def _after(previous: Frame, frame: Frame, usual: dict[tuple[int, str], float]) -> Frame:
+    """Give a frame its margin back if it only goes on with a quotation, or opens one that was announced."""
+    margin = previous.left if frame.column == previous.column else usual.get(_kind(frame), frame.left)
+    if not _could_be_quotation(frame, previous, margin):
+        return frame
+    indents = [line.left - previous.left for line in _body_lines(previous)[-2:]]
+    is_announced = any(line.text.endswith(":") for line in _body_lines(previous)[-2:])
+    goes_on = all(indent > frame.left - margin - SLACK for indent in indents)
+    return replace(frame, left=margin) if is_announced or goes_on else frame
+
+
+def _before(following: Frame, frame: Frame) -> Frame:
+    """Give a frame its margin back if the next one opens with the rest of the same quotation."""
+    if frame.column != following.column or not _could_be_quotation(frame, following, following.left):
+        return frame
+    goes_on = all(_lines_up(line.left, frame.left) for line in following.lines[:2])
+    return replace(frame, left=following.left) if goes_on else frame
+
+
+def _could_be_quotation(frame: Frame, neighbour: Frame, margin: float) -> bool:
+    if _kind(frame)[0] != _kind(neighbour)[0] or frame.left < margin + 2 * SLACK:
+        return False
+    # Facing pages shift both margins the same way. A quotation is never wider than the text around it.
+    reach = max(line.right for line in frame.lines) - margin
+    neighbour_reach = max(line.right for line in neighbour.lines) - neighbour.left
+    is_short = len(neighbour.lines) < _FEWEST_LINES
+    return is_short or reach < neighbour_reach + 3 * SLACK
+
+
+def _body_lines(frame: Frame) -> list[Line]:
+    first_note = next((index for index, line in enumerate(frame.lines) if line.note), len(frame.lines))
+    return frame.lines[:first_note] or frame.lines
