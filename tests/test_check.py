@@ -67,7 +67,7 @@ def test_every_authority_gets_a_status(check, citation, status, outcome):
     [
         (f"It bars “{THREAT}.” 15 U.S.C. § 1692e(5).", "matches"),
         ('It bars "[t]hreatening a lawsuit that [it] has no . . . right to bring." 15 U.S.C. § 1692e(5).', "matches"),
-        ("One may not “[t]hreaten[] a lawsuit.” 15 U.S.C. § 1692e.", "matches"),
+        ("One may not “[t]hreaten[] a lawsuit that [it] has no plan.” 15 U.S.C. § 1692e.", "matches"),
         ("It bars “[m]isstating the size or the age of the debt.” 15 U.S.C. § 1692e(2)(A).", "matches"),
         ("He answers “in a nonjury or jury action.” 42 U.S.C. § 1983.", "matches"),
         (f"See 15 U.S.C. § 1692e (barring “{THREAT}”).", "matches"),

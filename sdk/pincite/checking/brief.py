@@ -13,6 +13,8 @@ _LOOSE_SPACE = re.compile(r"\s{2,}|[^\S ]")
 
 @dataclass(frozen=True, repr=False)
 class Brief:
+    """Positions count in `text`; `traced` leads them back to the document's own."""
+
     document: Document
     traced: Traced
     """All on one line, with single spaces."""
@@ -20,12 +22,14 @@ class Brief:
 
     @classmethod
     def of(cls, document: Document) -> "Brief":
+        """Clean a document's text, and find its paragraphs again."""
         traced = clean(document.text).sub(_LOOSE_SPACE, lambda _: " ")
         places = traced.positions(*(offset for p in document.paragraphs for offset in (p.start, p.end)))
         return cls(document, traced, list(zip(places[::2], places[1::2], strict=True)))
 
     @property
     def text(self) -> str:
+        """The cleaned text."""
         return self.traced.text
 
     @cached_property
@@ -43,7 +47,9 @@ class Brief:
         return self._calls[place] if place < len(self._calls) else None
 
     def paragraph_at(self, position: int) -> int:
+        """The number of the paragraph that holds a position, counted from 0."""
         return max(bisect_right(self._starts, position) - 1, 0)
 
     def note_at(self, position: int) -> str | None:
+        """The label of the note that holds a position; None in the body."""
         return self.document.paragraphs[self.paragraph_at(position)].footnote

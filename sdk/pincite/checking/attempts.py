@@ -1,0 +1,126 @@
+"""Look for a quotation's words in the stored texts of some authorities, and name the place where they are."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from pincite.checking.alignment import Alignment, Context, align
+from pincite.checking.cases import CaseChecker
+from pincite.checking.mentions import Mention
+from pincite.checking.provisions import ProvisionChecker
+from pincite.checking.words import Source
+from pincite.citations.bluebook import pin_pages, provision_name
+from pincite.corpus.passages import kind_at
+from pincite.corpus.records import IN_FORCE, OpinionRow, ProvisionRow, case_labels
+from pincite.library.lookup import case_name
+from pincite.library.subdivisions import label_of
+from pincite.text.cleaning import Span
+
+Stored = ProvisionRow | OpinionRow
+
+# The share of wrong words up to which a passage can still be recognised.
+RECOGNISABLE = 0.5
+
+# One or two words turn up anywhere.
+_FEWEST_WORDS_TO_FIND = 3
+_FEWEST_RIGHT_WORDS = 2
+_SOURCES_KEPT = 64
+_SEPARATE_OPINION = re.compile(r"dissent|concurr|opinion of|plurality")
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """A quotation set against one stored text."""
+
+    mention: Mention
+    stored: Stored
+    alignment: Alignment
+
+    @property
+    def is_exact(self) -> bool:
+        """Whether all its words are there, and are too many to be there by chance."""
+        return not self.alignment.wrong and self.alignment.words >= _FEWEST_WORDS_TO_FIND
+
+    def is_within(self, share: float) -> bool:
+        """Whether at most this share of its words is wrong."""
+        right = self.alignment.words - self.alignment.wrong
+        return self.alignment.wrong <= share * self.alignment.words and right >= _FEWEST_RIGHT_WORDS
+
+
+class Finder:
+    """Finds words in the library's texts, for one document."""
+
+    def __init__(self, provisions: ProvisionChecker, cases: CaseChecker) -> None:
+        self._provisions = provisions
+        self._cases = cases
+        self._source = lru_cache(maxsize=_SOURCES_KEPT)(Source)
+
+    def stored(self, mention: Mention) -> Sequence[Stored]:
+        """The texts that the library holds for a citation."""
+        if mention.kind == "case":
+            return self._cases.opinions(mention)
+        row = self._provisions.row(mention.key) if mention.kind in ("statute", "convention") else None
+        return [row] if row and row.status == IN_FORCE else []
+
+    def best(self, words: str, mentions: list[Mention], context: Context) -> Attempt | None:
+        """The attempt with the fewest wrong words; of equals, the first. None if no text is stored."""
+        best = None
+        for mention, stored in self._texts(mentions, context):
+            attempt = self.attempt(words, mention, stored, context)
+            if attempt and (best is None or attempt.alignment.wrong < best.alignment.wrong):
+                best = attempt
+            if best and not best.alignment.wrong:
+                break
+        return best
+
+    def attempt(
+        self, words: str, mention: Mention, stored: Stored, context: Context, within: Span | None = None
+    ) -> Attempt | None:
+        """Set the words against one text, or a part of it. None if either has no words."""
+        source = self._source(stored.text, scanned=isinstance(stored, OpinionRow))
+        alignment = align(words, source, context, within)
+        return Attempt(mention, stored, alignment) if alignment else None
+
+    def citation(self, attempt: Attempt) -> str:
+        """Where the words are, in Bluebook form, with their pin pages or subsection."""
+        stored = attempt.stored
+        start, end = attempt.alignment.span
+        if isinstance(stored, OpinionRow):
+            labels = "".join(f" [{label}]" for label in case_labels(kind_at(stored, end), stored.unpublished))
+            return case_name(stored, pin_pages(stored.text, stored.citation, start, end)) + labels
+        if attempt.mention.kind != "statute":
+            return provision_name(stored.id)
+        touched = [part.path for part in self._provisions.tree(stored.id) if part.overlaps(start, end)]
+        return provision_name(stored.id, label_of(_shared_prefix(touched)))
+
+    def edition(self, attempt: Attempt) -> str:
+        """Which text the words were compared with, for the middle of a sentence."""
+        stored = attempt.stored
+        if isinstance(stored, OpinionRow):
+            return f"the library's text of {case_name(stored)}"
+        name = self.citation(attempt) if attempt.is_within(RECOGNISABLE) else provision_name(stored.id)
+        if not stored.as_of:
+            return f"{name} (undated)"
+        return f"{name} ({stored.edition or f'as of {stored.as_of}'})"
+
+    def _texts(self, mentions: list[Mention], context: Context) -> Iterator[tuple[Mention, Stored]]:
+        """Each authority's texts once, with the kind of opinion that is cited first."""
+        wants_majority = not _SEPARATE_OPINION.search(context.remarks)
+        seen = set()
+        for mention in mentions:
+            if mention.key not in seen:
+                seen.add(mention.key)
+                for stored in sorted(self.stored(mention), key=lambda text: _is_majority(text) != wants_majority):
+                    yield mention, stored
+
+
+def _is_majority(stored: Stored) -> bool:
+    return isinstance(stored, OpinionRow) and stored.kind == "majority"
+
+
+def _shared_prefix(paths: list[tuple[str, ...]]) -> Iterator[str]:
+    for labels in zip(*paths, strict=False):
+        if len(set(labels)) > 1:
+            return
+        yield labels[0]
