@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 from pincite import find_citations
 from pincite.citations import take_citations
 from pincite.citations.bluebook import case_citation, pin_pages
-from pincite.citations.case_names import name_before, names_agree
+from pincite.citations.case_names import names_agree
+from pincite.citations.parties import name_before
 from pincite.text.cleaning import clean
 
 SPELLINGS = [json.loads(line) for line in Path(__file__).with_name("citations.jsonl").read_text("utf-8").splitlines()]

@@ -188,7 +188,7 @@ class Pincite:
 
     def check(self, path: str | PathLike[str] | Document, *, progress: Progress = silent) -> Report:
         """Check a PDF, DOCX, Markdown or text file: its citations, its quotations, and what it may have missed."""
-        from pincite.checking.checker import check_document  # eyecite takes a second to import
+        from pincite.checking.checker import check_document
         from pincite.checking.provisions import KnownCode
 
         document = path if isinstance(path, Document) else read_document(path)

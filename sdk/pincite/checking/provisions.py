@@ -3,15 +3,18 @@
 import re
 from dataclasses import dataclass
 from functools import cache
+from itertools import product
 
 from pincite.checking.findings import Status, Verdict
-from pincite.checking.mentions import Mention
+from pincite.checking.mention import Mention
 from pincite.citations.citation import is_convention, section_number
 from pincite.corpus.records import IN_FORCE, ProvisionRow
 from pincite.library import Library, store
 from pincite.library.subdivisions import Subdivision, label_of, path_of
 
 _LAST_TITLE = 54
+_MOST_LABELS = 8
+_MISPRINTED = "No section of the Code is numbered in this way. It may be a misprint, or a regulation's number."
 _REPEALED_LINE = re.compile(r"\[?(?:\(\w+\),? ?)+\[?Repealed\b")
 _STATUSES: dict[str, Status] = {
     "repealed": "repealed",
@@ -37,7 +40,31 @@ class ProvisionChecker:
 
     def check(self, mention: Mention) -> Verdict:
         """The verdict on a provision as a document cites it."""
-        return self.verdict(mention.key, mention.subsection)
+        if mention.unreadable:
+            return Verdict("no such section", _MISPRINTED)
+        verdict = self._in_any_case(mention.key, mention)
+        return self._between_readings(mention, verdict) if mention.alternative else verdict
+
+    def _in_any_case(self, provision: str, mention: Mention) -> Verdict:
+        verdict = self.verdict(provision, mention.subsection)
+        if verdict.status != "no such subsection" or not mention.in_capitals:
+            return verdict
+        labels = path_of(mention.subsection)[:_MOST_LABELS]
+        for path in product(*({label.lower(), label.upper()} for label in labels)):
+            if (other := self.verdict(provision, label_of(path))).outcome == "ok":
+                return other
+        return verdict
+
+    def _between_readings(self, mention: Mention, likelier: Verdict) -> Verdict:
+        """An act's number with two meanings is found only if one alone exists, and at fault only if neither can."""
+        other = self._in_any_case(mention.alternative, mention)
+        readings = f"These words can mean {mention.key} or {mention.alternative}."
+        if likelier.outcome == "ok" and other.outcome == "fault":
+            detail = f"{readings} Only the first is in force as cited: {likelier.detail}"
+            return Verdict("found", f"{detail} An older source may mean the second.")
+        if likelier.status == other.status == "no such subsection":
+            return Verdict(likelier.status, f"{readings} Neither has {mention.subsection}.")
+        return Verdict("not checked", f"{readings} Add the Code's number to say which.")
 
     def verdict(self, provision: str, subsection: str) -> Verdict:
         row = self.row(provision)

@@ -5,7 +5,7 @@ import re
 BLANK = "___"
 
 _SUPREME_COURT_REPORTER = re.compile(r"\d+ (?:U\.S\.|S\. Ct\.|L\. Ed\.(?: 2d)?) \d+")
-_REPORT = re.compile(r"(\d{1,4}) (\D.{0,30}?) (\d{1,8})")
+_REPORT = re.compile(r"(\d{1,4}) (\D.{0,30}?) (\d{1,9})")
 _PAGE_MARKER = re.compile(r"(?<![\w*])\*(\d{1,5})\b")
 _LONGEST_OPINION_PAGES = 400
 
@@ -14,6 +14,18 @@ def report_key(citation: str) -> str | None:
     """The same for "436 U.S. 658" and "436 U. S. 658"; None for what is not a reporter citation."""
     match = _REPORT.fullmatch(" ".join(citation.split()))
     return f"{match[1]} {re.sub(r'[^a-z0-9]', '', match[2].lower())} {match[3]}" if match else None
+
+
+def first_page(citation: str) -> int | None:
+    """658 for "436 U.S. 658"; None for what is not a reporter citation."""
+    match = _REPORT.fullmatch(citation)
+    return int(match[3]) if match else None
+
+
+def may_hold_page(citation: str, page: int) -> bool:
+    """Whether the case that starts at a reporter citation could reach that page."""
+    first = first_page(citation)
+    return first is not None and 0 <= page - first < _LONGEST_OPINION_PAGES
 
 
 def pin_pages(text: str, citation: str | None, start: int, end: int) -> str:

@@ -20,6 +20,8 @@ class Citation:
     end: int
     form: Form = "full"
     """"short" leans on another citation in the text; "name" is an act's name, read as its first section."""
+    alternative: str = ""
+    """Another provision that the same words can mean, where an act's number is ambiguous."""
 
 
 def section_id(title: int, section: str, *, appendix: bool = False, note: bool = False) -> str:

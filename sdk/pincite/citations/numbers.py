@@ -8,14 +8,17 @@ DASH = r"[-\u2010-\u2015\u2212]"
 MARK = r"(?:§(?:\s?§)?|\b(?i:(?:sub)?sections?|secs?\b\.?))"
 
 _LABEL = r"\d{1,3}[A-Za-z]?|[a-z]|[A-Z]|(?P<twice>[a-zA-Z])(?P=twice){1,2}|[ivxl]{2,6}|[IVXL]{2,6}"
-_SUBDIVISION = re.compile(rf"(\s?)\((?P<label>{_LABEL})\)")
+# Any short label that touches the number is meant for a subdivision, even a misprinted one such as "(ab)".
+_SUBDIVISION = re.compile(rf"(\s?)\((?P<label>{_LABEL}|(?<!\s\()(?!sic)[A-Za-z\d]{{2,3}})\)")
 # A section's letters are one letter, repeated: "1692e", "300gg".
 _SUFFIX = "|".join(f"{letter}{{1,4}}" for letter in ascii_lowercase)
-_NUMBER = re.compile(rf"(\d{{1,6}})((?i:{_SUFFIX})?)(?![A-Za-z\d])")
+# Text from a PDF may lose the space after a number.
+_RUN_ON_WORD = r"(?:and|or|of|is|to|in|the|for|et|claims?|actions?)\b"
+_NUMBER = re.compile(rf"(\d{{1,6}})((?i:{_SUFFIX})?)(?:(?![A-Za-z\d])|(?<=\d)(?={_RUN_ON_WORD}))")
 # An em dash or a spaced dash is usually punctuation, so only a tight dash joins a number to its tail.
 _TAIL = re.compile(r"[-\u2010-\u2013\u2212]\s?")
-_RANGE = re.compile(rf"\s?{DASH}{{1,2}}\s?|\s(?:to|through)\s")
-_AND = re.compile(r"\s*,\s*(?:(?:and|or|&)\s+)?|\s+(?:and/or|and|or)\s+|\s*&\s*")
+_RANGE = re.compile(rf"\s?{DASH}{{1,2}}\s?|\s(?:to|through)\s", re.IGNORECASE)
+_AND = re.compile(r"\s*,\s*(?:(?:and|or|&)\s+)?|\s+(?:and/or|and|or)\s+|\s*&\s*", re.IGNORECASE)
 _OWN_MARK = re.compile(rf"{MARK}\s*")
 _ASIDE = re.compile(r"\s\([^()]{4,80}\)(?=,|\s+and\b)")
 # A statutory note, but not the verb ("note that") or a footnote ("note 12").
@@ -23,7 +26,8 @@ _NOTE = re.compile(r",?\s+note\b(?!\s+(?:that|\d{1,3}\b(?!\s+[A-Z])|also|the|how
 _ET_SEQ = re.compile(r",?\s*et\.?\s*seq\b\.?", re.IGNORECASE)
 # A number before a reporter, a code, a month or a unit starts something else.
 _OTHER_NUMBER = re.compile(
-    r"\s+(?:[A-Z][A-Za-z]{0,9}\.|[A-Z]{2,5}\b|(?i:u\.?\s?s\.?\s?c|c\.?f\.?r)|United\s+States\s+Code"
+    r"\s+(?:[A-Z][A-Za-z]{0,9}\.|(?!(?:AND|OR|TO|IS|ARE|DO|NOT|FAIL|BAR|APPLY|MUST)\b)[A-Z]{2,5}\b"
+    r"|(?i:u\.?\s?s\.?\s?c|c\.?f\.?r)|United\s+States\s+Code"
     r"|(?:Jan|Febr)uary|March|April|May|June|July|August|(?:Septem|Octo|Novem|Decem)ber"
     r"|(?:day|week|month|year|hour|dollar|count|time|other)s?\b|percent|more\b)|,\d{3}\b(?![,(])|[.:/]\d|%"
 )
@@ -54,6 +58,34 @@ def read_items(text: str, position: int, *, plural: bool) -> list[Item]:
     while following := _range_end(text, items[-1], plural) or _list_item(text, items[-1], plural):
         items.append(following)
     return items
+
+
+def read_subsection(text: str, position: int, last: str) -> tuple[str, int] | None:
+    """The subsection that labels alone mean after the subsection `last`, as in "Id. at (z)", and where they end."""
+    path, end = _path(text, position)
+    if not path:
+        return None
+    earlier = Item("", tuple(re.findall(r"\w+", last)), position, position)
+    if sibling := _sibling(text, position, earlier, in_list=False):
+        return sibling.subsection, end
+    # Letters are the top level; any other new kind of label is below the last one.
+    is_top_level = path[0].islower() and path[0].strip("ivx") != ""
+    above = () if is_top_level else earlier.path
+    return replace(earlier, path=above + path).subsection, end
+
+
+def usual_case(subsection: str) -> str:
+    """A subsection that was set in capitals, in the Code's usual order: "(A)(1)(B)(II)" is "(a)(1)(B)(ii)"."""
+    labels: list[str] = []
+    for label in re.findall(r"\w+", subsection):
+        is_lower = not labels or labels[-1].isupper()
+        labels.append(label.lower() if is_lower and label.isalpha() else label)
+    return "".join(f"({label})" for label in labels)
+
+
+def is_section_number(number: str) -> bool:
+    """Whether it has the shape of a section's number, or of the part of one after a dash."""
+    return _NUMBER.match(number) is not None
 
 
 def stem(section: str) -> str:
@@ -158,10 +190,12 @@ def _list_item(text: str, last: Item, plural: bool) -> Item | None:
     return item
 
 
-def _sibling(text: str, position: int, last: Item) -> Item | None:
+def _sibling(text: str, position: int, last: Item, *, in_list: bool = True) -> Item | None:
     """In "§ 523(a)(2), (4)", (4) replaces the deepest subdivision of its own kind."""
     path, end = _path(text, position)
-    if not path or (len(path) == 1 and _PROSE.match(text, end) and _is_enumerator(text, position, path[0])):
+    if not path:
+        return None
+    if in_list and len(path) == 1 and _PROSE.match(text, end) and _is_enumerator(text, position, path[0]):
         return None
     for depth in reversed(range(len(last.path))):
         if _same_level(last.path[depth], path[0], depth):

@@ -4,20 +4,20 @@ import re
 from collections.abc import Iterator
 from typing import Literal
 
-OtherKind = Literal["regulation", "court rule", "constitution", "state law", "case", "other", "record"]
+OtherKind = Literal["regulation", "court rule", "constitution", "state law", "other", "record"]
 
 _SUBDIVISIONS = r"(?:\(\w{1,4}\))*"
 _NUMBER = rf"\d[\w.:/–-]*(?<![.:/–-]){_SUBDIVISIONS}"
 _NUMBERS = rf"{_NUMBER}(?:(?:, ?|,? and |,? & )\d+[.:-]\d[\w.-]*(?<![.-]){_SUBDIVISIONS})*"
 _SECTION = r",? ?(?:§§?|[Ss]ections?|[Ss]ecs?\.|[Pp]arts?|pts?\.) ?"
 _STATES = (
-    r"Ala|Alaska|Ariz|Ark|Cal|Colo|Conn|Del|D\.C|Fla|Ga|Haw|Idaho|Ill|Ind|Iowa|Kan|Ky|La|Me|Md|Mass|Mich|Minn|Miss|Mo"
+    r"Ala|Alaska|Ariz|Ark|Cal|Colo|Conn|Del|D\. ?C|Fla|Ga|Haw|Idaho|Ill|Ind|Iowa|Kan|Ky|La|Me|Md|Mass|Mich|Minn|Miss|Mo"
     r"|Mont|Neb|Nev|N\. ?[CDHJMY]|Ohio|Okla|Or|Ore|Pa|P\. ?R|R\. ?I|S\. ?[CD]|Tenn|Tex|Utah|Vt|Va|Wash|W\. ?Va|Wis|Wyo"
     r"|California|Florida|Illinois|Massachusetts|Michigan|New Jersey|New York|Pennsylvania|Texas|Virginia"
 )
 _PATTERNS: dict[OtherKind, str] = {
     "regulation": (
-        rf"\d+ ?C\.? ?F\.? ?R\b\.?(?:{_SECTION}| ){_NUMBERS}|\d+ (?:Fed\.? ?Reg\b\.?|FR) \d[\d,]*\d"
+        rf"\d+ ?C\.? ?F\.? ?R\b\.?(?:{_SECTION}| ){_NUMBERS}|\d+ (?:Fed\.? ?Reg\b\.?|FR),? (?:at )?\d[\d,]*\d"
         rf"|(?:Treas\. ?Reg\.|FAR|DFARS|MPEP|U\.?S\.?S\.?G\b\.?)(?:{_SECTION}| ){_NUMBERS}"
     ),
     "court rule": (
@@ -33,12 +33,16 @@ _PATTERNS: dict[OtherKind, str] = {
     ),
     "state law": (
         rf"(?:\d+ )?(?:{_STATES})\b\.? ?(?:(?:[A-Z][\w'’.]*|&) ?){{1,6}}(?:,? ?(?:tit|ch|art|c)\. ?\d[\w.]*)?"
-        rf"{_SECTION}{_NUMBERS}|\d+ (?:ILCS|Ill\. Comp\. Stat\.) {_NUMBER}"
+        rf"{_SECTION}{_NUMBERS}|(?:{_STATES})\b\.? (?:[A-Z][\w'’]*\.? ){{0,3}}(?:Code|Stat|Laws|Admin|Regs?)\b\.?"
+        rf"(?: [A-Z][\w'’]*\.){{0,3}},? (?:art\.?|r\.|ch\.|tit\.) ?{_NUMBER}"
+        rf"|\d+ (?:ILCS|Ill\. Comp\. Stat\.) {_NUMBER}"
         rf"|(?:CPLR|RCW|ORS|MCL|NRS|O\.C\.G\.A\.|N\.J\.S\.A\.)(?:{_SECTION}| ){_NUMBER}"
     ),
-    "case": r"Nos?\. ?(?:\d:)?\d{2,4}[-–][\w–-]+(?:,[^()]{0,40})? ?\([A-Z\d][^()]{2,50}(?:19|20)\d\d\)",
     "other": (
-        r"Pub\. ?L\.(?: No\.)? ?\d+[-–]\d+|\d+ Stat\. \d+|Exec(?:\.|utive) Order(?: No\.)? \d[\d,]*\d"
+        r"(?:P(?:ub|vt)\. ?L\.|P\. ?L\.|(?:Public|Private) Law)(?: No\.)? ?\d+ ?[-–] ?\d+"
+        r"|(?:ASBCA|CBCA|CFPB|CFTC|SBA) Nos?\. [A-Z\d][\w-]+|Rev\. (?:Rul|Proc)\. \d+[-–]\d+"
+        r"|\d{4} U\.? ?S\.? ?C\.? ?C\.? ?A\.? ?N\.? \d+"
+        r"|\d+ Stat\. \d+|Exec(?:\.|utive) Order(?: No\.)? \d[\d,]*\d"
         r"|(?:H\. ?R|S)\. ?(?:Conf\. ?)?(?:Rep|Doc)\. ?No\. ?\d+(?:[-–]\d+)?|\d+ Cong\. ?Rec\. \w+"
         rf"|Restatement (?:\(\w+\) )?of (?:[A-Z]\w+ ?){{1,4}}{_SECTION}{_NUMBER}|U\.?C\.?C\.?{_SECTION}{_NUMBER}"
     ),
@@ -47,6 +51,10 @@ _PATTERNS: dict[OtherKind, str] = {
         r"|Decl\.|Aff\.|Dep\.|Pet\.|Mot\.|Op\.|[Ss]lip op\.|col\.|[Aa]nte,|[Pp]ost,)"
         r"(?: No\.)?,? ?(?:at |¶¶? ?)?\d+"
         r"|Exs?\. [A-Z]\b|(?:JA|AR|ER|SA|Appx)[ -]?\d+|Brief for \w+|App\. to Pet|Tr\. of"
+        r"|ROA[. ]{1,2}\d+|\d-(?:[A-Z]?ER|AA|RT|CT)-\d+|PageID\W{0,3}\d+|Exhibit [A-Z\d]\b"
+        r"|(?:Dep|Depo|Decl|Aff|Tr|Compl)\.(?:,? passim|(?= of [A-Z])|\))"
+        # A patent or a registered mark is evidence, not an authority.
+        r"|(?:U\.? ?S\.? )?(?:Patent|Pat\.|Registration) Nos?\. ?[A-Z]{0,2}\d[\d,]*\d"
     ),
 }
 _KINDS = list(_PATTERNS)
@@ -54,5 +62,6 @@ _ANY = re.compile("(?<![\\w.])(?:" + "|".join(f"({pattern})" for pattern in _PAT
 
 
 def other_authorities(text: str) -> Iterator[tuple[OtherKind, int, int]]:
+    """The kind, start and end of each."""
     for match in _ANY.finditer(text):
         yield _KINDS[(match.lastindex or 1) - 1], *match.span()

@@ -7,20 +7,33 @@ from dataclasses import dataclass, replace
 from pincite.citations.numbers import MARK, Item, read_items
 
 # U.S.C., U.S.C.A. and U.S.C.S., with or without stops and spaces, or the name in full.
-_CODE = (
+CODE = (
     r"(?i:U\.?\s?S\.?\s?C(?:ode\b(?:\s+Ann\.)?|\.?\s?[AS]\.(?=\s*(?:§|sec|app))|\.?[AS]\b\.?|\b\.?|(?=\d))"
     r"|United\s+States\s+Code(?:\s+Annotated)?)"
 )
+# A reporter's page number, which may fall anywhere in a citation.
+_STAR_PAGE = r"(?:\*\d{1,5}\s+)?"
+TITLE = r"(?<![\d§$*])(?P<title>[1-9]\d?)"
+_APPENDIX = r"(?i:app(?:endix|x)?\b\.?)"
+# The ".2" of "§ 1630.2". Before a new sentence, a stop and digits are a footnote's call.
+DECIMAL_PART = r"\.\d{1,4}(?=[.,;:()]|\s[a-z(])|\.\d{3,4}"
 # Up to the first digit of "42 U.S.C. § 1983", "Title 42, section 1983" or "§ 1983".
 _OPENING = re.compile(
-    r"(?=[\d§]|[Ss][EeUu][CcBb]|[Tt][Ii][Tt])"  # lets the search skip most characters cheaply
-    rf"(?:(?:\b(?i:title)\s+)?(?<![\d§$])(?P<title>[1-9]\d?),?\s*(?:of\s+the\s+)?{_CODE}"
-    rf"(?P<appendix>,?\s*(?i:app(?:endix|x)?\b\.?)(?:\s*\d\b,?(?=\s*§))?)?,?\]?\s*(?:at\s+(?=§))?"
-    rf"(?P<mark>{MARK}|(?i:ss?\b\.?))?"
-    rf"|\b(?i:title)\s+(?P<bare_title>[1-9]\d?),?\s+(?P<title_mark>{MARK})"
-    rf"|(?P<lone_mark>{MARK}))\s*\]?(?=\d)"
+    r"(?=[\d§U]|[Ss][EeUu][CcBb]|[Tt][Ii][Tt])"  # lets the search skip most characters cheaply
+    rf"(?:(?:\b(?i:title)\s+)?{TITLE},?\s*{_STAR_PAGE}(?:of\s+the\s+)?(?P<appendix_before>{_APPENDIX}\s*)?{CODE}"
+    rf"(?P<appendix>,?\s*{_APPENDIX}(?:\s*\d\b,?(?=\s*§))?)?,?\]?\s*{_STAR_PAGE}(?:at\s+(?=§))?"
+    rf"(?P<mark>{MARK}|(?i:ss?\b\.?)|[$'’]{{1,2}}|¶)?"  # scanners and old fonts turn § into $, ¶ or '
+    rf"|(?P<code_first>\b{CODE},?\s+)?\b(?i:title|(?(code_first)tit\.|title))\s+(?P<bare_title>[1-9]\d?),?\s+"
+    rf"(?P<title_mark>{MARK})"
+    rf"|(?P<lone_mark>{MARK}))\s*{_STAR_PAGE}\]?(?=\d)"
 )
-_OF_TITLE = re.compile(rf",?\s+of\s+(?i:title)\s+([1-9]\d?)\b(?:,?\s+(?:of\s+the\s+)?({_CODE}))?")
+# "of title 28", ", title 28, United States Code" or "of 28 U.S.C.", unless that has a section of its own.
+_OF_TITLE = re.compile(
+    rf"(?:,?\s+(?i:of|in)|,)\s+(?:(?P<word>(?i:title))\s+)?(?P<title>[1-9]\d?)\b"
+    rf"(?P<code>,?\s*(?i:of\s+the\s+)?{CODE})?"
+)
+_OWN_SECTION = re.compile(rf"\.?,?\s*(?:{_APPENDIX}\s*)?(?:{MARK}|[\d$¶]|[lI]\d|(?i:ss?\b))")
+_DECIMAL_PART = re.compile(DECIMAL_PART)
 _OF_OTHER_CODE = re.compile(r",?\s+of\s+(?:the\s+)?[A-Z]")
 _PLURAL = re.compile(r"§\s?§|(?i:(?:sections|secs|ss)\b)")
 _DECIMALS = re.compile(r"(?:[.:]\d[\w-]*)+(?:\(\w{1,4}\))*")
@@ -42,6 +55,7 @@ class Reference:
 
 
 def references(text: str) -> Iterator[Reference]:
+    """Each section sign or title of the Code, with the numbers that follow it."""
     position = 0
     while opening := _OPENING.search(text, position):
         mark = opening["mark"] or opening["title_mark"] or opening["lone_mark"] or ""
@@ -54,25 +68,39 @@ def references(text: str) -> Iterator[Reference]:
 
 
 def _reference(text: str, opening: re.Match[str], items: list[Item]) -> Reference:
-    end, title = items[-1].end, opening["title"] or opening["bare_title"]
-    names_code, foreign = opening["title"] is not None, False
-    if not names_code:
-        if decimals := _DECIMALS.match(text, end):
-            # A dot and digits after a bracket is a footnote call, not part of the number.
-            foreign = text[end - 1] != ")"
-            end = decimals.end() if foreign else end
-        elif of_title := _OF_TITLE.match(text, end):
-            title, end, names_code = of_title[1], of_title.end(), of_title[2] is not None
-        foreign |= bool(title and not names_code and _OF_OTHER_CODE.match(text, end))
+    end = items[-1].end
+    title = opening["title"] or opening["bare_title"]
+    names_code = opening["title"] is not None or opening["code_first"] is not None
+    # A dot and digits after a bracket is a footnote call, not part of the number.
+    decimals = None if text[end - 1] == ")" else _DECIMALS.match(text, end)
+    if names_code and not _DECIMAL_PART.match(text, end):
+        decimals = None
+    if decimals:
+        end = decimals.end()
+    elif not names_code and (of_title := _title_after(text, end)):
+        title = of_title["title"]
+        end = of_title.end()
+        names_code = of_title["code"] is not None
+    is_of_other_code = bool(title) and not names_code and _OF_OTHER_CODE.match(text, end) is not None
     items[0] = replace(items[0], start=opening.start())
     items[-1] = replace(items[-1], end=end)
     edition = _EDITION.match(text, end)
     return Reference(
-        opening.start(),
-        edition.end() if edition else end,
-        tuple(items),
-        int(title) if title else None,
-        opening["appendix"] is not None,
-        names_code,
-        foreign,
+        start=opening.start(),
+        end=edition.end() if edition else end,
+        items=tuple(items),
+        title=int(title) if title else None,
+        appendix=bool(opening["appendix"] or opening["appendix_before"]),
+        names_code=names_code,
+        foreign=decimals is not None or is_of_other_code,
     )
+
+
+def _title_after(text: str, position: int) -> re.Match[str] | None:
+    match = _OF_TITLE.match(text, position)
+    if match is None:
+        return None
+    if match["code"] is None:
+        says_of = match[0].lstrip(", \n").lower().startswith("of")
+        return match if match["word"] and says_of else None
+    return None if _OWN_SECTION.match(text, match.end()) else match

@@ -57,7 +57,7 @@ def inventions(reply: str, given: str, library: Library | None) -> Iterator[str]
 
 
 def _strangers(reply: str, given: str, library: Library | None) -> Iterator[str]:
-    # eyecite takes a second to import
+    # Imported here, so that a start does not wait for the checker.
     from pincite.checking.brief import Brief
     from pincite.checking.cases import CaseChecker
     from pincite.checking.mentions import find_mentions

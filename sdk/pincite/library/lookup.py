@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from pincite.citations import find_citations
 from pincite.citations.bluebook import case_citation, provision_name
+from pincite.citations.cases import read_cases
 from pincite.citations.citation import section_number
 from pincite.corpus.passages import kind_at
 from pincite.corpus.records import KIND_ORDER, Case, OpinionRow, case_labels
@@ -44,8 +45,6 @@ class StoredText:
 def look_up(library: Library, citation: str) -> list[StoredText]:
     if cited := find_citations(citation):
         return [_provision(library, library.spelling(found.provision), found.subsection) for found in cited]
-    from pincite.citations.cases import read_cases  # eyecite takes a second to import
-
     cases = [case for case in read_cases(" ".join(clean(citation).text.split())) if case.form == "full"]
     if not cases:
         raise InputError('That is not a citation that Pincite reads. Try "42 USC 1983" or "436 U.S. 658".')

@@ -1,0 +1,36 @@
+"""One place where a document points at an authority."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from pincite.checking.findings import AuthorityKind
+
+MentionKind = AuthorityKind | Literal["record"]
+
+
+@dataclass(frozen=True)
+class Mention:
+    """A citation, a short form or an "Id.". Offsets count in `Brief.text`."""
+
+    start: int
+    end: int
+    kind: MentionKind
+    key: str
+    """A provision's id, a case's reporter citation, or the words as written."""
+    form: Literal["full", "short", "name", "id"] = "full"
+    """An "id" repeats a citation and only says where a quotation is from."""
+    subsection: str = ""
+    name: str = ""
+    court: str = ""
+    year: int | None = None
+    parallel: tuple[str, ...] = ()
+    doubtful: bool = False
+    """It may mean another source, as an "Id." may, so a quotation is not firmly tied to it."""
+    pin: int | None = None
+    """The first page of a case that it points to."""
+    alternative: str = ""
+    """Another provision that the same words can mean."""
+    in_capitals: bool = False
+    """It stands in a heading in capitals, so the case of its subsection's letters is unknown."""
+    unreadable: bool = False
+    """It looks like a citation, but its numbers or its reporter cannot be read."""
