@@ -133,7 +133,7 @@ def test_neither_a_proxy_nor_a_redirect_is_followed(ask, server, monkeypatch):
     monkeypatch.setenv("no_proxy", "")
     with pytest.raises(ModelError, match="redirects"):
         ask(307)
-    assert [path for path, _ in server.requests] == ["/v1/chat/completions"]
+    assert [path for path, _ in server.requests] == ["/api/version", "/v1/models", "/v1/chat/completions"]
 
 
 def test_a_real_server_on_loopback(alone, tmp_path):

@@ -3,20 +3,26 @@
 from typing import Any
 
 from pincite.errors import ModelError, require_extra
-from pincite.language.models import Reply
+from pincite.language.models import CUT_OFF, Reply
 
 # For models with relative positions, which state no limit.
 _USUAL_WINDOW = 2048
 
 
 class LocalModel:
-    def __init__(self, name: str, device: str | None = None) -> None:
-        """A name or a folder, with safetensors weights. By default it takes a GPU if there is one."""
+    """A causal or sequence-to-sequence model, loaded by transformers."""
+
+    def __init__(self, name: str, device: str | None = "auto") -> None:
+        """A name or a folder, with safetensors weights. The device "auto" takes a GPU if there is one."""
         require_extra("train")
         import torch
         from transformers import AutoConfig, AutoModelForCausalLM, AutoModelForSeq2SeqLM, AutoTokenizer
 
         self.name = name
+        if device in ("auto", None):
+            device = "cuda" if torch.cuda.is_available() else "cpu"
+        elif device == "cuda" and not torch.cuda.is_available():
+            raise ModelError(f"Cannot run the language model '{name}' on cuda: torch finds no GPU.")
         try:
             self.is_seq2seq: bool = AutoConfig.from_pretrained(name).is_encoder_decoder
             loader = AutoModelForSeq2SeqLM if self.is_seq2seq else AutoModelForCausalLM
@@ -24,17 +30,21 @@ class LocalModel:
             self.tokenizer = AutoTokenizer.from_pretrained(name)
         except (OSError, ValueError) as error:
             raise ModelError(f"Cannot load the language model '{name}': {error}") from error
-        self.model.to(device or ("cuda" if torch.cuda.is_available() else "cpu")).eval()
+        self.model.to(device).eval()
         self.window: int = getattr(self.model.config, "max_position_embeddings", _USUAL_WINDOW)
 
     def tokens(self, prompt: str) -> list[int]:
+        """The prompt as the model reads it, inside its chat template if it has one."""
         chat = bool(self.tokenizer.chat_template)
         if chat:
             turns = [{"role": "user", "content": prompt}]
-            prompt = self.tokenizer.apply_chat_template(turns, tokenize=False, add_generation_prompt=True)
+            prompt = self.tokenizer.apply_chat_template(
+                turns, tokenize=False, add_generation_prompt=True, enable_thinking=False
+            )
         return list(self.tokenizer(prompt, add_special_tokens=not chat, verbose=False).input_ids)
 
     def complete(self, prompt: str, max_tokens: int) -> Reply:
+        """The model's reply. A prompt that is too long gets a fault, and no text."""
         import torch
 
         ids = torch.tensor([self.tokens(prompt)], device=self.model.device)
@@ -45,6 +55,9 @@ class LocalModel:
         padding = self.tokenizer.pad_token_id if self.tokenizer.pad_token else self.tokenizer.eos_token_id
         options = {"max_new_tokens": limit, "do_sample": False, "pad_token_id": padding}
         written = self.model.generate(ids, attention_mask=torch.ones_like(ids), **options)[0]
-        written = written[1 if self.is_seq2seq else ids.shape[1] :]
-        cut = len(written) >= limit and written[-1] != self.tokenizer.eos_token_id
-        return Reply(self.tokenizer.decode(written, skip_special_tokens=True), "The reply was cut off." * bool(cut))
+        # The output opens with a start token, or with the prompt itself.
+        given = 1 if self.is_seq2seq else ids.shape[1]
+        written = written[given:]
+        is_cut = len(written) >= limit and written[-1] != self.tokenizer.eos_token_id
+        text = self.tokenizer.decode(written, skip_special_tokens=True)
+        return Reply(text, CUT_OFF if is_cut else "")

@@ -14,11 +14,14 @@ ANSWERS = {"supported": "True", "contradicted": "False", "undetermined": "Unknow
 
 _INSTRUCTION = "Decide whether the claim follows from the rule and the facts, using nothing else."
 _QUESTION = "Does the claim follow? Say True, False, or Unknown if the text does not settle it."
-_SHORT_TOKENS, _LONG_TOKENS = 96, 700
+_SHORT_TOKENS = 96
+_LONG_TOKENS = 700
 
 
 @dataclass(frozen=True, repr=False)
 class Case:
+    """A question for a model. As a string, it is the part of a prompt that holds the user's text."""
+
     rule: str
     facts: str
     claim: str
@@ -29,11 +32,13 @@ class Case:
 
 
 def require_approach(approach: str) -> None:
+    """Refuse a name that is not one of `APPROACHES`."""
     if approach not in APPROACHES:
         raise InputError(f"There is no approach '{approach}'. Choose from: {', '.join(APPROACHES)}.")
 
 
 def prompt(case: Case, approach: str) -> str:
+    """The first prompt of an approach."""
     if approach == "no-instruction":
         return f"{case}\nAnswer:"
     if approach == "chain-of-thought":

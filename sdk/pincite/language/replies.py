@@ -21,15 +21,16 @@ _WORD = (
 )
 _LABELLED = re.compile(rf"(?im)\banswer(?: is)?[*_]*:?{_WORD}")
 _OPENING = re.compile(rf"(?im){_WORD}")
-_THINKING = re.compile(r"(?s)<think>.*?</think>")
 _QUOTED = re.compile(r"""["“]([^"“”]+)["”]|(?<!\w)['‘]([^'‘’\n]{12,})['’](?!\w)|^>+ (.+)""", re.MULTILINE)
 _CASE_NAME = re.compile(r"\b([A-Z][\w'’&.-]*),? v\.?s?\.? (?:the )?([A-Z][\w'’&-]*)")
 
 
 def opinion(model: LanguageModel, case: Case, approach: str, library: Library | None) -> Opinion:
+    """Ask the model, and flag a reply that cannot be read or that holds inventions."""
     steps, reply = ask(model, case, approach)
-    answer = printable(_THINKING.sub("", reply.text)).strip()
-    verdict, text = None if reply.fault else read_verdict(answer), f"{printable(steps)}\n\n{answer}".strip()
+    answer = printable(reply.text).strip()
+    verdict = None if reply.fault else read_verdict(answer)
+    text = f"{printable(steps)}\n\n{answer}".strip()
     unreadable = [] if verdict else [reply.fault or "The reply gives no single answer that can be read."]
     flags = (*unreadable, *dict.fromkeys(inventions(text, str(case), library)))
     return Opinion(model.name, approach, verdict or "undetermined", text, flags)
@@ -43,6 +44,7 @@ def read_verdict(reply: str) -> Verdict | None:
 
 
 def inventions(reply: str, given: str, library: Library | None) -> Iterator[str]:
+    """A flag for each quotation that is not in the input, and each authority that is not there or in the library."""
     source = _plain(given)
     for match in _QUOTED.finditer(reply):
         quotation = next(filter(None, match.groups()))
@@ -63,7 +65,9 @@ def _strangers(reply: str, given: str, library: Library | None) -> Iterator[str]
     from pincite.checking.mentions import find_mentions
     from pincite.documents.plain import read_text
 
-    brief, cases, plain_input = Brief.of(read_text(reply, "reply")), CaseChecker(library), _plain(given)
+    brief = Brief.of(read_text(reply, "reply"))
+    cases = CaseChecker(library)
+    plain_input = _plain(given)
     known = {mention.key for mention in find_mentions(Brief.of(read_text(given, "input")))}
     provisions = ProvisionChecker(library, library.status() if library else Status(), KnownCode(frozenset(), None))
     covered = ""

@@ -63,7 +63,7 @@ def evaluate(
     task = evaluation.task_of(file)
     approaches = _approaches(approach, bool(server or model)) if task == "problems" else [BUILT_IN]
     with progress_bar() as progress:
-        language_model = options.language_model(server, model, allow_remote)
+        language_model = options.language_model(server, model, allow_remote, device)
         pincite = options.load(
             options.Law.echr if task == "cases" else law, pack, library, no_library, device, progress
         )

@@ -45,7 +45,7 @@ ModelOption = Annotated[
 AllowRemoteOption = Annotated[bool, Option("--allow-remote", help="Let the text go to a server on another machine.")]
 
 
-def language_model(server: str | None, model: str | None, allow_remote: bool) -> "LanguageModel | None":
+def language_model(server: str | None, model: str | None, allow_remote: bool, device: Device) -> "LanguageModel | None":
     if server:
         from pincite.language import ServerModel
 
@@ -55,7 +55,7 @@ def language_model(server: str | None, model: str | None, allow_remote: bool) ->
     if model:
         from pincite.language.local import LocalModel
 
-        return LocalModel(model)
+        return LocalModel(model, device.value)
     return None
 
 

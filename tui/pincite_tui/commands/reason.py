@@ -48,7 +48,7 @@ def reason(
     require_order(order)
     require_approach(approach)
     require_writable(out, [Path(name) for name in (file, rule_file) if name], overwrite)
-    language_model = options.language_model(server, model, allow_remote)
+    language_model = options.language_model(server, model, allow_remote, device)
     rule = read_text(str(rule_file)) if rule_file else rule
     facts = "" if no_facts else read_text(file or "-")
     checked_question(facts, rule, claim, provision, allegations_true)  # before a first use downloads anything
