@@ -63,7 +63,7 @@ async def test_a_dissent_is_marked_in_the_list_and_in_its_citation(with_library)
         await until(pilot, "[dissent]")
         await pilot.click("#insert_case")
         assert pilot.app.editor.text.startswith("County deputies")
-        assert pilot.app.editor.text.endswith("(dissent)")
+        assert pilot.app.editor.text.endswith("J., dissenting)")
 
 
 async def test_the_library_is_searched_by_words_and_by_citation(with_library):

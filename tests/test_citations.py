@@ -74,7 +74,7 @@ def test_spans_are_in_order_and_within_any_text(text):
     ("fields", "expected"),
     [
         (("A v. B", "1 U.S. 2", "U.S.", 1990, "5"), "A v. B, 1 U.S. 2, 5 (1990)"),
-        (("A v. B", "No. 05-1", "Fed. Cir.", 2006), "A v. B, No. 05-1 (Fed. Cir. 2006)"),
+        (("A v. B", "No. 05-1", "Fed. Cir.", 2006), "A v. B, No. 05-1 (Fed. Cir. ___ __, 2006)"),
         (("A v. B", None, None, None), "A v. B, ___ (___ ___)"),
     ],
 )

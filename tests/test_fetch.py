@@ -128,5 +128,5 @@ def test_real_samples_through_the_server(fetch, publishers, data, tmp_path, monk
     monkeypatch.setattr(fetching, "_prototype_cases", lambda *_: [LINKED])
     assert fetch().code == 0
     status = Library.default().status()
-    assert (set(status.titles), status.convention_articles, status.decisions) == ({9, 17, 35}, 65, 1)
+    assert (set(status.titles), status.convention_articles, status.decisions) == ({1, 9, 16, 17, 35}, 65, 1)
     assert Library.default().passages_citing("28 U.S.C. § 1367", LINKED)

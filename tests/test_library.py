@@ -83,7 +83,7 @@ def test_a_killed_import_changes_nothing_and_readers_go_on_meanwhile(tmp_path, p
     with subprocess.Popen(command, stdout=subprocess.PIPE) as importer:
         try:
             importer.stdout.readline()
-            assert path.with_name("library.sqlite-wal").stat().st_size > 1_000_000  # it has begun to write
+            assert path.with_name("library.sqlite-journal").exists()  # it has begun to write
             assert Library(path).status() == before
         finally:
             importer.kill()
@@ -335,8 +335,11 @@ def test_a_search_is_never_read_as_syntax(library_file, query):
 def test_real_uslm_titles(data, path):
     changes = import_files([data / "samples/uslm"], path)
     library = Library(path)
-    assert (set(library.status().titles), library.status().code_as_of[:4]) == ({9, 17, 35}, "2013")
+    assert (set(library.status().titles), library.status().code_as_of[:4]) == ({1, 9, 16, 17, 35}, "2013")
     assert changes.provisions["added"] > 340
+    assert library.provision("1 U.S.C. § 1").as_of == "2023-06-29"  # USLM 2
+    assert "or things;\nwords importing the plural" in library.provision("1 U.S.C. § 1").text
+    assert "So in original" not in library.provision("1 U.S.C. § 112a").text
     assert library.provision("35 U.S.C. § 155A").status == "repealed"
     marked = recovered = 0
     numbered = (f"{title} U.S.C. § {number}" for title in (17, 35) for number in range(1, 1400))

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from pincite.citations import Citation, find_citations
     from pincite.engine import Pincite
     from pincite.explaining.results import Explanation
-    from pincite.library import Library, import_files
+    from pincite.library import Library, import_files, remove_files
     from pincite.ranking.memo import Memo
     from pincite.reasoning.results import Reasoning
     from pincite.reports import Research, write_report
@@ -26,7 +26,7 @@ _HOMES = {
     "citations": ("Citation", "find_citations"),
     "engine": ("Pincite",),
     "explaining.results": ("Explanation",),
-    "library": ("Library", "import_files"),
+    "library": ("Library", "import_files", "remove_files"),
     "ranking.memo": ("Memo",),
     "reasoning.results": ("Reasoning",),
     "reports": ("Research", "write_report"),
@@ -36,7 +36,8 @@ _HOMES = {
 __all__ = [
     "Analysis", "Citation", "Explanation", "InputError", "Library", "LibraryError", "Memo", "MissingExtraError",
     "ModelError", "PackError", "Paragraph", "Pincite", "PinciteError", "Precedent", "Provision", "Reasoning", "Report",
-    "Research", "ScoreParts", "Suggestion", "Word", "find_citations", "import_files", "write_report",
+    "Research", "ScoreParts", "Suggestion", "Word", "find_citations", "import_files", "remove_files",
+    "write_report",
 ]  # fmt: skip
 
 if not TYPE_CHECKING:

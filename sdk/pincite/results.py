@@ -1,11 +1,12 @@
 """What an analysis returns. Offsets count code points in the text as given."""
 
 import json
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from pincite.citations import Citation
-from pincite.citations.bluebook import case_citation, provision_name
+from pincite.citations.bluebook import decision_citation, provision_name
+from pincite.citations.judges import authorship
 from pincite.corpus.records import Kind, case_labels
 from pincite.laws import Law
 
@@ -14,6 +15,8 @@ LATER_HISTORY = "Later history is not checked: a case may have been reversed, ov
 
 @dataclass(frozen=True)
 class Provision:
+    """A section of the Code, or an article of the Convention."""
+
     id: str
     heading: str
     text: str | None = field(repr=False)
@@ -30,7 +33,7 @@ class Provision:
 
 @dataclass(frozen=True)
 class Precedent:
-    """A real case that cites the provision. Its later history is not checked."""
+    """A real case, or one of the firm's imported files, that cites the provision. Later history is not checked."""
 
     name: str
     citation: str | None
@@ -49,16 +52,26 @@ class Precedent:
     """The passage's page or pages in the reporter; "" unless the stored opinion has page markers."""
     opinion_id: str | None
     """For `Library.opinion`; None without a library that holds it."""
+    author: str | None = None
+    """Who wrote the part of the decision that the passage is from, as the source gives it."""
+    date: str | None = None
+    """The day of the decision, such as "2006-03-04", where it is known."""
 
     @property
     def bluebook(self) -> str:
-        if self.kind == "document":
-            return self.name
-        return case_citation(self.name, self.citation, self.court, self.year, self.pin)
+        """Its citation. A concurrence or a dissent names its author, and what is not known is a visible blank."""
+        author = authorship(self.kind, self.author, self.citation, self.court, self.year)
+        return f"{decision_citation(self, self.pin)} {author}".rstrip()
 
     @property
     def labels(self) -> tuple[str, ...]:
+        """What must be shown beside it, so that it is not taken for a court's binding holding."""
         return case_labels(self.kind, self.unpublished)
+
+    @property
+    def is_own_file(self) -> bool:
+        """Whether it is one of the firm's imported files, which may be another client's."""
+        return self.kind == "document"
 
 
 @dataclass(frozen=True)
@@ -106,6 +119,8 @@ class ScoreParts:
 
 @dataclass(frozen=True)
 class Suggestion:
+    """A provision to cite, with the evidence for it."""
+
     provision: Provision
     confidence: float
     already_cited: bool
@@ -127,11 +142,14 @@ class Suggestion:
 
     @property
     def bluebook(self) -> str:
+        """The provision's citation, with the subsection."""
         return provision_name(self.provision.id, self.subsection)
 
 
 @dataclass(frozen=True)
 class Analysis:
+    """What Pincite found for one text."""
+
     abstained: bool
     """Nothing is likely enough; `suggestions` then holds the weak guesses."""
     suggestions: tuple[Suggestion, ...]
@@ -143,7 +161,24 @@ class Analysis:
     notes: tuple[str, ...]
     """What a reader must be told beside the results."""
 
-    def to_dict(self) -> dict[str, Any]:
-        """Plain lists and dicts, equal to what `pincite analyze --json` prints."""
-        plain: dict[str, Any] = json.loads(json.dumps(asdict(self)))
+    @property
+    def has_own_files(self) -> bool:
+        """Whether any of the firm's imported files is among the precedents."""
+        return any(precedent.is_own_file for suggestion in self.suggestions for precedent in suggestion.precedents)
+
+    def without_own_files(self) -> "Analysis":
+        """Return a copy that neither quotes nor names the firm's imported files."""
+        suggestions = []
+        for suggestion in self.suggestions:
+            cases = tuple(precedent for precedent in suggestion.precedents if not precedent.is_own_file)
+            suggestions.append(replace(suggestion, precedents=cases))
+        return replace(self, suggestions=tuple(suggestions))
+
+    def to_dict(self, *, own_files: bool = False) -> dict[str, Any]:
+        """Return plain lists and dicts, equal to what `pincite analyze --json` prints.
+
+        The firm's imported files may be other clients', so they are left out unless `own_files` is set.
+        """
+        shared = self if own_files else self.without_own_files()
+        plain: dict[str, Any] = json.loads(json.dumps(asdict(shared)))
         return plain

@@ -1,6 +1,7 @@
 """The library's contents on a terminal."""
 
 from collections.abc import Iterator
+from urllib.parse import urlsplit
 
 from rich.console import RenderableType
 from rich.padding import Padding
@@ -8,6 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from pincite import Library
+from pincite.corpus.records import Case
 from pincite.library import Changes
 from pincite.library.lookup import Hit, StoredText
 from pincite_tui.views import facts, plain
@@ -16,24 +18,24 @@ _OUTCOMES = {"added": "added", "replaced": "replaced", "removed": "removed", "ke
 
 
 def status(library: Library) -> Table:
+    """Count what the library holds, with the date of each title."""
     held = library.status()
     sections = sum(title.sections for title in held.titles.values())
     by_date: dict[str, list[str]] = {}
     for number, title in held.titles.items():
         by_date.setdefault(title.newest or "an unknown date", []).append(str(number))
-    return facts(
-        {"Library": f"{library.path} (format {held.format})", "U.S. Code": f"{sections:,} sections"}
-        | {f"  as of {date}": f"titles {', '.join(numbers)}" for date, numbers in by_date.items()}
-        | {
-            "Convention": f"{held.convention_articles:,} articles",
-            "Cases": f"{held.decisions:,} decisions, {held.opinions:,} opinions",
-            "Strasbourg cases": f"{held.strasbourg_cases:,}",
-            "Your own files": f"{held.own_files:,}",
-        }
-    )
+    rows = {"Library": f"{library.path} (format {held.format})", "U.S. Code": f"{sections:,} sections"}
+    for date, numbers in by_date.items():
+        rows[f"  as of {date}"] = f"titles {', '.join(numbers)}"
+    rows["Convention"] = f"{held.convention_articles:,} articles"
+    rows["Cases"] = f"{held.decisions:,} decisions, {held.opinions:,} opinions"
+    rows["Strasbourg cases"] = f"{held.strasbourg_cases:,}"
+    rows["Your own files"] = f"{held.own_files:,}"
+    return facts(rows)
 
 
 def changes(made: Changes) -> Text:
+    """Count what an import, a fetch or a removal did."""
     lines = [
         f"{name}: " + ", ".join(f"{count:,} {_OUTCOMES[outcome]}" for outcome, count in counts.items())
         for name, counts in (("Provisions", made.provisions), ("Opinions and documents", made.opinions))
@@ -42,15 +44,43 @@ def changes(made: Changes) -> Text:
     return plain("\n".join(lines) or "Nothing was added.")
 
 
+def not_offered(made: Changes) -> str:
+    """Count the cases that no fetch can get, by cause."""
+    total = sum(map(len, made.not_offered.values()))
+    lines = [f"Cases that cannot be downloaded, and keep their links: {total:,}"]
+    for reason, cases in made.not_offered.items():
+        lines.append(f"  {len(cases):,}, such as {cases[0]}: {reason}.")
+    return "\n".join(lines)
+
+
+def own_files(files: list[Case]) -> Iterator[Text]:
+    """List the path that each file was imported from."""
+    if not files:
+        yield plain("The library holds no file of your own.")
+    for file in files:
+        yield plain(_imported_from(file))
+
+
+def _imported_from(file: Case) -> str:
+    from urllib.request import url2pathname  # slow to import
+
+    if not file.id.startswith("file:"):  # a row of JSON Lines
+        return file.id
+    address = urlsplit(file.id)
+    server = f"//{address.netloc}" if address.netloc else ""
+    return url2pathname(server + address.path)
+
+
 def hits(found: list[Hit]) -> Iterator[RenderableType]:
+    """Show each hit's citation, excerpt and link."""
     for hit in found:
-        yield Text.assemble(
-            plain(hit.citation, "bold"), plain(f"  [{hit.title}]" if hit.is_case and hit.title else f"  {hit.title}")
-        )
+        title = f"[{hit.title}]" if hit.is_case and hit.title else hit.title
+        yield Text.assemble(plain(hit.citation, "bold"), plain(f"  {title}"))
         yield Padding(plain(f"“{hit.excerpt}”\n{hit.url or ''}"), (0, 0, 1, 2), expand=False)
 
 
 def texts(found: list[StoredText]) -> Iterator[RenderableType]:
+    """Show each text, with its subsections indented."""
     for stored in found:
         yield plain(stored.title, "bold")
         yield plain("  ".join(stored.notes), "dim")

@@ -5,12 +5,12 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
 from pincite.citations import Citation, take_citations
 from pincite.citations.citation import section_number
+from pincite.corpus.opinion_parts import part_at
 from pincite.corpus.records import JudgmentRow, Kind, OpinionRow
 from pincite.draft import Draft
 from pincite.text.cleaning import Span, clean
@@ -26,14 +26,6 @@ _RENUMBERED_IN = {
     5: 1966, 10: 1956, 11: 1979, 14: 2018, 17: 1978, 18: 1948, 26: 1954, 28: 1948, 31: 1982, 35: 1952,
     36: 1998, 39: 1970, 40: 2002, 41: 2011, 44: 1968, 46: 1983, 49: 1978,
 }  # fmt: skip
-
-_SEPARATE_OPINION = re.compile(
-    r"(?:\b(?:Judges?|JUDGES?|J\.)|\b(?:JUSTICE|Justice) [A-Z][A-Z'’]+)"
-    r"(?:, with whom [^\n]{5,200}?joins?)?[,.]? \(?"
-    r"(?P<role>(?i:concurring|dissenting)[\w ,-]{0,80})\)?[.:](?!\))"
-    r"|^(?P<heading>DISSENT|CONCURRENCE)(?: BY)?\b",
-    re.MULTILINE,
-)
 
 
 @dataclass(frozen=True)
@@ -138,20 +130,4 @@ def _is_outdated(citation: Citation, year: int | None) -> bool:
 
 def kind_at(opinion: OpinionRow, position: int) -> Kind:
     """The part of the decision in which a span that ends at `position` stands."""
-    return next((kind for start, kind in reversed(_separate_opinions(opinion)) if start < position), opinion.kind)
-
-
-@lru_cache(maxsize=16)
-def _separate_opinions(opinion: OpinionRow) -> list[tuple[int, Kind]]:
-    """Where each concurrence or dissent begins in a decision that was not split."""
-    parts: list[tuple[int, Kind]] = []
-    text = opinion.text
-    for match in _SEPARATE_OPINION.finditer(text) if opinion.kind == "unsplit" else ():
-        # "(Scalia, J., dissenting)" cites another case, and the caption only announces what follows.
-        before = text[max(match.start() - 80, 0) : match.start()]
-        if before.rfind("(") > before.rfind(")") or match.start() < len(text) // 20:
-            continue
-        role = (match["role"] or match["heading"]).lower()
-        dissents, concurs = "dissent" in role, "concur" in role
-        parts.append((match.start(), "other" if dissents and concurs else "dissent" if dissents else "concurrence"))
-    return parts
+    return part_at(opinion, position).kind

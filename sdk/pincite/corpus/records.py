@@ -8,6 +8,7 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstra
 
 from pincite.citations import find_citations
 from pincite.citations.bluebook import BLANK, report_key
+from pincite.citations.supreme_court import us_citation
 
 Kind = Literal["majority", "concurrence", "dissent", "other", "unsplit", "facts", "document"]
 Required = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
@@ -24,6 +25,14 @@ _KIND_LABELS = {
     "facts": "from the facts; a violation was alleged, not necessarily found",
     "document": "your own file, not known to be a court's opinion",
 }
+# Copies of the Code that were made from its web pages keep each footnote call as a Markdown link.
+_FOOTNOTE_LINK = r"\[[\w*, ]{0,9}\]\(#[^()\s]{1,60}\)"
+_FOOTNOTE_LINKS = re.compile(rf"^(?:{_FOOTNOTE_LINK}[^\S\n]?)+|[^\S\n]?{_FOOTNOTE_LINK}", re.MULTILINE)
+
+
+def without_footnote_links(text: str) -> str:
+    """Take out links such as "[1](#523_1_target)", which are not words of the law."""
+    return _FOOTNOTE_LINKS.sub("", text) if "](#" in text else text
 
 
 def case_labels(kind: Kind, unpublished: bool) -> tuple[str, ...]:
@@ -59,8 +68,8 @@ class Row(BaseModel):
 
 class ProvisionRow(Row):
     id: Annotated[Required, AfterValidator(provision_id)]
-    heading: str
-    text: str
+    heading: Annotated[str, AfterValidator(without_footnote_links)]
+    text: Annotated[str, AfterValidator(without_footnote_links)]
     status: Annotated[Required, StringConstraints(to_lower=True)]
     as_of: Annotated[str, AfterValidator(_date)] | None = None
     url: str | None = None
@@ -87,11 +96,19 @@ class Case(Row):
     url: str | None = None
     parallel: tuple[str, ...] = ()
     """The same decision's citations in other reporters."""
+    date: Annotated[str, AfterValidator(_date)] | None = None
+    """The day of the decision, such as "2006-03-04"."""
+
+    @property
+    def best_citation(self) -> str | None:
+        """The one to cite it by: for the Supreme Court, the United States Reports wherever that one is known."""
+        return us_citation(filter(None, (self.citation, *self.parallel))) or self.citation
 
     @property
     def reports(self) -> set[str]:
         """A key for each of its reporter citations."""
-        return {key for citation in (self.citation, *self.parallel) if (key := report_key(citation or ""))}
+        citations = (self.citation, self.best_citation, *self.parallel)
+        return {key for citation in citations if (key := report_key(citation or ""))}
 
 
 class OpinionRow(Case):

@@ -8,10 +8,10 @@ from typing import Literal
 
 from pincite.corpus.records import Case
 from pincite.errors import InputError
-from pincite.library.downloads import Downloads, Unavailable
-from pincite.library.importing import Changes
+from pincite.library.downloads import Downloads, NotOffered, Unavailable
+from pincite.library.importing import Changes, store
 from pincite.library.lookup import case_name
-from pincite.library.publishers import CONVENTION, CaseSource, code_archives
+from pincite.library.publishers import CONVENTION, CaseSource, caselaw_citations, code_archives
 from pincite.library.records import Record
 from pincite.library.sources import convention, read_sources
 from pincite.library.store import Library
@@ -39,8 +39,9 @@ def fetch(
     keep: str | PathLike[str] | None = None,
     progress: Progress = silent,
 ) -> Changes:
-    """Each part is stored as it arrives, so a fetch that is stopped goes on from there when it is run again.
+    """Download the law's text into the library.
 
+    Each part is stored as it arrives, so a fetch that is stopped goes on from there when it is run again.
     `titles` limits the Code, and the cases to those behind its sections. `keep` saves the files as a mirror.
     """
     if unknown := set(titles) - _TITLES:
@@ -66,15 +67,21 @@ def _prototype_cases(pack: str | PathLike[str], titles: Sequence[int]) -> list[C
     if Manifest.read(folder).law != "us":
         return []  # Strasbourg judgments are linked, or imported by the user
     index = Contents.read(folder).index
-    sections = [n for n, provision in enumerate(index.ids) if not titles or int(provision.split()[0]) in titles]
-    numbers = {number for n in sections for number in index.precedent_cases[index.precedents.rows(n)] if number >= 0}
-    decisions = {index.cases[number].case_id: index.cases[number] for number in sorted(numbers)}
-    return sorted(decisions.values(), key=lambda case: (not case.reports, sorted(case.reports)))
+    numbers: set[int] = set()
+    for section, provision in enumerate(index.ids):
+        if not titles or int(provision.split()[0]) in titles:
+            numbers.update(index.precedent_cases[index.precedents.rows(section)].tolist())
+    decisions = {index.cases[number].case_id: index.cases[number] for number in sorted(numbers) if number >= 0}
+    # A volume's cases stay together, so that its list is downloaded once.
+    return sorted(decisions.values(), key=lambda case: (not case.reports, caselaw_citations(case)))
 
 
 class _Fetch:
     def __init__(self, path: Path, downloads: Downloads, progress: Progress, *, everything: bool) -> None:
-        self._path, self._downloads, self._progress, self._everything = path, downloads, progress, everything
+        self._path = path
+        self._downloads = downloads
+        self._progress = progress
+        self._everything = everything
         self.changes = Changes()
 
     def code(self, titles: Sequence[int]) -> None:
@@ -102,9 +109,9 @@ class _Fetch:
                 if url in CONVENTION:
                     writer.add_all(convention.read(file))
                 else:
-                    # Windows cannot remove a file that a reader still has open.
-                    with closing(read_sources([file], self._progress)) as records:
-                        writer.add_all(records)
+                    with closing(read_sources([file], self._progress)) as sources:
+                        for source in sources:
+                            store(source, writer)
                 if not writer.provisions:
                     raise InputError(f"{url} holds no provision.")
                 writer.mark_fetched(url)
@@ -125,6 +132,8 @@ class _Fetch:
             for done, case in enumerate(cases[first : first + _CASES_A_COMMIT], start=first + 1):
                 try:
                     records += source.opinions(case)
+                except NotOffered as reason:
+                    self.changes.not_offered.setdefault(str(reason), []).append(case_name(case))
                 except Unavailable as error:
                     self.changes.skipped.append(f"{case_name(case)}: {str(error).rstrip('.')}.")
                 self._progress("Fetching cases", done, len(cases))

@@ -4,12 +4,17 @@ from collections import Counter
 from collections.abc import Iterable
 from contextlib import closing
 from dataclasses import dataclass, field
-from os import PathLike
+from os import PathLike, fspath
 from pathlib import Path
 
+from pincite.errors import InputError
+from pincite.library.records import Source
 from pincite.library.writing import Outcome, Writer, writing
 from pincite.places import library_path
 from pincite.progress import Progress, silent
+
+Files = str | PathLike[str] | Iterable[str | PathLike[str]]
+"""One file or folder, or several."""
 
 
 @dataclass(frozen=True)
@@ -20,22 +25,48 @@ class Changes:
     opinions: Counter[Outcome] = field(default_factory=Counter)
     skipped: list[str] = field(default_factory=list)
     """What could not be read or fetched, and why."""
+    not_offered: dict[str, list[str]] = field(default_factory=dict)
+    """For each reason, the cases that no publisher lets a program download. Another fetch will not get them."""
 
     def include(self, writer: Writer) -> None:
+        """Add what a writer has counted."""
         self.provisions.update(writer.provisions)
         self.opinions.update(writer.opinions)
         self.skipped.extend(writer.skipped)
 
 
-def import_files(
-    files: Iterable[str | PathLike[str]], library: str | PathLike[str] | None = None, progress: Progress = silent
-) -> Changes:
-    """Import files and folders. After any failure the library is as it was."""
+def import_files(files: Files, library: str | PathLike[str] | None = None, progress: Progress = silent) -> Changes:
+    """Import files and folders. After any failure the library is as it was.
+
+    A file that was only found in a folder is no failure if it cannot be read: it is left out, and named in `skipped`.
+    """
     from pincite.library.sources import read_sources  # its parsers are slow to import
 
-    records = read_sources([Path(files)] if isinstance(files, str | PathLike) else map(Path, files), progress)
+    sources = read_sources(map(Path, as_names(files)), progress)
+    with closing(sources), writing(Path(library) if library else library_path()) as writer:
+        for source in sources:
+            store(source, writer)
     changes = Changes()
-    with closing(records), writing(Path(library) if library else library_path()) as writer:
-        writer.add_all(records)
     changes.include(writer)
     return changes
+
+
+def store(source: Source, writer: Writer) -> None:
+    """Store one file's records. One stray file must not hold back a folder of thousands."""
+    # Windows cannot remove a file that a reader still has open.
+    with closing(source.records) as records:
+        if not source.in_folder:
+            writer.add_all(records)
+            return
+        try:
+            with writer.all_or_nothing():
+                writer.add_all(records)
+        except InputError as error:
+            writer.skipped.append(str(error))
+
+
+def as_names(files: Files) -> list[str]:
+    """Return the files as a list, however they were given."""
+    if isinstance(files, str | PathLike):
+        return [fspath(files)]
+    return [fspath(file) for file in files]

@@ -4,10 +4,11 @@ import re
 from dataclasses import dataclass, field
 
 from pincite.citations import find_citations
-from pincite.citations.bluebook import case_citation, provision_name
+from pincite.citations.bluebook import decision_citation, provision_name
 from pincite.citations.cases import read_cases
 from pincite.citations.citation import section_number
-from pincite.corpus.passages import kind_at
+from pincite.citations.judges import authorship
+from pincite.corpus.opinion_parts import Part, part_at
 from pincite.corpus.records import KIND_ORDER, Case, OpinionRow, case_labels
 from pincite.errors import InputError
 from pincite.library.store import Library
@@ -19,10 +20,16 @@ from pincite.text.terms import WORD, stem_id
 MAX_QUERY_WORDS = 60
 
 _EXCERPT_WORDS = 45
+_LEAD_IN_WORDS = 10
+_NEAR_WORDS = 30
+# Several of the best clauses can be one provision's.
+_CLAUSES_A_PROVISION = 10
 
 
 @dataclass(frozen=True)
 class Hit:
+    """A provision, an opinion or an imported file that a search found."""
+
     id: str
     """The provision's, or the opinion's."""
     citation: str
@@ -36,6 +43,8 @@ class Hit:
 
 @dataclass(frozen=True)
 class StoredText:
+    """A provision or an opinion, ready to be shown."""
+
     title: str
     notes: tuple[str, ...]
     parts: tuple[tuple[int, str], ...] = field(repr=False)
@@ -43,6 +52,7 @@ class StoredText:
 
 
 def look_up(library: Library, citation: str) -> list[StoredText]:
+    """Return the provisions, or the opinions of the case, that a citation names."""
     if cited := find_citations(citation):
         return [_provision(library, library.spelling(found.provision), found.subsection) for found in cited]
     cases = [case for case in read_cases(" ".join(clean(citation).text.split())) if case.form == "full"]
@@ -51,23 +61,28 @@ def look_up(library: Library, citation: str) -> list[StoredText]:
     opinions = sorted(library.decision(cases[0].citation), key=lambda opinion: KIND_ORDER[opinion.kind])
     if not opinions:
         raise InputError(f"The library does not hold {cases[0].citation}. That does not mean that it does not exist.")
-    return [
-        StoredText(case_name(o), (*case_labels(o.kind, o.unpublished), o.url or "", LATER_HISTORY), ((0, o.text),))
-        for o in opinions
-    ]
+    return [_opinion(opinion) for opinion in opinions]
+
+
+def _opinion(opinion: OpinionRow) -> StoredText:
+    opening = part_at(opinion, 1)
+    notes = (*case_labels(opening.kind, opinion.unpublished), opinion.url or "", LATER_HISTORY)
+    return StoredText(_part_name(opinion, opening), notes, ((0, opinion.text),))
 
 
 def _provision(library: Library, provision: str, subsection: str) -> StoredText:
-    row, number = library.provision(provision), section_number(provision)
+    row = library.provision(provision)
     if row is None:
-        held = number and library.status().titles.get(number[0])
-        lacks = f"title {number[0]}" if number and not held else provision_name(provision)
-        raise InputError(f"The library does not hold {lacks}" + (f" (title as of {held.newest})." if held else "."))
-    path = path_of(subsection) if number else ()
-    tree = library.subdivisions(provision) if number else [Subdivision((), 0, len(row.text))]
+        raise InputError(_not_held(library, provision))
+    path: tuple[str, ...] = ()
+    tree = [Subdivision((), 0, len(row.text))]
+    if section_number(provision):
+        path = path_of(subsection)
+        tree = library.subdivisions(provision)
     missing = ""
     while path and not any(part.is_within(path) for part in tree):
-        path, missing = path[:-1], f"No subdivision {subsection} stands on a line of its own."
+        path = path[:-1]
+        missing = f"No subdivision {subsection} stands on a line of its own."
     parts = [part for part in tree if part.is_within(path) or part.leads_to(path)]
     dated = f"{row.status.capitalize()}, as of {row.as_of or 'an unknown date'}."
     return StoredText(
@@ -77,39 +92,77 @@ def _provision(library: Library, provision: str, subsection: str) -> StoredText:
     )
 
 
-def search(library: Library, query: str, limit: int = 10) -> list[Hit]:
-    """Up to `limit` provisions, then as many opinions, that hold every word. Double quotes keep a phrase together."""
-    pieces = re.split(r'["“”]', clean(query).text)
-    phrases = [" ".join(re.findall(r"\w+", piece)) for piece in pieces[1::2]]
-    phrases = [*filter(None, phrases), *re.findall(r"\w+", " ".join(pieces[::2]))]
-    if not 0 < sum(len(phrase.split()) for phrase in phrases) <= MAX_QUERY_WORDS:
-        raise InputError(f"Give from 1 to {MAX_QUERY_WORDS} words to search for.")
+def _not_held(library: Library, provision: str) -> str:
+    number = section_number(provision)
+    if number is None:
+        return f"The library does not hold {provision_name(provision)}."
+    title = library.status().titles.get(number[0])
+    if title is None:
+        return f"The library does not hold title {number[0]}."
+    return f"The library does not hold {provision_name(provision)} (title as of {title.newest})."
+
+
+def search(library: Library, query: str, limit: int = 10, *, own_files: bool = True) -> list[Hit]:
+    """Return up to `limit` provisions, then as many opinions, that hold every word.
+
+    Double quotes keep a phrase together. `own_files=False` leaves out the firm's imported files.
+    """
+    phrases = _phrases(query)
     stems = {stem_id(word) for word in WORD.findall(" ".join(phrases))}
-    hits: dict[str, Hit] = {}
-    for clause in library.search_provisions(phrases, 10 * limit, every=True):
-        if len(hits) < limit and clause.provision not in hits and (row := library.provision(clause.provision)):
+    provisions: dict[str, Hit] = {}
+    for clause in library.search_provisions(phrases, _CLAUSES_A_PROVISION * limit, every=True):
+        if len(provisions) == limit:
+            break
+        if clause.provision not in provisions and (row := library.provision(clause.provision)):
             excerpt = clause.text[slice(*_densest(clause.text, stems))]
-            hits[row.id] = Hit(row.id, provision_name(row.id), row.heading, excerpt, row.url, is_case=False)
-    return [*hits.values(), *(_case_hit(opinion, stems) for opinion in library.search_opinions(phrases, limit))]
+            provisions[row.id] = Hit(row.id, provision_name(row.id), row.heading, excerpt, row.url, is_case=False)
+    opinions = library.search_opinions(phrases, limit, own_files=own_files)
+    return [*provisions.values(), *(_case_hit(opinion, stems) for opinion in opinions)]
 
 
 def case_name(case: Case, pin: str = "") -> str:
-    return case.name if case.kind == "document" else case_citation(case.name, case.citation, case.court, case.year, pin)
+    """Return a stored case's citation. A `pin` is a page of the stored copy's reporter, so that one is then cited."""
+    if not pin:
+        case = case.model_copy(update={"citation": case.best_citation})
+    return decision_citation(case, pin)
+
+
+def _phrases(query: str) -> list[str]:
+    pieces = re.split(r'["“”]', clean(query).text)
+    quoted = [" ".join(re.findall(r"\w+", piece)) for piece in pieces[1::2]]
+    words = re.findall(r"\w+", " ".join(pieces[::2]))
+    phrases = [*filter(None, quoted), *words]
+    if not 0 < sum(len(phrase.split()) for phrase in phrases) <= MAX_QUERY_WORDS:
+        raise InputError(f"Give from 1 to {MAX_QUERY_WORDS} words to search for.")
+    return phrases
+
+
+def _part_name(opinion: OpinionRow, part: Part) -> str:
+    author = authorship(part.kind, part.author, opinion.best_citation, opinion.court, opinion.year)
+    return f"{case_name(opinion)} {author}".rstrip()
 
 
 def _case_hit(opinion: OpinionRow, stems: set[int]) -> Hit:
     start, end = _densest(opinion.text, stems)
-    labels = ", ".join(case_labels(kind_at(opinion, end), opinion.unpublished))
-    return Hit(opinion.id, case_name(opinion), labels, opinion.text[start:end], opinion.url, is_case=True)
+    part = part_at(opinion, end)
+    labels = ", ".join(case_labels(part.kind, opinion.unpublished))
+    return Hit(opinion.id, _part_name(opinion, part), labels, opinion.text[start:end], opinion.url, is_case=True)
 
 
 def _densest(text: str, stems: set[int]) -> tuple[int, int]:
+    """The span of an excerpt, around the place where most of the stems stand close together."""
     words = list(WORD.finditer(text))
+    if not words:
+        return 0, 0
     found = [(place, stem) for place, word in enumerate(words) if (stem := stem_id(word[0])) in stems]
 
     def variety(first: int) -> int:
-        return len({stem for place, stem in found[first : first + 30] if place < found[first][0] + 30})
+        limit = found[first][0] + _NEAR_WORDS
+        return len({stem for place, stem in found[first : first + _NEAR_WORDS] if place < limit})
 
-    first = max(found[max(range(len(found)), key=variety)][0] - 10, 0) if found else 0
+    first = 0
+    if found:
+        best = max(range(len(found)), key=variety)
+        first = max(found[best][0] - _LEAD_IN_WORDS, 0)
     shown = words[first : first + _EXCERPT_WORDS]
-    return (shown[0].start(), shown[-1].end()) if shown else (0, 0)
+    return shown[0].start(), shown[-1].end()

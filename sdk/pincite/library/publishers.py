@@ -1,10 +1,10 @@
-"""Where each publisher keeps its text."""
+"""Where each publisher keeps its text, and how it may be asked for."""
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
+from urllib.parse import urlsplit
 
 from pydantic import TypeAdapter
 
@@ -13,10 +13,10 @@ from pincite.citations.case_names import names_agree
 from pincite.corpus.records import Case, OpinionRow
 from pincite.documents import parse_document
 from pincite.errors import InputError
-from pincite.library.downloads import Downloads, Unavailable
-from pincite.library.records import Record
-from pincite.library.sources import caselaw, markup, own_files
-from pincite.text.segments import reflowed
+from pincite.library.downloads import Downloads, Missing, NotOffered, Unavailable
+from pincite.library.sources import caselaw, own_files
+from pincite.library.sources.captions import read_caption
+from pincite.library.sources.caselaw_pages import Writing, read_page
 
 CODE_PAGE = "https://uscode.house.gov/download/download.shtml"
 CASELAW = "https://static.case.law"
@@ -30,103 +30,169 @@ CONVENTION = (
 
 _RELEASE = re.compile(rb"releasepoints/us/pl/(\d+)/(\w+)/xml_usc\w+(?:@|%40)\d+-\w+\.zip")
 _ENTRIES = TypeAdapter(list[caselaw.CaseEntry])
+# The Caselaw Access Project has the Supreme Court Reporter for 2013 to 2020 only.
+_S_CT_VOLUMES = range(133, 142)
+# Its robots.txt forbids crawling.
+_COURTLISTENER = re.compile(r"(?:^|\.)courtlistener\.com$")
 _SHORTEST_OPINION_WORDS = 60
+_CAPTION_CHARACTERS = 20_000
 
 T = TypeVar("T")
 
 
 def code_archives(downloads: Downloads, titles: Sequence[int]) -> dict[str, str]:
-    """The current release's zip of each title, or of the whole Code if none is chosen."""
+    """Return the address of the current release's zip of each title, or of the whole Code if none is chosen."""
     page = downloads.get(CODE_PAGE, afresh=True)
     release = _RELEASE.search(page.read_bytes())
     downloads.release(page)
     if release is None:
         raise Unavailable("the publisher's download page links no release")
-    congress, law = release[1].decode(), release[2].decode()
+    congress = release[1].decode()
+    law = release[2].decode()
     folder = f"{CODE_PAGE.rpartition('/')[0]}/releasepoints/us/pl/{congress}/{law}"
     names = {f"Title {title}": f"{title:02d}" for title in titles} or {"The U.S. Code": "All"}
     return {name: f"{folder}/xml_usc{part}@{congress}-{law}.zip" for name, part in names.items()}
 
 
-@dataclass
+def caselaw_citations(case: Case) -> list[str]:
+    """Return the citations under which the Caselaw Access Project may have the case, the best first."""
+    citations = []
+    for citation in dict.fromkeys([case.best_citation, case.citation, *case.parallel]):
+        if citation and (key := report_key(citation)):
+            volume, reporter, _ = key.split()
+            if reporter != "sct" or int(volume) in _S_CT_VOLUMES:
+                citations.append(citation)
+    return citations
+
+
 class CaseSource:
-    """Gets a case from the Caselaw Access Project or, failing that, from its recorded link."""
+    """Gets a case from the Caselaw Access Project or, failing that, as the PDF that its court published."""
 
-    downloads: Downloads
-    _volume: tuple[str, list[caselaw.CaseEntry] | Unavailable] | None = None
+    def __init__(self, downloads: Downloads) -> None:
+        self._downloads = downloads
+        # Cases come in order of citation, so only the last volume of each reporter is worth keeping.
+        self._volumes: dict[str, tuple[str, list[caselaw.CaseEntry]]] = {}
+        self._unlisted: dict[str, Unavailable] = {}
 
-    def opinions(self, case: Case) -> list[Record]:
-        reasons = []
-        for source, applies in ((self._from_caselaw, case.reports), (self._from_link, case.url)):
+    def opinions(self, case: Case) -> list[OpinionRow]:
+        """Return the case's opinions.
+
+        Raises:
+            NotOffered: if no publisher lets a program download the case.
+            Unavailable: if it could not be had this time.
+        """
+        failures: list[Unavailable] = []
+        for citation in caselaw_citations(case):
             try:
-                if applies:
-                    return source(case)
+                return self._from_caselaw(case, citation)
             except Unavailable as error:
-                reasons.append(str(error))
-        raise Unavailable("; ".join(reasons) or "it has no reporter citation and no link")
+                failures.append(error)
+        if link := _court_link(case):
+            try:
+                return self._from_court(case, link)
+            except Unavailable as error:
+                failures.append(error)
+        if not failures:
+            raise NotOffered(_why_not_offered(case))
+        reasons = "; ".join(dict.fromkeys(map(str, failures)))
+        if all(isinstance(failure, NotOffered) for failure in failures):
+            raise NotOffered(reasons)
+        raise Unavailable(reasons)
 
-    def _from_caselaw(self, case: Case) -> list[Record]:
-        volume, *reporter, _ = (case.citation or "").split()
-        slug = re.sub(r"[^a-z0-9-]", "", "-".join(reporter).lower())
-        folder = f"{CASELAW}/{slug}/{volume}"
-        entries = [e for e in self._entries(folder) if case.reports & {report_key(c.cite) for c in e.citations}]
-        # Short orders share a page, and so a citation.
-        entry = next((e for e in entries if len(entries) == 1 or names_agree(case.name, e.name_abbreviation)), None)
-        if entry is None or not re.fullmatch(r"[\w-]+", entry.file_name):
+    def _from_caselaw(self, case: Case, citation: str) -> list[OpinionRow]:
+        volume, *words, _ = citation.split()
+        reporter = re.sub(r"[^a-z0-9-]", "", "-".join(words).lower())
+        key = report_key(citation)
+        entries = [entry for entry in self._entries(reporter, volume) if key in map(report_key, entry.reported_as)]
+        if len(entries) > 1:  # short orders share a page, and so a citation
+            entries = [entry for entry in entries if names_agree(case.name, entry.name_abbreviation)]
+        if not entries or not re.fullmatch(r"[\w-]+", entries[0].file_name):
             raise Unavailable("the Caselaw Access Project does not list it")
-        url = f"{folder}/cases/{entry.file_name}.json"
-        found = self._read(
-            url, lambda path: list(caselaw.CaseFile.model_validate_json(path.read_bytes()).opinions(url))
-        )
-        if not any(isinstance(row, OpinionRow) and row.reports & case.reports for row in found):
-            raise Unavailable("the Caselaw Access Project's file holds no opinion at that citation")
-        return found
+        rows = entries[0].rows(self._writings(f"{CASELAW}/{reporter}/{volume}", entries[0]))
+        # A brief may cite it as the pack does, where the publisher lists no such parallel citation.
+        if case.citation and report_key(case.citation) not in {None, *map(report_key, entries[0].reported_as)}:
+            rows = [row.model_copy(update={"parallel": (*row.parallel, case.citation)}) for row in rows]
+        return rows
 
-    def _entries(self, folder: str) -> list[caselaw.CaseEntry]:
-        """Cases come in order of citation, so only the last volume's list is worth keeping."""
-        if self._volume is None or self._volume[0] != folder:
+    def _writings(self, folder: str, entry: caselaw.CaseEntry) -> list[Writing]:
+        try:
+            return self._read(f"{folder}/html/{entry.file_name}.html", _page_writings)
+        except Missing:  # an older mirror has only the JSON, which lacks the page markers
+            return self._read(f"{folder}/cases/{entry.file_name}.json", lambda path: _json_writings(path, entry))
+
+    def _entries(self, reporter: str, volume: str) -> list[caselaw.CaseEntry]:
+        url = f"{CASELAW}/{reporter}/{volume}/CasesMetadata.json"
+        if url in self._unlisted:
+            raise self._unlisted[url]
+        if reporter not in self._volumes or self._volumes[reporter][0] != volume:
             try:
-                entries = self._read(
-                    f"{folder}/CasesMetadata.json", lambda path: _ENTRIES.validate_json(path.read_bytes())
-                )
-                self._volume = folder, entries
+                self._volumes[reporter] = (volume, self._read(url, _listed_cases))
             except Unavailable as error:
-                self._volume = folder, error
-        if isinstance(self._volume[1], Unavailable):
-            raise self._volume[1]
-        return self._volume[1]
+                self._unlisted[url] = error
+                raise
+        return self._volumes[reporter][1]
 
-    def _from_link(self, case: Case) -> list[Record]:
-        text = self._read(re.sub("^http:", "https:", case.url or ""), lambda path: _linked_text(path, case))
-        # The link gives the whole decision, whichever of its opinions the pack drew on.
-        fields = case.model_dump() | {"id": f"link:{case.case_id}", "kind": "unsplit", "author": None}
-        return [OpinionRow.model_validate(fields | {"text": text})]
+    def _from_court(self, case: Case, link: str) -> list[OpinionRow]:
+        self._downloads.require_allowed(link)
+        return [self._read(link, lambda path: _linked_decision(path, case))]
 
     def _read(self, url: str, parse: Callable[[Path], T]) -> T:
-        path = self.downloads.get(url)
+        path = self._downloads.get(url)
         try:
             parsed = parse(path)
         except (ValueError, InputError) as error:
-            self.downloads.release(path, damaged=True)
-            raise Unavailable(
-                str(error) if isinstance(error, InputError) else f"{url} is not in the expected format"
-            ) from error
-        self.downloads.release(path)
+            self._downloads.release(path, damaged=True)
+            reason = str(error) if isinstance(error, InputError) else f"{url} is not in the expected format"
+            raise Unavailable(reason) from error
+        self._downloads.release(path)
         return parsed
 
 
-def _linked_text(path: Path, case: Case) -> str:
-    """A link can lead to a sign-in page or another case, which must never be stored as this opinion."""
+def _court_link(case: Case) -> str | None:
+    if not case.url:
+        return None
+    link = "https://" + re.sub(r"^https?://", "", case.url)
+    return None if _COURTLISTENER.search(urlsplit(link).hostname or "") else link
+
+
+def _why_not_offered(case: Case) -> str:
+    if case.reports:
+        return "no U.S. citation is known, and the Caselaw Access Project has S. Ct. only for 2013 to 2020"
+    if case.url:
+        return "only CourtListener is known to have the text, and it does not allow crawling"
+    return "neither a reporter citation nor a link is known"
+
+
+def _listed_cases(path: Path) -> list[caselaw.CaseEntry]:
+    return _ENTRIES.validate_json(path.read_bytes())
+
+
+def _page_writings(path: Path) -> list[Writing]:
+    writings = read_page(path.read_bytes())
+    if not writings:
+        raise InputError("the Caselaw Access Project's page holds no opinion")
+    return writings
+
+
+def _json_writings(path: Path, entry: caselaw.CaseEntry) -> list[Writing]:
+    case = caselaw.CaseFile.model_validate_json(path.read_bytes())
+    writings = case.writings()
+    if case.id != entry.id or not writings:
+        raise InputError("the Caselaw Access Project's file holds no opinion at that citation")
+    return writings
+
+
+def _linked_decision(path: Path, case: Case) -> OpinionRow:
+    """A link can lead to a sign-in page or another case. And a web page has no sure line around the opinion."""
     data = path.read_bytes()
-    if data.startswith(b"%PDF-"):
-        text = whole = own_files.stored_text(parse_document(data, path.name))
-    else:
-        page = markup.parsed(data)
-        whole = page.get_text(" ")
-        body = page.select_one("#opinion-content, .main-document, article")
-        text = reflowed(markup.markup_text(body)) if body else ""
+    text = own_files.stored_text(parse_document(data, path.name)) if data.startswith(b"%PDF-") else ""
     # Courts write docket 05-1238 as 2005-1238 too.
-    numbers = r"\D{1,20}".join(re.findall(r"\d+", (case.citation or "").partition(",")[0]))
-    if len(text.split()) < _SHORTEST_OPINION_WORDS or not re.search(numbers or re.escape(case.name), whole[:20_000]):
-        raise InputError("its link does not lead to that opinion")
-    return text
+    docket = r"\D{1,20}".join(re.findall(r"\d+", (case.citation or "").partition(",")[0]))
+    names_the_case = re.search(docket or re.escape(case.name), text[:_CAPTION_CHARACTERS])
+    if len(text.split()) < _SHORTEST_OPINION_WORDS or not names_the_case:
+        raise InputError("its link does not lead to that opinion as a PDF")
+    caption = read_caption(text)
+    date = case.date or (caption.date if caption.year == case.year else None)
+    # The link gives the whole decision, whichever of its opinions the pack drew on.
+    whole = {"id": f"link:{case.case_id}", "kind": "unsplit", "author": None, "date": date, "text": text}
+    return OpinionRow.model_validate(case.model_dump() | whole)

@@ -1,5 +1,6 @@
 """What a source yields, beyond the rows of the provisions and opinions formats."""
 
+from collections.abc import Generator
 from dataclasses import dataclass
 
 from pincite.corpus.passages import Passage
@@ -40,3 +41,12 @@ class Skipped:
 
 
 Record = ProvisionRow | OutlinedProvision | WholeTitle | OpinionRow | OpinionInPassages | JudgmentRow | Skipped
+
+
+@dataclass(frozen=True)
+class Source:
+    """One file's records, which are read as they are asked for."""
+
+    records: Generator[Record, None, None]
+    in_folder: bool
+    """Whether the file was only found in a folder, and not named by the user."""

@@ -42,6 +42,7 @@ CREATE VIRTUAL TABLE fact_words USING fts5(text, content='', tokenize='porter un
 
 
 def create(connection: sqlite3.Connection) -> None:
+    """Make the tables in a blank file."""
     for statement in _TABLES.split(";"):
         connection.execute(statement)
     connection.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
@@ -62,9 +63,15 @@ def is_blank(connection: sqlite3.Connection, path: Path) -> bool:
 
 @contextmanager
 def worded_errors(path: Path) -> Iterator[None]:
+    """Turn SQLite's and the system's errors into a LibraryError."""
     try:
         yield
     except (sqlite3.Error, OSError) as error:
-        if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY:
+        if is_busy(error):
             raise LibraryError(f"Another import is writing to {path}. Try again when it ends.") from error
         raise LibraryError(f"Cannot use the library at {path}: {error}.") from error
+
+
+def is_busy(error: Exception) -> bool:
+    """Whether another connection's lock caused the error."""
+    return getattr(error, "sqlite_errorname", "").startswith("SQLITE_BUSY")

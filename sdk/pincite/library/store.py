@@ -10,7 +10,7 @@ from typing import Any, Self
 
 from pincite.citations.bluebook import report_key
 from pincite.citations.citation import section_number
-from pincite.corpus.records import IN_FORCE, Case, OpinionRow, ProvisionRow
+from pincite.corpus.records import IN_FORCE, Case, OpinionRow, ProvisionRow, without_footnote_links
 from pincite.errors import LibraryError
 from pincite.laws import Law
 from pincite.library import schema
@@ -20,6 +20,8 @@ from pincite.places import library_path
 
 HOW_TO_GET_TEXT = "pincite library fetch (or import)"
 
+_IS_OWN_FILE = "json_extract(details, '$.kind') = 'document'"
+_IS_STRASBOURG = "case_id GLOB 'echr:*'"
 _SAME_DECISION = """
     SELECT number FROM opinions WHERE case_id = ?
     UNION SELECT opinion FROM reports WHERE report IN (SELECT value FROM json_each(?))"""
@@ -37,6 +39,8 @@ class Clause:
 
 @dataclass(frozen=True)
 class StoredPassage:
+    """A stretch of an opinion or an imported file that cites a provision."""
+
     case: Case
     """Its kind is that of the passage's own part of the decision."""
     start: int
@@ -58,6 +62,8 @@ class Holding:
 
 @dataclass(frozen=True)
 class Status:
+    """Counts of what a library holds."""
+
     format: int = schema.FORMAT_VERSION
     titles: dict[int, Holding] = field(default_factory=dict)
     convention_articles: int = 0
@@ -74,7 +80,12 @@ class Status:
 
 
 class Library:
-    """Several threads may read through one Library at once."""
+    """The law's text in one file, open for reading. Several threads may read through one Library at once.
+
+    Example:
+        with Library("library.sqlite") as library:
+            print(library.provision("42 U.S.C. § 1983"))
+    """
 
     def __init__(self, path: str | PathLike[str]) -> None:
         self.path = Path(path)
@@ -93,6 +104,7 @@ class Library:
 
     @classmethod
     def default(cls) -> "Library | None":
+        """Open the user's own library, if they have one."""
         return cls(library_path()) if library_path().exists() else None
 
     def close(self) -> None:
@@ -100,32 +112,43 @@ class Library:
         self._readers.close()
 
     def verify(self) -> None:
+        """Raise a LibraryError if SQLite finds the file damaged."""
         if self._rows("PRAGMA quick_check(1)") not in ([], [("ok",)]):
             raise LibraryError(f"The library at {self.path} is damaged. Remove it, then fetch or import again.")
 
     def status(self) -> Status:
+        """Count what the library holds."""
         if self.is_blank:
             return Status()
         rows = self._rows(
             """SELECT title, count(*), min(as_of), max(as_of), (SELECT as_of FROM whole_titles WHERE title = p.title)
                FROM provisions AS p GROUP BY title"""
         )
-        [(decisions, opinions)] = self._rows(
-            "SELECT count(DISTINCT case_id), count(*) FROM opinions WHERE "
-            "substr(case_id, 1, 5) NOT IN ('file:', 'echr:')"
-        )
-        own, strasbourg = (
-            self._rows("SELECT count(*) FROM opinions WHERE case_id GLOB ?", kind)[0][0]
-            for kind in ("file:*", "echr:*")
-        )
         titles = {title: Holding(*held) for title, *held in rows}
         articles = titles.pop(None).sections if None in titles else 0
-        return Status(schema.FORMAT_VERSION, titles, articles, decisions, opinions, own, strasbourg)
+        [(decisions, opinions)] = self._rows(
+            f"SELECT count(DISTINCT case_id), count(*) FROM opinions WHERE NOT {_IS_OWN_FILE} AND NOT {_IS_STRASBOURG}"
+        )
+        [(own_files,)] = self._rows(f"SELECT count(*) FROM opinions WHERE {_IS_OWN_FILE}")
+        [(strasbourg,)] = self._rows(f"SELECT count(*) FROM opinions WHERE {_IS_STRASBOURG}")
+        return Status(schema.FORMAT_VERSION, titles, articles, decisions, opinions, own_files, strasbourg)
+
+    def own_files(self) -> list[Case]:
+        """Return the firm's own imported files, without their text. The `id` of each is the URI of its path."""
+        rows = self._rows(f"SELECT details FROM opinions WHERE {_IS_OWN_FILE} ORDER BY id")
+        return [Case.model_validate_json(details) for (details,) in rows]
 
     def provision(self, provision: str) -> ProvisionRow | None:
+        """Return a provision by its id, such as "42 U.S.C. § 1983"."""
         fields = ("id", "heading", "text", "status", "as_of", "url", "edition")
         rows = self._rows(f"SELECT {', '.join(fields)} FROM provisions WHERE id = ?", provision)
-        return ProvisionRow.model_construct(**dict(zip(fields, rows[0], strict=True))) if rows else None
+        if not rows:
+            return None
+        stored = dict(zip(fields, rows[0], strict=True))
+        # The first release stored footnote links as they came.
+        stored["heading"] = without_footnote_links(stored["heading"])
+        stored["text"] = without_footnote_links(stored["text"])
+        return ProvisionRow.model_construct(**stored)
 
     def spelling(self, provision: str) -> str:
         """The id as the library has it: "§ 2339A" for "§ 2339a"."""
@@ -139,7 +162,7 @@ class Library:
         """The provision's tree: as its publisher marked it, or else as its lines' labels show it."""
         for tree, text in self._rows("SELECT tree, text FROM provisions WHERE id = ?", provision):
             marked = [Subdivision(tuple(path), *span) for path, *span in json.loads(tree or "[]")]
-            return marked or subdivisions(text)
+            return marked or subdivisions(without_footnote_links(text))
         return []
 
     def in_force(self, provisions: Iterable[str]) -> dict[str, bool]:
@@ -152,37 +175,49 @@ class Library:
         return dict(self._rows("SELECT subsection, count(*) FROM cites WHERE provision = ? GROUP BY 1", provision))
 
     def decision(self, citation: str) -> list[OpinionRow]:
-        """The stored opinions at a reporter citation, such as "436 U.S. 658"."""
-        return self._opinions("number IN (SELECT opinion FROM reports WHERE report = ?)", report_key(citation))
+        """Return the stored opinions at a reporter citation, such as "436 U.S. 658". A firm's own file is never one."""
+        condition = f"number IN (SELECT opinion FROM reports WHERE report = ?) AND NOT {_IS_OWN_FILE}"
+        return self._opinions(condition, report_key(citation))
 
     def opinion(self, id_: str) -> OpinionRow | None:
+        """Return an opinion or an imported file by its id."""
         return next(iter(self._opinions("id = ?", id_)), None)
 
     def has_decision(self, case: Case) -> bool:
+        """Whether any copy of the decision is stored."""
         return bool(self._rows(_SAME_DECISION, case.case_id, json.dumps(list(case.reports))))
 
     def has_fetched(self, url: str) -> bool:
+        """Whether the publisher's file at that address has been stored."""
         return bool(self._rows("SELECT 1 FROM fetched WHERE url = ?", url))
 
     def search_provisions(self, phrases: Sequence[str], limit: int, *, every: bool = False) -> list[Clause]:
+        """Return the clauses that best match any of the phrases, or `every` one."""
         query = """
             SELECT provision, heading, substr(text, start + 1, stop - start), -score
             FROM (SELECT rowid, bm25(clause_words, 2, 1) AS score FROM clause_words
                   WHERE clause_words MATCH ? ORDER BY score LIMIT ?) AS found
             CROSS JOIN clauses ON clauses.id = found.rowid
             CROSS JOIN provisions ON provisions.id = provision"""
-        return [Clause(*row) for row in self._rows(query, _match(phrases, every), limit)] if phrases else []
+        rows = self._rows(query, _match(phrases, every), limit) if phrases else []
+        return [
+            Clause(provision, without_footnote_links(heading), without_footnote_links(text), relevance)
+            for provision, heading, text, relevance in rows
+        ]
 
     def search_passages(self, words: Sequence[str], limit: int, law: Law = "us") -> list[StoredPassage]:
+        """Return the passages that best match any of the words."""
         index = "passage_words" if law == "us" else "fact_words"
         found = f"SELECT rowid FROM {index} WHERE {index} MATCH ? ORDER BY bm25({index}) LIMIT ?"
         return self._passages(f"passages.id IN ({found})", _match(words, every=False), limit) if words else []
 
-    def search_opinions(self, phrases: Sequence[str], limit: int) -> list[OpinionRow]:
-        query = (
-            "SELECT rowid FROM opinion_words WHERE opinion_words MATCH ? ORDER BY bm25(opinion_words, 20, 1) LIMIT ?"
-        )
-        found = self._rows(query, _match(phrases, every=True), limit) if phrases else []
+    def search_opinions(self, phrases: Sequence[str], limit: int, *, own_files: bool = True) -> list[OpinionRow]:
+        """Return the opinions that hold every phrase, the best first."""
+        query = f"""
+            SELECT number FROM opinion_words CROSS JOIN opinions ON number = opinion_words.rowid
+            WHERE opinion_words MATCH ? AND (? OR NOT {_IS_OWN_FILE})
+            ORDER BY bm25(opinion_words, 20, 1) LIMIT ?"""
+        found = self._rows(query, _match(phrases, every=True), own_files, limit) if phrases else []
         return [opinion for (number,) in found for opinion in self._opinions("number = ?", number)]
 
     def passages_citing(self, provision: str, case: Case) -> list[StoredPassage]:

@@ -1,11 +1,11 @@
-"""Write to the library, all or nothing."""
+"""Store records in the library."""
 
 import hashlib
 import json
 import sqlite3
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import astuple
 from pathlib import Path
 from typing import Literal
@@ -13,50 +13,49 @@ from typing import Literal
 from pincite.citations.citation import section_number
 from pincite.corpus.passages import CutOpinion, Passage, fact_passages
 from pincite.corpus.records import IN_FORCE, Case, JudgmentRow, OpinionRow, ProvisionRow
-from pincite.library import schema
+from pincite.errors import InputError
 from pincite.library.records import OpinionInPassages, OutlinedProvision, Record, Skipped, WholeTitle
+from pincite.library.transactions import connection, make_private, transaction
 
 _CLAUSE_CHARACTERS = 1200
 # Merging the word indexes makes searches faster, but rewrites them whole.
 _CHANGES_BEFORE_MERGING = 1000
+_PROVISION_COLUMNS = "heading, status, as_of, url, edition, tree, text"
 
 Outcome = Literal["added", "replaced", "kept", "removed"]
 
 
 @contextmanager
-def writing(path: Path) -> Iterator["Writer"]:
-    """One transaction. Readers see the old library until it ends, and so does everyone if it is killed."""
-    with schema.worded_errors(path):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with closing(sqlite3.connect(path, isolation_level=None)) as db:
-            schema.is_blank(db, path)  # refuses another program's database before anything is changed
-            db.execute("PRAGMA journal_mode = WAL")
-            db.execute("PRAGMA cache_size = -65536")
-            db.execute("BEGIN IMMEDIATE")
-            if schema.is_blank(db, path):
-                schema.create(db)
-            writer = Writer(db)
-            yield writer
-            for index, counts in (("clause_words", writer.provisions), ("passage_words", writer.opinions)):
-                if counts.total() - counts["kept"] >= _CHANGES_BEFORE_MERGING:
-                    db.execute(f"INSERT INTO {index} ({index}) VALUES ('optimize')")
-            db.execute("COMMIT")
-            db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+def writing(path: Path, *, shared: bool = True) -> Iterator["Writer"]:
+    """Yield a writer whose changes are all stored if the block ends well, and otherwise none.
+
+    Args:
+        shared: whether others may be reading the library meanwhile. Without that, a large import takes less memory.
+    """
+    with connection(path, shared=shared) as db, transaction(db, path):
+        writer = Writer(db, path)
+        yield writer
+        writer.merge_indexes()
 
 
 class Writer:
-    def __init__(self, db: sqlite3.Connection) -> None:
+    """Changes the library within one transaction, and counts what it did."""
+
+    def __init__(self, db: sqlite3.Connection, path: Path) -> None:
         self._db = db
+        self._path = path
         self._whole_titles: dict[int, str] = dict(db.execute("SELECT title, as_of FROM whole_titles"))
         self.provisions: Counter[Outcome] = Counter()
         self.opinions: Counter[Outcome] = Counter()
         self.skipped: list[str] = []
 
     def add_all(self, records: Iterable[Record]) -> None:
+        """Store each record."""
         for record in records:
             self.add(record)
 
     def add(self, record: Record) -> None:
+        """Store a record, unless the library has the same or a newer text."""
         match record:
             case ProvisionRow():
                 self.provisions[self._provision(record, None)] += 1
@@ -74,21 +73,69 @@ class Writer:
             case Skipped(reason):
                 self.skipped.append(reason)
 
+    @contextmanager
+    def all_or_nothing(self) -> Iterator[None]:
+        """Undo what the block stored and counted, if it fails. The transaction goes on."""
+        provisions = self.provisions.copy()
+        opinions = self.opinions.copy()
+        whole_titles = self._whole_titles.copy()
+        skipped = len(self.skipped)
+        self._db.execute("SAVEPOINT part")
+        try:
+            yield
+        except InputError:
+            self._db.execute("ROLLBACK TO part")
+            self._db.execute("RELEASE part")
+            self.provisions = provisions
+            self.opinions = opinions
+            self._whole_titles = whole_titles
+            del self.skipped[skipped:]
+            raise
+        self._db.execute("RELEASE part")
+
     def mark_fetched(self, url: str) -> None:
+        """Record that a publisher's file has been stored."""
         self._db.execute("INSERT OR IGNORE INTO fetched VALUES (?)", (url,))
 
+    def merge_indexes(self) -> None:
+        """Merge the word indexes that have changed much."""
+        for index, counts in (("clause_words", self.provisions), ("passage_words", self.opinions)):
+            if counts.total() - counts["kept"] >= _CHANGES_BEFORE_MERGING:
+                self._db.execute(f"INSERT INTO {index} ({index}) VALUES ('optimize')")
+
+    def erase(self, ids: Iterable[str]) -> None:
+        """Remove opinions or documents, and every trace of their words from the indexes.
+
+        An index keeps a removed word, to say that it is gone, so the indexes are made again from what remains.
+        """
+        db = self._db
+        for id_ in ids:
+            for (number,) in db.execute("SELECT number FROM opinions WHERE id = ?", (id_,)).fetchall():
+                self._remove_opinion(number)
+                self.opinions["removed"] += 1
+        for index in ("opinion_words", "passage_words", "fact_words"):
+            db.execute(f"INSERT INTO {index} ({index}) VALUES ('delete-all')")
+        for number, details, text in db.execute("SELECT number, details, text FROM opinions"):
+            case = Case.model_validate_json(details)
+            self._index("opinion_words", number, name=case.name, text=text)
+            passages = db.execute("SELECT id, start, stop FROM passages WHERE opinion = ?", (number,))
+            for passage, start, stop in passages.fetchall():
+                self._index(_passage_index(case), passage, text=text[start:stop])
+
     def _provision(self, row: ProvisionRow, tree: str | None) -> Outcome:
-        db, number = self._db, section_number(row.id)
+        db = self._db
+        number = section_number(row.id)
         title = number[0] if number else None
         new = (row.heading, row.status, row.as_of, row.url, row.edition, tree, row.text)
-        columns = "heading, status, as_of, url, edition, tree, text"
-        old = db.execute(f"SELECT {columns} FROM provisions WHERE id = ?", (row.id,)).fetchone()
-        newest = max(old[2] or "" if old else "", self._whole_titles.get(title or 0, ""))
+        old = db.execute(f"SELECT {_PROVISION_COLUMNS} FROM provisions WHERE id = ?", (row.id,)).fetchone()
+        stored_as_of = old[2] if old else None
+        newest = max(stored_as_of or "", self._whole_titles.get(title or 0, ""))
         if old == new or newest > (row.as_of or ""):
             return "kept"
         if old:
             self._remove_provision(row.id)
-        db.execute(f"INSERT INTO provisions (id, title, {columns}) VALUES (?{', ?' * 8})", (row.id, title, *new))
+        statement = f"INSERT INTO provisions (id, title, {_PROVISION_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
+        db.execute(statement, (row.id, title, *new))
         if row.status == IN_FORCE:
             for start, stop in _clauses(row.text):
                 clause = db.execute("INSERT INTO clauses VALUES (NULL, ?, ?, ?)", (row.id, start, stop)).lastrowid
@@ -114,7 +161,11 @@ class Writer:
         self._db.execute("INSERT OR REPLACE INTO whole_titles VALUES (?, ?)", (whole.title, whole.as_of))
 
     def _opinion(self, row: OpinionRow, cut_passages: Callable[[], list[Passage]]) -> Outcome:
-        db, details = self._db, row.model_dump_json(exclude={"text"})
+        db = self._db
+        if row.kind == "document":
+            make_private(self._path)
+        # An unknown date is left out, so that the details equal those that an older Pincite stored.
+        details = row.model_dump_json(exclude={"text"} if row.date else {"text", "date"})
         digest = hashlib.blake2b(row.text.encode(errors="replace"), digest_size=16).digest()
         old = db.execute("SELECT number, details, digest FROM opinions WHERE id = ?", (row.id,)).fetchone()
         if old and old[1:] == (details, digest):
@@ -138,7 +189,8 @@ class Writer:
         db = self._db
         [(details, text)] = db.execute("DELETE FROM opinions WHERE number = ? RETURNING details, text", (number,))
         case = Case.model_validate_json(details)
-        db.executemany("DELETE FROM reports WHERE report = ? AND opinion = ?", [(r, number) for r in case.reports])
+        reports = [(report, number) for report in case.reports]
+        db.executemany("DELETE FROM reports WHERE report = ? AND opinion = ?", reports)
         self._unindex("opinion_words", number, name=case.name, text=text)
         passages = db.execute("DELETE FROM passages WHERE opinion = ? RETURNING id, start, stop", (number,))
         for passage, start, stop in passages.fetchall():

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from pincite.corpus.records import Case
+from pincite.corpus.records import Case, without_footnote_links
 from pincite.pack.manifest import ARRAYS, CATALOGUE, damaged
 from pincite.ranking.index import Prototypes, SectionIndex, TermTable, unit
 from pincite.text.terms import Floats, Vocabulary
@@ -91,7 +91,7 @@ class Contents:
         index = SectionIndex(
             code=frozenset(catalogue["code"]),
             ids=catalogue["ids"],
-            headings=catalogue["headings"],
+            headings=[without_footnote_links(heading) for heading in catalogue["headings"]],
             case_counts=arrays["case_counts"],
             provisions=unit(arrays["provisions"]),
             precedents=Prototypes(unit(arrays["precedents"]), arrays["precedent_starts"]),

@@ -15,6 +15,8 @@ from pincite.results import Analysis, Suggestion
 
 @dataclass(frozen=True)
 class Research:
+    """A text and its results, for `write_report`."""
+
     text: str = field(repr=False)
     analysis: Analysis
     explanations: Sequence[Explanation] = ()
@@ -22,9 +24,12 @@ class Research:
     reasoning: Reasoning | None = None
     check: Report | None = None
     accepted: Sequence[str] = ()
+    own_files: bool = False
+    """Whether the report may quote and name the firm's imported files, which may be other clients'."""
 
     def to_dict(self) -> dict[str, Any]:
-        return self.analysis.to_dict() | {
+        """Return the JSON report, as plain lists and dicts."""
+        return self.analysis.to_dict(own_files=self.own_files) | {
             "text": self.text,
             "explanations": [explanation.to_dict() for explanation in self.explanations],
             "reasoning": self.reasoning and self.reasoning.to_dict(),
@@ -34,6 +39,7 @@ class Research:
 
 
 def abstention(analysis: Analysis) -> str:
+    """Say why an analysis abstained."""
     if analysis.other_law:
         return analysis.notes[0]
     kind = "federal provision" if analysis.law == "us" else "article of the Convention"
@@ -41,10 +47,12 @@ def abstention(analysis: Analysis) -> str:
 
 
 def percent(share: float) -> str:
+    """Write a share as a whole percentage."""
     return f"{share:.0%}" if share >= 0.005 else "<1%"
 
 
 def how_faithful(explanation: Explanation) -> str:
+    """Say how much the highlighted words matter, beside as many random ones."""
     found = explanation.faithfulness
     return (
         f"Without the highlighted words, confidence goes from {percent(found.confidence)} to "
@@ -54,7 +62,8 @@ def how_faithful(explanation: Explanation) -> str:
 
 
 def research_outline(research: Research, order: str) -> list[Block]:
-    analysis = research.analysis
+    """Lay the report out, for any format."""
+    analysis = research.analysis if research.own_files else research.analysis.without_own_files()
     blocks: list[Block] = [Line("title", [Run("Provisions to cite")])]
     if analysis.abstained:
         blocks.append(Line("text", [Run(f"{abstention(analysis)} What follows are only weak guesses.", "strong")]))
@@ -81,20 +90,23 @@ def _suggestion(research: Research, suggestion: Suggestion) -> Iterator[Line]:
     )
     dated = f"As of {provision.as_of or 'an unknown date'}."
     yield Line("note", [Run(" ".join(filter(None, [dated, provision.edition, provision.url])))])
-    for excerpt in suggestion.excerpts if suggestion.subsection else ():
-        yield from (Line("quote", [Run(line)]) for line in excerpt.splitlines())
-    explanation = next((own for own in research.explanations if own.provision == provision.id), None)
+    if suggestion.subsection:
+        for excerpt in suggestion.excerpts:
+            yield from (Line("quote", [Run(line)]) for line in excerpt.splitlines())
+    explanation = next((given for given in research.explanations if given.provision == provision.id), None)
     words = explanation.highlights if explanation else suggestion.words
     yield Line("subheading", [Run("In your text")])
     for paragraph in suggestion.paragraphs:
-        start, end = paragraph.start, paragraph.end
+        start = paragraph.start
+        end = paragraph.end
         spans: list[tuple[int, int, Mark]] = [
             (word.start - start, word.end - start, "highlight") for word in words if start <= word.start < end
         ]
         yield Line("quote", marked(research.text[start:end], spans))
     if explanation:
         yield Line("note", [Run(f"{explanation.note} {how_faithful(explanation)}")])
-    yield from [Line("subheading", [Run("Cases")])] * bool(suggestion.precedents)
+    if suggestion.precedents:
+        yield Line("subheading", [Run("Cases")])
     for case in suggestion.precedents:
         labels = "".join(f" [{label}]" for label in case.labels)
         yield Line("item", [Run(case.bluebook, "strong"), Run(f"{labels} {case.url or ''}")])

@@ -77,7 +77,7 @@ def cut_corpus(sources: Sources, settings: Settings, into: CutCorpus, progress: 
     with (
         closing(PassageStore(into.train)) as train,
         closing(PassageStore(into.dev)) as dev,
-        writing(into.library) as library,
+        writing(into.library, shared=False) as library,
     ):
         in_force = set()
         for row in read_rows(sources.provisions, ProvisionRow, progress):

@@ -39,6 +39,7 @@ def analyze(
     out: options.ReportsOption = None,
     overwrite: options.OverwriteOption = False,
     as_json: options.JsonOption = False,
+    own_files: options.OwnFilesOption = False,
     law: options.LawOption = options.Law.us,
     pack: options.PackOption = None,
     library: options.LibraryOption = None,
@@ -59,7 +60,7 @@ def analyze(
             for s in analysis.suggestions
             if view or alignment is not None
         ]
-        return Research(text, analysis, explanations)
+        return Research(text, analysis, explanations, own_files=own_files)
 
     if json_lines or len(files) > 1 or is_json_lines(files[0]):
         if out:
@@ -83,6 +84,8 @@ def analyze(
         show_json(_plain(result))
     elif not out:
         show(views.analysis(result.analysis, text, result.explanations))
+    if (out or as_json) and result.analysis.has_own_files and not own_files:
+        tell("Files that you imported also match. They may be other clients', so only --own-files includes them.")
 
 
 def _attempt(entry: Entry, research: Callable[[str], Research]) -> tuple[Entry, Research | InputError]:
@@ -109,5 +112,7 @@ def _stream(results: Iterable[tuple[Entry, Research | InputError]], as_json: boo
 
 
 def _plain(result: Research) -> dict[str, Any]:
-    explained = {"explanations": [own.to_dict() for own in result.explanations]} if result.explanations else {}
-    return result.analysis.to_dict() | explained
+    plain = result.analysis.to_dict(own_files=result.own_files)
+    if result.explanations:
+        plain["explanations"] = [explanation.to_dict() for explanation in result.explanations]
+    return plain

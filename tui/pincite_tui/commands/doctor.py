@@ -10,6 +10,7 @@ from typer import Exit
 
 from pincite import Library, Pincite, PinciteError
 from pincite.errors import EXTRAS, missing_modules
+from pincite.library.transactions import is_readable_by_others
 from pincite.pack.cache import is_set_up
 from pincite.pack.loading import pack_folder, starter_packs
 from pincite.pack.manifest import Manifest
@@ -51,7 +52,10 @@ def doctor(
 def _runtime() -> str:
     runtimes = installed_runtimes()
     if len(runtimes) > 1:
-        raise PinciteError(f"{' and '.join(runtimes)} overwrite each other. Uninstall both, then install one.")
+        raise PinciteError(
+            f"{' and '.join(runtimes)} overwrite each other. Remove both: pip uninstall {' '.join(runtimes)}. "
+            'Then install one: pip install onnxruntime, or for a GPU pip install "onnxruntime-gpu[cuda,cudnn]".'
+        )
     return ", ".join(f"{name} {version(name)}" for name in runtimes)
 
 
@@ -63,7 +67,8 @@ def _provider(device: options.Device) -> str:
 
 
 def _pack(pack: Path, device: options.Device) -> str:
-    folder, precision = pack_folder(pack), Runtime.choose(device.value, None).precision
+    folder = pack_folder(pack)
+    precision = Runtime.choose(device.value, None).precision
     manifest = Manifest.read(folder)
     reasoner = folder / REASONER if (folder / REASONER).is_dir() or manifest.form != "starter" else STARTER_REASONER
     parts = [manifest, *([Manifest.read(reasoner, "reasoner")] if reasoner.is_dir() else [])]
@@ -83,4 +88,7 @@ def _library(path: Path | None) -> str:
         opened.verify()
         held = opened.status()
     sections = sum(title.sections for title in held.titles.values())
-    return f"{opened.path}: {sections:,} sections as of {held.code_as_of or 'no date'}, {held.opinions:,} opinions"
+    summary = f"{opened.path}: {sections:,} sections as of {held.code_as_of or 'no date'}, {held.opinions:,} opinions"
+    if held.own_files and is_readable_by_others(opened.path):
+        summary += f"; other users can read the {held.own_files:,} files of your own in it (chmod 600 ends that)"
+    return summary

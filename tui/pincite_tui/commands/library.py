@@ -8,7 +8,7 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option, Typer
 
-from pincite import InputError, Library, import_files
+from pincite import InputError, Library, import_files, remove_files
 from pincite.library import Changes, lookup
 from pincite.library.store import HOW_TO_GET_TEXT
 from pincite.places import library_path
@@ -17,10 +17,12 @@ from pincite_tui import library_views, views
 from pincite_tui.commands import options
 from pincite_tui.terminal import progress_bar, show, show_json, tell
 
-commands = Typer(help="Get, import and look up the law's text.", no_args_is_help=True)
+commands = Typer(help="Get, import and look up the law's text and your own files.", no_args_is_help=True)
 
 
 class Part(StrEnum):
+    """What can be fetched."""
+
     code = "code"
     convention = "convention"
     cases = "cases"
@@ -68,6 +70,22 @@ def import_(
 
 
 @commands.command()
+def remove(
+    files: Annotated[list[str], Argument(help="The path that each was imported from, its folder, or its name.")],
+    library: options.LibraryOption = None,
+) -> None:
+    """Take files that you imported out of the library, leaving none of their text. The originals stay."""
+    show(library_views.changes(remove_files(files, library)))
+
+
+@commands.command("files")
+def files_(library: options.LibraryOption = None) -> None:
+    """List the files that you imported."""
+    with Library(library or library_path()) as opened:
+        show(*library_views.own_files(opened.own_files()))
+
+
+@commands.command()
 def status(as_json: options.JsonOption = False, library: options.LibraryOption = None) -> None:
     """Show what the library holds, and its date."""
     opened = Library(library) if library else Library.default()
@@ -90,17 +108,23 @@ def search(
     words: Annotated[list[str], Argument(help='Every word must occur. Keep a phrase in "double quotes".')],
     limit: Annotated[int, Option(min=1, max=100, help="How many provisions, and how many opinions.")] = 5,
     as_json: options.JsonOption = False,
+    own_files: options.OwnFilesOption = False,
     library: options.LibraryOption = None,
 ) -> None:
-    """Search provisions and opinions. Exits 1 if nothing is found."""
+    """Search provisions, opinions and your own files. Exits 1 if nothing is found."""
     with Library(library or library_path()) as opened:
-        hits = lookup.search(opened, " ".join(words), limit)
+        hits = lookup.search(opened, " ".join(words), limit, own_files=own_files or not as_json)
+        withheld = as_json and not own_files and opened.status().own_files
     if as_json:
         show_json([asdict(hit) for hit in hits])
     else:
         show(*library_views.hits(hits))
-    if not hits or any(hit.is_case for hit in hits):
-        tell(LATER_HISTORY if hits else "Nothing in the library holds all of those words.")
+    if not hits:
+        tell("Nothing that was searched holds all of those words.")
+    elif any(hit.is_case for hit in hits):
+        tell(LATER_HISTORY)
+    if withheld:
+        tell("The files that you imported were not searched. With --json, only --own-files includes them.")
     raise Exit(0 if hits else 1)
 
 
@@ -116,6 +140,8 @@ def show_(
 
 def _finish(changes: Changes, failure: str, advice: str) -> None:
     show(library_views.changes(changes))
+    if changes.not_offered:
+        tell(library_views.not_offered(changes))
     if changes.skipped:
         lines = [f"  {reason}" for reason in changes.skipped]
         tell("\n".join([f"{failure} {len(lines):,}:", *lines, advice]))

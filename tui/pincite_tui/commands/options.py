@@ -35,6 +35,9 @@ JsonOption = Annotated[bool, Option("--json", help="Print JSON.")]
 ReportsOption = Annotated[
     list[Path] | None, Option("--out", "-o", help="Write a report to a .html, .docx, .md or .json file.")
 ]
+OwnFilesOption = Annotated[
+    bool, Option("--own-files", help="Let reports and JSON quote and name the files that you imported.")
+]
 OverwriteOption = Annotated[bool, Option("--overwrite", help="Let --out replace a file.")]
 ServerOption = Annotated[
     str | None, Option("--server", help="An OpenAI-compatible server, such as http://localhost:11434/v1.")

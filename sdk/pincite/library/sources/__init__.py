@@ -1,82 +1,84 @@
 """Tell which format each file is in, and read it as records for the library."""
 
 import json
+import zipfile
 from collections.abc import Generator, Iterable, Iterator
-from pathlib import Path
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
 from pincite import documents
-from pincite.archives import file_errors, open_zip
+from pincite.archives import file_errors, open_zip, read_file
 from pincite.corpus import judgments
 from pincite.corpus.reading import first_fields, read_rows
 from pincite.corpus.records import JudgmentRow, OpinionRow, ProvisionRow
 from pincite.errors import InputError
-from pincite.library.records import Record, Skipped
+from pincite.library.records import Record, Source
 from pincite.library.sources import caselaw, convention, courtlistener, own_files, uslm
+from pincite.library.sources.listing import FORMATS, Listing, is_litter, list_files
+from pincite.library.sources.markup import markers_after_words
 from pincite.progress import Progress
 
 MAX_JSON_BYTES = 200_000_000
 
-_FORMATS = "JSON Lines, USLM XML, Caselaw Access Project, CourtListener or HUDOC files, their zips, PDF, DOCX, text"
-_DATA = (".jsonl", ".ndjson", ".json", ".xml", ".zip", ".csv", ".xz", ".bz2")
+_COMPRESSED = (".xz", ".bz2")
+_DATA = (".jsonl", ".ndjson", ".json", ".xml", ".zip", ".csv", *_COMPRESSED)
+# The Caselaw Access Project's lists of cases, volumes and reporters, which hold no text.
+_LIST_OF_CASES = "Metadata.json"
 
 
-def read_sources(paths: Iterable[Path], progress: Progress) -> Generator[Record, None, None]:
-    """A missing file is refused now, before any long import begins."""
-    files: dict[Path, bool] = {}
-    for path in paths:
-        if path.is_dir():
-            inside = [file for file in sorted(path.rglob("*")) if file.is_file() and not _is_litter(file, path)]
-            if not any(file.suffix.lower() in _DATA + documents.SUFFIXES for file in inside):
-                raise InputError(f"{path} holds nothing to import. Pincite reads {_FORMATS}.")
-            files |= dict.fromkeys(inside, True)
-        elif path.exists():
-            files[path] = False
-        else:
-            raise InputError(f"Cannot read {path}: No such file or directory.")
-    return _records(files, progress)
+@dataclass(frozen=True)
+class _Member:
+    """An XML or JSON file, on disk or in a zip."""
+
+    file: IO[bytes]
+    name: str
+    size: int
+    page: bytes | None
+    """The same case as a web page, where the Caselaw Access Project's layout has one."""
 
 
-def _is_litter(file: Path, folder: Path) -> bool:
-    """Hidden files, Word's lock files and Windows' thumbnails."""
-    return any(
-        part.startswith((".", "~$", "__MACOSX", "Thumbs.db", "desktop.ini")) for part in file.relative_to(folder).parts
-    )
+def read_sources(paths: Iterable[Path], progress: Progress) -> Generator[Source, None, None]:
+    """Return a source for each file. A missing file is refused now, before any long import begins."""
+    return _sources(list_files(paths, (*_DATA, *documents.SUFFIXES)), progress)
 
 
-def _records(files: dict[Path, bool], progress: Progress) -> Generator[Record, None, None]:
+def _sources(listing: Listing, progress: Progress) -> Generator[Source, None, None]:
+    yield Source((skipped for skipped in listing.unreadable), in_folder=True)
     with courtlistener.Tables() as tables:
-        for done, (path, in_folder) in enumerate(files.items(), start=1):
-            suffix = path.suffix.lower()
-            if suffix in _DATA:
-                yield from _data_file(path, tables, progress)
-                continue
-            try:
-                if suffix not in documents.SUFFIXES:
-                    raise InputError(f"{path} is not in a format that can be imported ({_FORMATS}).")
-                yield from convention.read(path) or own_files.read(path)
-            except InputError as error:
-                if not in_folder:
-                    raise
-                yield Skipped(str(error))  # one scan must not hold back a folder of thousands
-            progress("Reading documents", done, len(files))
-        yield from tables.opinions(progress)
-
-
-def _data_file(path: Path, tables: courtlistener.Tables, progress: Progress) -> Iterator[Record]:
-    kind = Path(path.stem).suffix.lower() if path.suffix.lower() in (".xz", ".bz2") else path.suffix.lower()
-    if kind == ".csv":
-        tables.add_csv(path, progress)
-    elif path.suffix.lower() not in (".json", ".xml", ".zip"):
-        yield from _json_lines(path, progress)
-    else:
-        with file_errors(path):
-            file = path.open("rb")
-        with file:
-            if kind == ".zip":
-                yield from _archive(file, str(path), tables, progress)
+        for done, (path, in_folder) in enumerate(listing.files.items(), start=1):
+            if path.suffix.lower() in _DATA:
+                yield Source(_data_file(path, in_folder, tables, progress), in_folder)
             else:
-                yield from _member(file, str(path), path.stat().st_size, tables, progress)
+                yield Source(_document(path), in_folder)
+                progress("Reading documents", done, len(listing.files))
+        yield Source(tables.opinions(progress), in_folder=False)
+
+
+def _document(path: Path) -> Generator[Record, None, None]:
+    if path.suffix.lower() not in documents.SUFFIXES:
+        raise InputError(f"{path} is not in a format that can be imported ({FORMATS}).")
+    yield from convention.read(path) or own_files.read(path)
+
+
+def _data_file(
+    path: Path, in_folder: bool, tables: courtlistener.Tables, progress: Progress
+) -> Generator[Record, None, None]:
+    suffix = path.suffix.lower()
+    unpacked = Path(path.stem) if suffix in _COMPRESSED else path
+    with tables.reading(str(path), in_folder):
+        if unpacked.suffix.lower() == ".csv":
+            tables.add_csv(path, progress)
+        elif suffix == ".zip":
+            with file_errors(path), path.open("rb") as file:
+                yield from _archive(file, str(path), tables, progress)
+        elif suffix in (".json", ".xml"):
+            page_path = Path(caselaw.page_beside(path))
+            page = read_file(page_path, MAX_JSON_BYTES) if suffix == ".json" and page_path.is_file() else None
+            with file_errors(path), path.open("rb") as file:
+                yield from _member(_Member(file, str(path), path.stat().st_size, page), tables, progress)
+        else:
+            yield from _json_lines(path, progress)
 
 
 def _json_lines(path: Path, progress: Progress) -> Iterator[Record]:
@@ -87,7 +89,8 @@ def _json_lines(path: Path, progress: Progress) -> Iterator[Record]:
     elif "facts" in fields:
         yield from read_rows(path, JudgmentRow, progress)
     elif fields & {"name", "court"}:
-        yield from read_rows(path, OpinionRow, progress)
+        for row in read_rows(path, OpinionRow, progress):
+            yield row.model_copy(update={"text": markers_after_words(row.text)})
     elif fields & {"heading", "status"}:
         yield from read_rows(path, ProvisionRow, progress)
     else:
@@ -96,53 +99,65 @@ def _json_lines(path: Path, progress: Progress) -> Iterator[Record]:
 
 def _archive(file: IO[bytes], name: str, tables: courtlistener.Tables, progress: Progress) -> Iterator[Record]:
     with open_zip(file, name) as archive:
-        members = [
-            member
-            for member in archive.infolist()
-            if member.filename.lower().endswith((".xml", ".json")) and not _is_litter(Path(member.filename), Path())
-        ]
-        members = [member for member in members if not member.filename.endswith("Metadata.json")]
         if splits := [split for split in judgments.SPLITS if judgments.split_member(archive, split)]:
-            yield from (row for split in splits for row in judgments.zipped_judgments(archive, name, split))
+            for split in splits:
+                yield from judgments.zipped_judgments(archive, name, split)
             return
-        if not members:
+        entries = [entry for entry in archive.infolist() if _holds_text(entry.filename)]
+        if not entries:
             raise InputError(f"{name} holds no USLM XML or case JSON. Unzip it and import the folder.")
-        total, done = sum(member.file_size for member in members), 0
-        for member in members:
+        total = sum(entry.file_size for entry in entries)
+        done = 0
+        for entry in entries:
 
             def overall(step: str, read: int, size: int, before: int = done) -> None:
                 progress(f"Reading {Path(name).name}", before + read, total)
 
-            with archive.open(member) as inner:
-                yield from _member(inner, f"{name}: {member.filename}", member.file_size, tables, overall)
-            done += member.file_size
+            with archive.open(entry) as inner:
+                member = _Member(inner, f"{name}: {entry.filename}", entry.file_size, _zipped_page(archive, entry))
+                yield from _member(member, tables, overall)
+            done += entry.file_size
 
 
-def _member(
-    file: IO[bytes], name: str, size: int, tables: courtlistener.Tables, progress: Progress
-) -> Iterator[Record]:
+def _holds_text(name: str) -> bool:
+    is_data = name.lower().endswith((".xml", ".json"))
+    return is_data and not name.endswith(_LIST_OF_CASES) and not any(map(is_litter, PurePosixPath(name).parts))
+
+
+def _zipped_page(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes | None:
+    try:
+        page = archive.getinfo(caselaw.page_beside(PurePosixPath(entry.filename)).as_posix())
+    except KeyError:
+        return None
+    return archive.read(page) if page.file_size <= MAX_JSON_BYTES else None
+
+
+def _member(member: _Member, tables: courtlistener.Tables, progress: Progress) -> Iterator[Record]:
+    name = member.name
     step = f"Reading {Path(name).name}"
     if name.lower().endswith(".xml"):
-        for record in uslm.read(file, name):
+        for record in uslm.read(member.file, name):
             yield record
-            progress(step, file.tell(), size)
-    elif not name.endswith("Metadata.json"):
-        for item in _json_objects(file, name, size):
+            progress(step, member.file.tell(), member.size)
+    elif not name.endswith(_LIST_OF_CASES):
+        items = _json_objects(member)
+        for item in items:
             if "casebody" in item:
-                yield from caselaw.read(item, name)
+                yield from caselaw.read(item, name, member.page if len(items) == 1 else None)
             elif "text_paragraphs" in item:
                 yield judgments.from_hudoc(item, name)
             else:
                 tables.add_json(item, name)
-        progress(step, size, size)
+        progress(step, member.size, member.size)
 
 
-def _json_objects(file: IO[bytes], name: str, size: int) -> list[dict[str, Any]]:
+def _json_objects(member: _Member) -> list[dict[str, Any]]:
     """One object, a list of them, or a page of an API's results."""
-    if size > MAX_JSON_BYTES:
+    name = member.name
+    if member.size > MAX_JSON_BYTES:
         raise InputError(f"{name} is over the limit of {MAX_JSON_BYTES // 10**6} MB for one JSON file.")
     try:
-        value = json.loads(file.read())
+        value = json.loads(member.file.read())
     except json.JSONDecodeError as error:
         hint = " If it has an object on each line, name it .jsonl." if error.msg == "Extra data" else ""
         raise InputError(f"{name}, line {error.lineno}: not valid JSON.{hint}") from None

@@ -12,27 +12,50 @@ _CIRCUITS = {
 _COURT = re.compile(rf"court of appeals,? (?:for the )?({'|'.join(_CIRCUITS)}) circuit", re.IGNORECASE)
 _DOCKET = re.compile(r"\bNos?\. ?(\d{2,4}[-–]\d{3,5})\b")
 _REPORT = re.compile(r"\s*(\d{1,4} [A-Z][\w.' ]{1,20} \d{1,5})(?: \((\d{4})\))? *\n")
-_MONTH = r"(?:Jan|Febr)uary|March|April|May|June|July|August|(?:Septem|Octo|Novem|Decem)ber"
-_DATE = re.compile(rf"^[ \t]*(?:(?i:decided|filed):? +)?(?:{_MONTH}) +\d\d?, +(\d{{4}})\.?[ \t]*$", re.MULTILINE)
+_MONTHS = (
+    "January", "February", "March", "April", "May", "June", "July", "August", "September", "October", "November",
+    "December",
+)  # fmt: skip
+_DATE = re.compile(
+    rf"^[ \t_]*(?:(?i:decided|filed):? +)?({'|'.join(_MONTHS)}) +(\d\d?), +(\d{{4}})\.?[ \t_]*$", re.MULTILINE
+)
+# The court, the docket number and a warning against citing stand at the very top.
+_TOP_CHARACTERS = 600
+_WARNING_CHARACTERS = 400
 _UNPUBLISHED = re.compile(r"not for publication|non-?precedential|unpublished|not precedential", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
 class Caption:
+    """Each field is None where the caption does not say."""
+
     citation: str | None
     court: str | None
     year: int | None
+    date: str | None
     unpublished: bool
 
 
 def read_caption(text: str) -> Caption:
     """`text` keeps its line ends: a date alone on its line is the decision's, and one in a sentence is not."""
-    top = " ".join(text[: 4 * _CAPTION_CHARACTERS].split())[:_CAPTION_CHARACTERS]
-    court, docket, report = _COURT.search(top, 0, 600), _DOCKET.search(top, 0, 600), _REPORT.match(text)
-    years = {report[2]} if report and report[2] else set(_DATE.findall(text[: 2 * _CAPTION_CHARACTERS]))
+    top = " ".join(text[: 4 * _CAPTION_CHARACTERS].split())[:_TOP_CHARACTERS]
+    court = _COURT.search(top)
+    docket = _DOCKET.search(top)
+    report = _REPORT.match(text)
+    dates = {
+        f"{year}-{_MONTHS.index(month) + 1:02d}-{int(day):02d}"
+        for month, day, year in _DATE.findall(text[: 2 * _CAPTION_CHARACTERS])
+    }
+    years = {report[2]} if report and report[2] else {date[:4] for date in dates}
+    citation = None
+    if report:
+        citation = report[1]
+    elif docket:
+        citation = f"No. {docket[1]}"
     return Caption(
-        report[1] if report else f"No. {docket[1]}" if docket else None,
-        f"{_CIRCUITS[court[1].lower()]} Cir." if court else None,
-        int(years.pop()) if len(years) == 1 else None,
-        _UNPUBLISHED.search(top, 0, 400) is not None,
+        citation=citation,
+        court=f"{_CIRCUITS[court[1].lower()]} Cir." if court else None,
+        year=int(years.pop()) if len(years) == 1 else None,
+        date=dates.pop() if len(dates) == 1 else None,
+        unpublished=_UNPUBLISHED.search(top, 0, _WARNING_CHARACTERS) is not None,
     )

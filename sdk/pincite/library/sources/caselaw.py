@@ -1,26 +1,21 @@
 """The Caselaw Access Project's JSON."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from pathlib import PurePath
 from typing import Any
 
 from pydantic import AliasChoices, AliasPath, Field, ValidationError
 
 from pincite.citations.bluebook import report_key
 from pincite.corpus.reading import describe
-from pincite.corpus.records import Kind, OpinionRow, Required, Row
+from pincite.corpus.records import OpinionRow, Required, Row
 from pincite.errors import InputError
 from pincite.library.records import Record, Skipped
+from pincite.library.sources.caselaw_pages import Writing, kind_of, read_page
 from pincite.text.cleaning import printable
 
-_KINDS: dict[str, Kind] = {
-    "majority": "majority",
-    "unanimous": "majority",
-    "concurrence": "concurrence",
-    "dissent": "dissent",
-    "plurality": "other",
-    "concurring-in-part-and-dissenting-in-part": "other",
-}
+_FEDERAL_APPENDIX = " fappx "
 
 
 class _Citation(Row):
@@ -40,31 +35,29 @@ class _Court(Row):
 
 
 class CaseEntry(Row):
-    """A case as a volume's list names it."""
+    """A case as a volume's list names it: everything but its text."""
 
+    id: Required
     name_abbreviation: Required
     citations: list[_Citation] = Field(default_factory=list)
     file_name: str = ""
-
-
-class CaseFile(CaseEntry):
-    id: Required
     decision_date: str = ""
     docket_number: str | None = None
     court: _Court = _Court()
-    parts: list[_Opinion] = Field(
-        validation_alias=AliasChoices(AliasPath("casebody", "opinions"), AliasPath("casebody", "data", "opinions"))
-    )
 
-    def opinions(self, name: str) -> Iterator[Record]:
-        cites = [entry.cite for entry in sorted(self.citations, key=lambda entry: entry.type != "official")]
-        cites = [cite for cite in cites if report_key(cite)]
-        parts = [part for part in self.parts if part.text.strip()]
-        if not parts:
-            yield Skipped(f"{name} ({self.name_abbreviation}) holds no opinion.")
+    @property
+    def reported_as(self) -> list[str]:
+        """Its reporter citations, the official one first."""
+        official_first = sorted(self.citations, key=lambda citation: citation.type != "official")
+        return [citation.cite for citation in official_first if report_key(citation.cite)]
+
+    def rows(self, writings: Sequence[Writing]) -> list[OpinionRow]:
+        """Return a row for each of this case's opinions."""
+        cites = self.reported_as
         year = re.search(r"\d{4}", self.decision_date)
-        for number, part in enumerate(parts, start=1):
-            yield OpinionRow(
+        date = re.fullmatch(r"\d{4}-\d\d-\d\d", self.decision_date)
+        return [
+            OpinionRow(
                 id=f"cap:{self.id}#{number}",
                 case_id=f"cap:{self.id}",
                 name=self.name_abbreviation,
@@ -72,21 +65,55 @@ class CaseFile(CaseEntry):
                 parallel=tuple(cites[1:]),
                 court=self.court.name_abbreviation or self.court.name,
                 year=int(year[0]) if year else None,
-                kind=_KINDS.get(part.type or "", "unsplit"),
-                author=part.author,
-                unpublished=any(" fappx " in (report_key(cite) or "") for cite in cites),
+                date=date[0] if date else None,
+                kind=writing.kind,
+                author=writing.author,
+                unpublished=any(_FEDERAL_APPENDIX in (report_key(cite) or "") for cite in cites),
                 url=reporter_link(cites[0]) if cites else None,
-                text=re.sub(r"\n+", "\n\n", printable(part.text).strip()),
+                text=writing.text,
             )
+            for number, writing in enumerate(writings, start=1)
+        ]
 
 
-def read(fields: dict[str, Any], name: str) -> Iterator[Record]:
+class CaseFile(CaseEntry):
+    """A case with its text, which has no page markers."""
+
+    parts: list[_Opinion] = Field(
+        validation_alias=AliasChoices(AliasPath("casebody", "opinions"), AliasPath("casebody", "data", "opinions"))
+    )
+
+    def writings(self) -> list[Writing]:
+        """Return its opinions."""
+        return [
+            Writing(kind_of(part.type), part.author, re.sub(r"\n+", "\n\n", printable(part.text).strip()))
+            for part in self.parts
+            if part.text.strip()
+        ]
+
+    def opinions(self, name: str, page: bytes | None = None) -> Iterator[Record]:
+        """Yield its opinions, from its web `page` where there is one. `name` is the file's, for a message."""
+        writings = read_page(page) if page else []
+        rows = self.rows(writings or self.writings())
+        if not rows:
+            yield Skipped(f"{name} ({self.name_abbreviation}) holds no opinion.")
+        yield from rows
+
+
+def read(fields: dict[str, Any], name: str, page: bytes | None) -> Iterator[Record]:
+    """Read one case's JSON."""
     try:
-        return CaseFile.model_validate(fields).opinions(name)
+        return CaseFile.model_validate(fields).opinions(name, page)
     except ValidationError as error:
         raise InputError(f"{name}: {describe(error)}.") from None
 
 
+def page_beside(case_file: PurePath) -> PurePath:
+    """Return where a volume keeps a case's web page: "html/0658-01.html" for "json/0658-01.json"."""
+    return case_file.parent.parent / "html" / f"{case_file.stem}.html"
+
+
 def reporter_link(citation: str) -> str:
+    """Return a link at which a person can read the case."""
     volume, *reporter, page = citation.split()
     return f"https://www.courtlistener.com/c/{'%20'.join(reporter)}/{volume}/{page}/"

@@ -5,8 +5,9 @@ import html
 import json
 import re
 import sqlite3
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, closing
+from collections.abc import Generator, Iterator, Set
+from contextlib import AbstractContextManager, closing, contextmanager
+from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -27,13 +28,25 @@ _Fields = dict[str, Any]
 
 # Best first: the first four have the reporter's page markers.
 _TEXTS = ("xml_harvard", "html_lawbox", "html_columbia", "html_anon_2020", "html", "plain_text", "html_with_citations")
-# Each table, the columns that tell it from the others, and those that are kept.
+_ID = frozenset({"id", "resource_uri"})
+_CLUSTER = frozenset({"cluster", "cluster_id"})
+
+
+@dataclass(frozen=True)
+class _Table:
+    telling: tuple[Set[str], ...]
+    """A row has a column from each set. One set alone would take a firm's export with an "html" column for a case."""
+    kept: tuple[str, ...]
+
+
 _TABLES = {
-    "opinion": (set(_TEXTS), ("id", "type", "author_str", "absolute_url")),
-    "cluster": ({"precedential_status"}, ("id", "case_name", "slug", "date_filed", "precedential_status", "citations")),
-    "docket": ({"docket_number"}, ("docket_number", "court_id")),
-    "citation": ({"reporter"}, ("volume", "reporter", "page", "type")),
-    "court": ({"citation_string"}, ("citation_string",)),
+    "opinion": _Table((set(_TEXTS), _CLUSTER | {"resource_uri"}), ("type", "author_str", "absolute_url")),
+    "cluster": _Table(
+        ({"precedential_status"}, _ID), ("case_name", "slug", "date_filed", "precedential_status", "citations")
+    ),
+    "docket": _Table(({"docket_number"}, {"court", "court_id"}, _ID), ("docket_number", "court_id")),
+    "citation": _Table(({"reporter"}, _CLUSTER), ("volume", "reporter", "page", "type")),
+    "court": _Table(({"citation_string"}, _ID), ("citation_string",)),
 }
 _KINDS: dict[str, Kind] = {
     "015unamimous": "majority",  # sic
@@ -48,21 +61,37 @@ _SITE = "https://www.courtlistener.com"
 
 
 class Tables(AbstractContextManager["Tables"]):
+    """CourtListener's rows, gathered from every file of an import and then joined."""
+
     def __init__(self) -> None:
-        self._db = sqlite3.connect("")  # a temporary file, since the bulk tables are larger than memory
+        # A temporary file, since the bulk tables are larger than memory.
+        self._db = sqlite3.connect("", isolation_level=None)
+        self._files: dict[str, bool] = {}
         self._db.execute("CREATE TABLE rows (name TEXT, key TEXT, fields TEXT)")
         self._db.execute("CREATE INDEX rows_by_key ON rows (name, key)")
 
     def __exit__(self, *_: object) -> None:
         self._db.close()
 
+    @contextmanager
+    def reading(self, name: str, in_folder: bool) -> Iterator[None]:
+        """Keep the rows that the block adds from one file, but only if all of it could be read."""
+        before = self._db.total_changes
+        self._db.execute("BEGIN")
+        with self._db:
+            yield
+        if self._db.total_changes > before:
+            self._files[name] = in_folder
+
     def add_json(self, fields: _Fields, name: str) -> None:
+        """Add one record of the API."""
         table = _table(fields)
         if table is None:
             raise InputError(f"{name} {NO_CASE}.")
         self._add(table, fields)
 
     def add_csv(self, path: Path, progress: Progress) -> None:
+        """Add a bulk table."""
         csv.field_size_limit(MAX_LINE_CHARACTERS)
         with closing(text_lines(path, progress)) as lines:
             rows = csv.DictReader(lines, strict=True, skipinitialspace=True, **_dialect(path))
@@ -71,10 +100,15 @@ class Tables(AbstractContextManager["Tables"]):
             except csv.Error:
                 raise InputError(f"{path}, line {rows.line_num}: the row is damaged or cut off.") from None
 
-    def opinions(self, progress: Progress) -> Iterator[Record]:
-        [(total, rows)] = self._db.execute("SELECT count(*) FILTER (WHERE name = 'opinion'), count(*) FROM rows")
-        if rows and not total:
-            raise InputError("CourtListener's other tables hold no text. Import them together with its opinions.")
+    def opinions(self, progress: Progress) -> Generator[Record, None, None]:
+        """Yield each opinion, with what the other tables say of it."""
+        [(total,)] = self._db.execute("SELECT count(*) FROM rows WHERE name = 'opinion'")
+        strays = {} if total else self._files
+        for name, in_folder in strays.items():
+            reason = f"{name} holds no opinion's text. If it is CourtListener's, import it together with the opinions."
+            if not in_folder:
+                raise InputError(reason)
+            yield Skipped(reason)
         for done, (fields,) in enumerate(self._db.execute("SELECT fields FROM rows WHERE name = 'opinion'"), start=1):
             yield self._opinion(json.loads(fields))
             progress("Reading CourtListener's opinions", done, total)
@@ -93,12 +127,17 @@ class Tables(AbstractContextManager["Tables"]):
             self._add(table, row)
 
     def _add(self, table: str, fields: _Fields) -> None:
-        kept = {column: fields.get(column) for column in _TABLES[table][1]}
-        kept |= {"id": _number(fields.get("id") or fields.get("resource_uri"))}
-        kept |= {link: _number(fields.get(f"{link}_id") or fields.get(link)) for link in ("cluster", "docket")}
+        kept = {column: fields.get(column) for column in _TABLES[table].kept}
+        kept["id"] = _number(fields.get("id") or fields.get("resource_uri"))
+        for link in ("cluster", "docket"):
+            kept[link] = _number(fields.get(f"{link}_id") or fields.get(link))
+        key = kept["id"]
         if table == "opinion":
             kept["text"] = next(((form, fields[form]) for form in _TEXTS if str(fields.get(form) or "").strip()), None)
-        key = kept["cluster"] if table == "citation" else fields.get("id") if table == "court" else kept["id"]
+        elif table == "citation":
+            key = kept["cluster"]
+        elif table == "court":
+            key = fields.get("id")  # a word, such as "ca4"
         self._db.execute("INSERT INTO rows VALUES (?, ?, ?)", (table, str(key), json.dumps(kept)))
 
     def _find(self, table: str, key: object) -> list[_Fields]:
@@ -114,23 +153,25 @@ class Tables(AbstractContextManager["Tables"]):
         cluster = next(iter(self._find("cluster", opinion["cluster"])), {})
         docket = next(iter(self._find("docket", cluster.get("docket"))), {})
         court = next(iter(self._find("court", docket.get("court_id"))), {})
-        listed = cluster.get("citations")
-        cites = [*(listed if isinstance(listed, list) else []), *self._find("citation", opinion["cluster"])]
-        cites = sorted((cite for cite in cites if isinstance(cite, dict)), key=_authority)
-        reports = [f"{cite.get('volume')} {cite.get('reporter')} {cite.get('page')}" for cite in cites]
-        reports = list(dict.fromkeys(filter(report_key, reports)))
+        reports = self._reports(opinion, cluster)
         path = re.fullmatch(r"/opinion/\d+/([\w-]*)/", str(opinion["absolute_url"]))
         slug = path[1] if path else cluster.get("slug") or ""
-        year, number = str(cluster.get("date_filed"))[:4], docket.get("docket_number")
+        filed = re.match(r"(\d{4})(?:-\d\d-\d\d)?", str(cluster.get("date_filed")))
+        citation = caption.citation
+        if reports:
+            citation = reports[0]
+        elif docket.get("docket_number"):
+            citation = f"No. {docket['docket_number']}"
         decision = opinion["cluster"] or opinion["id"]
         return OpinionRow(
             id=f"courtlistener:{decision}#{opinion['id']}",
             case_id=f"courtlistener:{decision}",
             name=str(cluster.get("case_name") or "").strip() or _name(slug) or f"CourtListener opinion {opinion['id']}",
-            citation=reports[0] if reports else f"No. {number}" if number else caption.citation,
+            citation=citation,
             parallel=tuple(reports[1:]),
             court=str(court.get("citation_string") or "") or caption.court,
-            year=int(year) if year.isdecimal() else caption.year,
+            year=int(filed[1]) if filed else caption.year,
+            date=filed[0] if filed else caption.date,
             kind=_KINDS.get(str(opinion["type"]), "unsplit"),
             author=str(opinion["author_str"] or "") or None,
             unpublished=cluster.get("precedential_status") == "Unpublished" or caption.unpublished,
@@ -138,9 +179,21 @@ class Tables(AbstractContextManager["Tables"]):
             text=reflowed(text),
         )
 
+    def _reports(self, opinion: _Fields, cluster: _Fields) -> list[str]:
+        """The decision's reporter citations, the official one first."""
+        listed = cluster.get("citations")
+        cites = [cite for cite in listed if isinstance(cite, dict)] if isinstance(listed, list) else []
+        cites += self._find("citation", opinion["cluster"])
+        cites.sort(key=_authority)
+        reports = [f"{cite.get('volume')} {cite.get('reporter')} {cite.get('page')}" for cite in cites]
+        return list(dict.fromkeys(filter(report_key, reports)))
+
 
 def _table(fields: _Fields) -> str | None:
-    return next((table for table, (telling, _) in _TABLES.items() if telling & fields.keys()), None)
+    for name, table in _TABLES.items():
+        if all(columns & fields.keys() for columns in table.telling):
+            return name
+    return None
 
 
 def _number(value: object) -> str | None:
@@ -155,9 +208,8 @@ def _authority(cite: _Fields) -> tuple[bool, str]:
 
 def _name(slug: str) -> str:
     """Without its cluster, only the page's address names the case."""
-    return " ".join(
-        "v." if word == "v" else word if word in ("of", "re") else word.title() for word in slug.split("-")
-    ).strip()
+    small_words = {"v": "v.", "of": "of", "re": "re"}
+    return " ".join(small_words.get(word, word.title()) for word in slug.split("-")).strip()
 
 
 def _is_whole(row: dict[Any, Any]) -> bool:
@@ -170,5 +222,6 @@ def _dialect(path: Path) -> _Fields:
         sample = "".join(islice(lines, _SAMPLED_LINES))
     if re.search(r"^`|,`", sample[: sample.find("\n") + 200], re.MULTILINE):
         return {"quotechar": "`"}
-    doubled, escaped = len(re.findall(r'[^,\\"\n]""[^,"\r\n]', sample)), sample.count('\\"')
+    doubled = len(re.findall(r'[^,\\"\n]""[^,"\r\n]', sample))
+    escaped = sample.count('\\"')
     return {} if doubled > escaped else {"escapechar": "\\", "doublequote": False}

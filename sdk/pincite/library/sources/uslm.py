@@ -15,40 +15,47 @@ from pincite.library.subdivisions import Subdivision
 
 _Element = etree._Element
 _LEVELS = {"subsection", "paragraph", "subparagraph", "clause", "subclause", "item", "subitem", "subsubitem", "level"}
-_NOT_THE_LAW = {"notes", "note", "sourceCredit", "toc"}
-_OWN_LINE = {"p", "tr", "continuation", "row"}
+_NOT_THE_LAW = {"notes", "note", "footnote", "sourceCredit", "toc"}
+_OWN_LINE = {"p", "tr", "continuation", "row", "listItem"}
 _QUOTING = [f"{{*}}{tag}" for tag in ("note", "notes", "quotedContent", "section")]
-_WATCHED = [f"{{*}}{tag}" for tag in ("section", "created", "docPublicationName", "chapter")]
+# The date of the file: "created" in USLM 1, and "processedDate" in USLM 2.
+_DATES = ("created", "processedDate")
+_WATCHED = [f"{{*}}{tag}" for tag in ("section", "chapter", "docPublicationName", *_DATES)]
 _LONGEST_RANGE = 2000
 
 
 def read(file: IO[bytes], name: str) -> Iterator[Record]:
+    """Yield each section of a title, and then the title as a whole."""
     root = xml_root(file, name)
-    title = re.fullmatch(r"/us/usc/t(\d{1,2})([aA]?)", root.get("identifier", ""))
-    if local_name(root) != "uscDoc" or title is None:
+    identifier = re.fullmatch(r"/us/usc/t(?P<title>\d{1,2})(?P<appendix>[aA]?)", root.get("identifier", ""))
+    if local_name(root) != "uscDoc" or identifier is None:
         raise InputError(f"{name} is not a title of the U.S. Code in USLM XML.")
-    if title[2]:  # appendices hold court rules and plans, which are not sections of the Code
+    if identifier["appendix"]:  # appendices hold court rules and plans, which are not sections of the Code
         return
-    as_of, edition, seen = "", None, set[str]()
+    title = int(identifier["title"])
+    as_of = ""
+    edition = None
+    seen: set[str] = set()
     with xml_errors(name):
         for _, element in etree.iterparse(file, tag=_WATCHED, **XML_OPTIONS):
             tag = local_name(element)
-            if tag == "created":
-                as_of = (element.text or "").strip()[:10]
+            if tag in _DATES:
+                as_of = as_of or (element.text or "").strip()[:10]
             elif tag == "docPublicationName":
                 release = (element.text or "").partition("@")[2]
                 edition = f"release {release}" if release else None
             elif next(element.iterancestors(*_QUOTING), None) is None:
                 if not re.fullmatch(r"\d{4}-\d\d-\d\d", as_of):
                     raise InputError(f"{name} does not say when it was made, so its text cannot be dated.")
-                for found in _sections(element, int(title[1]), as_of, edition) if tag == "section" else ():
+                sections = _sections(element, title, as_of, edition) if tag == "section" else ()
+                for found in sections:
                     # Congress sometimes gives two sections one number; a repealed one never hides the first.
                     if found.row.id not in seen:
                         seen.add(found.row.id)
                         yield found
                 element.clear()
     if seen:
-        yield WholeTitle(int(title[1]), as_of, frozenset(seen))
+        yield WholeTitle(title, as_of, frozenset(seen))
 
 
 def _sections(element: _Element, title: int, as_of: str, edition: str | None) -> Iterator[OutlinedProvision]:
@@ -79,7 +86,8 @@ def _numbers(section: _Element) -> Iterator[str]:
         first, _, last = item.partition("...")
         stems = [re.fullmatch(r"(.*?)(\d+|[a-z])", end) for end in (first, last)]
         if stems[0] and stems[1] and stems[0][1] == stems[1][1]:
-            prefix, low, high = stems[0][1], stems[0][2], stems[1][2]
+            prefix, low = stems[0].groups()
+            high = stems[1][2]
             if low.isdigit() and high.isdigit() and 0 < int(high) - int(low) < _LONGEST_RANGE:
                 yield from (f"{prefix}{number}" for number in range(int(low), int(high)))
             elif low.isalpha() and high.isalpha():
@@ -106,28 +114,41 @@ class _Outline:
                 self._lines.append((path, pieces))
             elif tag not in _NOT_THE_LAW and not (local_name(level) == "section" and tag in ("num", "heading")):
                 words = "".join(_words(child))
-                runs_in = tag != "heading" or words.rstrip().endswith("—")
-                pieces.append(words + ("" if tag == "heading" and runs_in else " " if runs_in else "\n"))
+                pieces.append(words + _space_after(tag, words))
 
     def finished(self) -> tuple[str, list[Subdivision]]:
-        pieces, tree, position = [], [], 0
-        for path, words in self._lines:
-            lines = (" ".join(line.split()) for line in "".join(words).split("\n"))
-            if own := "\n".join(filter(None, lines)):
-                tree.append(Subdivision(path, position, position + len(own)))
-                # "(a)(1) A person ..." is one line.
-                pieces.append(own if re.fullmatch(r"\(\w+\)", own) else own + "\n")
-                position += len(pieces[-1])
-        return "".join(pieces).rstrip("\n"), tree
+        text = ""
+        tree = []
+        for path, pieces in self._lines:
+            lines = (" ".join(line.split()) for line in "".join(pieces).split("\n"))
+            words = "\n".join(filter(None, lines))
+            if not words:
+                continue
+            tree.append(Subdivision(path, len(text), len(text) + len(words)))
+            text += words
+            if not re.fullmatch(r"\(\w+\)", words):  # "(a)(1) A person ..." is one line
+                text += "\n"
+        return text.rstrip("\n"), tree
+
+
+def _space_after(tag: str, words: str) -> str:
+    """A heading has a line of its own, unless it ends in a dash and so runs into its text."""
+    if tag != "heading":
+        return " "
+    return "" if words.rstrip().endswith("—") else "\n"
 
 
 def _words(element: _Element) -> Iterator[str]:
     yield (element.text or "").replace("\n", " ")
+    in_a_cell = local_name(element) in ("td", "th")
     for child in element:
         tag = local_name(child)
-        if tag not in _NOT_THE_LAW and "footnoteRef" not in child.get("class", ""):
-            apart = "\n" if tag in _OWN_LINE | _LEVELS and local_name(element) not in ("td", "th") else ""
-            yield apart
+        if tag in _NOT_THE_LAW or "footnoteRef" in child.get("class", ""):
+            pass
+        elif tag in _OWN_LINE | _LEVELS and not in_a_cell:
+            yield from ("\n", *_words(child), "\n")
+        elif tag in ("td", "th", "p", "column"):
+            yield from (*_words(child), " ")
+        else:
             yield from _words(child)
-            yield apart or (" " if tag in ("td", "th", "p", "column") else "")
         yield (child.tail or "").replace("\n", " ")

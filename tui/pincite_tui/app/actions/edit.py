@@ -117,7 +117,11 @@ def chosen_case(app: "PinciteApp") -> Precedent | None:
 
 def _case_citation(case: Precedent) -> str:
     """A dissent must never pass for the court's holding."""
-    return case.bluebook + "".join(f" ({label})" for label in case.labels if case.kind != "facts")
+    if case.kind == "facts":
+        return case.bluebook
+    # The citation itself names the author of these two.
+    labels = [label for label in case.labels if label not in ("concurrence", "dissent")]
+    return case.bluebook + "".join(f" ({label})" for label in labels)
 
 
 def _insert(app: "PinciteApp", citation: str) -> None:

@@ -60,6 +60,16 @@ def save_as(app: "PinciteApp") -> None:
 
 @command("File", "Export a report…", "ctrl+e")
 def export(app: "PinciteApp") -> None:
+    _export(app, own_files=False)
+
+
+@command("File", "Export with your own files…")
+def export_with_own_files(app: "PinciteApp") -> None:
+    """The firm's imported files may be other clients', so only this command puts them in a report."""
+    _export(app, own_files=True)
+
+
+def _export(app: "PinciteApp", own_files: bool) -> None:
     findings = app.desk.findings
     if EXPORT_JOB in app.jobs.running:
         app.tell("A report is being written already. Wait for that, or press Esc to stop it.")
@@ -67,7 +77,7 @@ def export(app: "PinciteApp") -> None:
     if findings is None:
         app.tell("There is nothing to report until the draft has been analyzed.")
         return
-    write = _report_writer(app, findings)
+    write = _report_writer(app, findings, own_files)
 
     def done(path: Path) -> None:
         app.has_exported = True
@@ -147,7 +157,7 @@ def after_saving(app: "PinciteApp", then: Callable[[], object]) -> None:
         then()
 
 
-def _report_writer(app: "PinciteApp", findings: Findings) -> Callable[[Path, Progress], Path]:
+def _report_writer(app: "PinciteApp", findings: Findings, own_files: bool) -> Callable[[Path, Progress], Path]:
     """Work for another thread. It reports on the desk as it is now, whatever is typed meanwhile."""
     matter = app.desk.matter
     document = app.desk.document
@@ -167,7 +177,7 @@ def _report_writer(app: "PinciteApp", findings: Findings) -> Callable[[Path, Pro
             reasoning = reason_about(findings, matter, suggestion, progress)
         checked = check_on_show or check_draft(findings.pincite, matter.text, document, progress)
         accepted = [name for name, choice in matter.choices.items() if choice == "accepted"]
-        research = Research(findings.text, findings.analysis, explanations, reasoning, checked, accepted)
+        research = Research(findings.text, findings.analysis, explanations, reasoning, checked, accepted, own_files)
         progress(_WRITING, 0, 0)  # the last chance to stop
         write_report(research, path, order=order, confirmed=True)  # the dialog has asked
         return path
