@@ -6,7 +6,7 @@ import re
 import pytest
 
 from files import write_zip
-from pincite import Library, import_files
+from pincite import Library, Pincite, import_files
 from pincite.citations.bluebook import pin_pages
 from pincite.corpus.opinion_parts import part_at
 from pincite.corpus.records import Case, OpinionRow
@@ -115,6 +115,21 @@ def test_where_an_untagged_separate_opinion_begins(line, kind):
     assert part_at(row, len("We affirm.")).kind == "majority"
     last = part_at(row, len(text))
     assert (last.kind, last.is_separate) == (kind, kind != "majority")
+
+
+@pytest.mark.parametrize("role", ["dissenting", "concurring in part and dissenting in part"])
+def test_an_untagged_separate_opinion_is_not_confirmed_as_the_courts(alone, tmp_path, role):
+    court = "A hive is a chattel like any other in the barn."
+    judge = "Bees belong to nobody once they have left the hive."
+    case = caselaw_case(7, "Lee v. Roe", "483 U.S. 89", ("majority", f"{court}\nJustice Ott, {role}.\n{judge}"))
+    (tmp_path / "case.json").write_text(json.dumps(case), "utf-8")
+    import_files(tmp_path / "case.json", tmp_path / "library.sqlite")
+    cite = "Lee v. Roe, 483 U.S. 89 (2011)"
+    brief = [f"“{court}” {cite}.", f"“{judge}” {cite}.", f"“{judge}” {cite} (Ott, J., {role})."]
+    (tmp_path / "brief.txt").write_text("\n\n".join(brief), "utf-8")
+    report = Pincite(alone.pack, Library(tmp_path / "library.sqlite")).check(tmp_path / "brief.txt")
+    statuses = [quotation.verdict.status for quotation in report.quotations]
+    assert statuses == ["matches", "in a separate opinion", "matches"]
 
 
 @pytest.fixture

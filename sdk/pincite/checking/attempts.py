@@ -11,9 +11,9 @@ from pincite.checking.mentions import Mention
 from pincite.checking.provisions import ProvisionChecker
 from pincite.checking.words import Source
 from pincite.citations.bluebook import pin_pages, provision_name
-from pincite.corpus.passages import kind_at
+from pincite.corpus.opinion_parts import part_at
 from pincite.corpus.records import IN_FORCE, OpinionRow, ProvisionRow, case_labels
-from pincite.library.lookup import case_name
+from pincite.library.lookup import case_name, part_name
 from pincite.library.subdivisions import label_of
 from pincite.text.cleaning import Span
 
@@ -87,8 +87,9 @@ class Finder:
         stored = attempt.stored
         start, end = attempt.alignment.span
         if isinstance(stored, OpinionRow):
-            labels = "".join(f" [{label}]" for label in case_labels(kind_at(stored, end), stored.unpublished))
-            return case_name(stored, pin_pages(stored.text, stored.citation, start, end)) + labels
+            writing = part_at(stored, end)
+            labels = "".join(f" [{label}]" for label in case_labels(writing.kind, stored.unpublished))
+            return part_name(stored, writing, pin_pages(stored.text, stored.citation, start, end)) + labels
         if attempt.mention.kind != "statute":
             return provision_name(stored.id)
         touched = [part.path for part in self._provisions.tree(stored.id) if part.overlaps(start, end)]

@@ -11,7 +11,7 @@ from pincite.checking.findings import Verdict
 from pincite.checking.mentions import Mention
 from pincite.checking.provisions import ProvisionChecker
 from pincite.citations.bluebook import provision_name
-from pincite.corpus.passages import kind_at
+from pincite.corpus.opinion_parts import part_at
 from pincite.corpus.records import OpinionRow, ProvisionRow
 from pincite.library.subdivisions import path_of
 
@@ -125,13 +125,13 @@ class QuotationChecker:
     def _in_opinion(self, quoted: _Quoted, best: Attempt, opinion: OpinionRow) -> Comparison:
         """The words are in the case. They must also be the court's, unless they are cited to a judge."""
         attribution = quoted.attribution
-        is_separate = kind_at(opinion, best.alignment.span[1]) in ("dissent", "concurrence")
+        writing = part_at(opinion, best.alignment.span[1])
         is_cited_to_court = attribution.firm and not attribution.names_a_judge
         is_telling = best.alignment.words >= _FEWEST_TELLING_WORDS
-        if is_separate and is_cited_to_court and is_telling and self._is_whole(best.mention, attribution):
+        if writing.is_separate and is_cited_to_court and is_telling and self._is_whole(best.mention, attribution):
             detail = f"The words are only in {self._finder.citation(best)}, and the citation does not say so."
             return self._shown(best, Verdict("in a separate opinion", detail))
-        if opinion.kind == "majority" and re.search("dissenting|concurring", attribution.remarks):
+        if writing.kind == "majority" and re.search("dissenting|concurring", attribution.remarks):
             detail = "It is cited to a separate opinion, but is the court's."
             return self._shown(best, Verdict("source unclear", detail))
         return self._matching(best)

@@ -67,7 +67,7 @@ def look_up(library: Library, citation: str) -> list[StoredText]:
 def _opinion(opinion: OpinionRow) -> StoredText:
     opening = part_at(opinion, 1)
     notes = (*case_labels(opening.kind, opinion.unpublished), opinion.url or "", LATER_HISTORY)
-    return StoredText(_part_name(opinion, opening), notes, ((0, opinion.text),))
+    return StoredText(part_name(opinion, opening), notes, ((0, opinion.text),))
 
 
 def _provision(library: Library, provision: str, subsection: str) -> StoredText:
@@ -127,6 +127,12 @@ def case_name(case: Case, pin: str = "") -> str:
     return decision_citation(case, pin)
 
 
+def part_name(opinion: OpinionRow, part: Part, pin: str = "") -> str:
+    """Return the citation of one part of a stored decision. A concurrence or a dissent names its author."""
+    author = authorship(part.kind, part.author, opinion.best_citation, opinion.court, opinion.year)
+    return f"{case_name(opinion, pin)} {author}".rstrip()
+
+
 def _phrases(query: str) -> list[str]:
     pieces = re.split(r'["“”]', clean(query).text)
     quoted = [" ".join(re.findall(r"\w+", piece)) for piece in pieces[1::2]]
@@ -137,16 +143,11 @@ def _phrases(query: str) -> list[str]:
     return phrases
 
 
-def _part_name(opinion: OpinionRow, part: Part) -> str:
-    author = authorship(part.kind, part.author, opinion.best_citation, opinion.court, opinion.year)
-    return f"{case_name(opinion)} {author}".rstrip()
-
-
 def _case_hit(opinion: OpinionRow, stems: set[int]) -> Hit:
     start, end = _densest(opinion.text, stems)
     part = part_at(opinion, end)
     labels = ", ".join(case_labels(part.kind, opinion.unpublished))
-    return Hit(opinion.id, _part_name(opinion, part), labels, opinion.text[start:end], opinion.url, is_case=True)
+    return Hit(opinion.id, part_name(opinion, part), labels, opinion.text[start:end], opinion.url, is_case=True)
 
 
 def _densest(text: str, stems: set[int]) -> tuple[int, int]:
