@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pincite import InputError
 from pincite.documents import Document, parse_document
 from pincite.documents.document import Block, call_to
 from pincite.documents.editing import editable, edited
 from pincite.matter import Matter, Structure
+from pincite_tui.app.opening import read_draft
 
 LEAD = "The fee statute says that"
 QUOTED = "the court, in its discretion, may allow the losing party a generous fee as part of the costs"
@@ -105,8 +105,9 @@ def test_a_matter_of_format_1_opens_whole(tmp_path):
     assert json.loads((tmp_path / "new.pincite").read_bytes()).items() >= ({"format": 2} | fields).items()
 
 
-def test_a_structure_that_does_not_fit_is_refused(tmp_path):
-    fields = {"format": 2, "text": "Short.", "structure": Structure.of(BRIEF).model_dump()}
-    (tmp_path / "m.pincite").write_text(json.dumps(fields))
-    with pytest.raises(InputError, match="do not fit"):
-        Matter.open(tmp_path / "m.pincite")
+@pytest.mark.parametrize("text", ["Short.", f"Longer. {BRIEF.text}"])
+def test_a_draft_that_another_program_changed_opens_without_its_structure(tmp_path, text):
+    Matter(text=text, structure=Structure.of(BRIEF)).save(tmp_path / "m.pincite")
+    draft = read_draft(tmp_path / "m.pincite", "us")
+    assert (draft.matter.text, draft.document) == (text, None)
+    assert "block quotations are lost" in draft.warning

@@ -133,6 +133,11 @@ def test_an_email_in_any_encoding(transfer, charset, subtype, name):
     assert texts(parse_document(bytes(mail), name)) == ["Her § 1983 claim", SENTENCE]
 
 
+def test_spaces_at_the_ends_of_lines_do_not_leave_base64_unread():
+    data = bytes(message(cte="base64")).replace(b"\n", b" \r\n")
+    assert texts(parse_document(data, "a.eml"))[1:] == [SENTENCE]
+
+
 def test_a_typed_memo_is_no_email():
     assert "From: Jo Poe" in parse_document(b"From: Jo Poe\nTo: Jane Roe\n\nShe sued.", "memo.txt").text
 
@@ -181,6 +186,12 @@ def test_a_cut_off_or_encrypted_message_says_so():
 def test_messages_inside_messages_have_a_limit():
     with pytest.raises(InputError, match="nested more than"):
         parse_document(b"Content-Type: message/rfc822\n\n" * 2000 + b"\nText.", "a.eml")
+
+
+def test_only_a_header_that_is_read_has_a_limit():
+    assert parse_document(b"To: " + b"a@example.com, " * 1000 + b"\n\nText.", "a.eml").text == "Text."
+    with pytest.raises(InputError, match="header over the limit"):
+        parse_document(b"Subject: " + b"long " * 2000 + b"\n\nText.", "a.eml")
 
 
 def whole_message():

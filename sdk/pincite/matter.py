@@ -1,10 +1,11 @@
 """A lawyer's draft, choices and marks. It is saved only when they ask."""
 
+import hashlib
 import json
 from pathlib import Path
-from typing import Literal, Self
+from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, NonNegativeInt, PositiveInt, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, NonNegativeInt, PositiveInt, ValidationError
 
 from pincite.archives import read_file
 from pincite.corpus.reading import describe
@@ -41,6 +42,8 @@ class Structure(BaseModel):
     model_config = ConfigDict(frozen=True)
 
     name: str
+    text_sha256: str
+    """Of the text that the paragraphs' offsets count in."""
     paragraphs: tuple[SavedParagraph, ...]
     unread: str | None = None
 
@@ -50,10 +53,18 @@ class Structure(BaseModel):
         if document.is_plain:
             return None
         paragraphs = tuple(SavedParagraph.model_validate(paragraph) for paragraph in document.paragraphs)
-        return cls(name=document.name, paragraphs=paragraphs, unread=document.unread)
+        return cls(
+            name=document.name, text_sha256=_sha256(document.text), paragraphs=paragraphs, unread=document.unread
+        )
 
-    def document(self, text: str) -> Document:
-        """The document again, given the text that the structure was saved with."""
+    def document(self, text: str) -> Document | None:
+        """The document again. None if another program has changed the text or the offsets, so that they do not fit."""
+        edges = [edge for saved in self.paragraphs for edge in (saved.start, saved.end)] + [len(text)]
+        is_in_order = edges == sorted(edges) and all(saved.start < saved.end for saved in self.paragraphs)
+        if _sha256(text) != self.text_sha256 or not is_in_order:
+            return None
+        if any((saved.called_at or 0) > len(text) for saved in self.paragraphs):
+            return None
         numbered = enumerate(self.paragraphs, start=1)
         paragraphs = tuple(Paragraph(number, **saved.model_dump()) for number, saved in numbered)
         return Document(self.name, text, paragraphs, self.unread)
@@ -75,17 +86,6 @@ class Matter(BaseModel):
     allegations_true: bool = False
     structure: Structure | None = None
     """The pages, notes and block quotations of `text`."""
-
-    @model_validator(mode="after")
-    def _structure_fits_the_text(self) -> Self:
-        end = 0
-        for paragraph in self.structure.paragraphs if self.structure else ():
-            if not end <= paragraph.start < paragraph.end <= len(self.text):
-                raise ValueError("its paragraphs do not fit its text")
-            if (paragraph.called_at or 0) > len(self.text):
-                raise ValueError("a note's call is outside its text")
-            end = paragraph.end
-        return self
 
     def __repr__(self) -> str:
         return "Matter()"
@@ -115,3 +115,7 @@ class Matter(BaseModel):
             raise InputError(f"{path} is damaged: {describe(error)}.") from None
         except (ValueError, LookupError, TypeError, RecursionError):
             raise InputError(f"{path} is damaged, or is not a Pincite matter.") from None
+
+
+def _sha256(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()

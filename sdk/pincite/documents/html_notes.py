@@ -1,7 +1,9 @@
 """Find a web page's footnotes: links whose text is a note's number, and the blocks that they lead to."""
 
 import re
+from collections import defaultdict
 from dataclasses import dataclass, field
+from functools import cache, partial
 from urllib.parse import unquote
 
 from lxml import etree
@@ -31,20 +33,25 @@ def find_notes(root: Element) -> Notes:
         address = link.get("href", "")
         if address.startswith("#") and unquote(address[1:]) in anchors:
             targets[link] = anchors[unquote(address[1:])]
+    links_to: dict[Element | None, list[Element]] = defaultdict(list)
+    for link, target in targets.items():
+        links_to[target].append(link)
     linked = set(targets.values())
+    holder = cache(partial(_holder, linked=linked))
 
     notes = Notes()
     for link, target in targets.items():
         mark = _MARK.fullmatch("".join(map(str, link.itertext())).strip())
         if mark is None or order[target] < order[link]:
             continue
-        body = _holder(target, linked)
+        body = holder(target)
         if body is None or body in link.iterancestors():
             continue
         if body in notes.bodies:  # a second call to the same note
             notes.calls[link] = notes.bodies[body]
             continue
-        links_back = {back for back in body.iter("a") if targets.get(back) in (link, link.getparent())}
+        to_the_call = links_to[link] + links_to[next(link.iterancestors("sup"), None)]
+        links_back = {back for back in to_the_call if body in back.iterancestors()}
         if links_back or _is_raised(link):
             kind = "endnote" if _ENDNOTE.search(link.get("href", "")) else "footnote"
             notes.calls[link] = f"{kind} {mark[1]}"

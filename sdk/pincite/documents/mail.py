@@ -9,6 +9,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from email.message import Message
+from functools import partial
 from itertools import groupby
 from typing import cast
 
@@ -21,6 +22,7 @@ from pincite.text.cleaning import printable
 
 MAX_PARTS = 1000
 MAX_DEPTH = 50
+MAX_HEADER_CHARACTERS = 5000
 
 ReadFile = Callable[[bytes, str], Document]
 """From an attachment's bytes and name."""
@@ -32,6 +34,7 @@ _SIGNATURES = ("pkcs7-signature", "x-pkcs7-signature", "pgp-signature", "vcard",
 _ENCRYPTED = ("pkcs7-mime", "x-pkcs7-mime", "encrypted")
 _CUT_OFF = (email.errors.CloseBoundaryNotFoundDefect, email.errors.InvalidBase64PaddingDefect)
 _BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+_SPACE_ON_A_BLANK_LINE = re.compile(rb"^[ \t]+(?=\r?$)", re.MULTILINE)
 _REPLY_MARKS = re.compile(r"(?:> ?)*")
 
 
@@ -39,9 +42,12 @@ def read_mail(data: bytes, name: str, read_file: ReadFile) -> Document:
     """What could not be read is named in the document's `unread`."""
     if data.startswith(_BYTE_ORDER_MARKS):  # it was saved from an editor
         data = decode(data, name, limit=len(data)).encode()
+    # The line that ends the headers must be quite empty, or the parser takes it for more of the last one.
+    data = _SPACE_ON_A_BLANK_LINE.sub(b"", data.lstrip())
+    policy = email.policy.default.clone(header_factory=partial(_parse_header, name))
     reader = _Reader(name, read_file)
     try:
-        reader.read_message(email.message_from_bytes(data.lstrip(), policy=email.policy.default), depth=0)
+        reader.read_message(email.message_from_bytes(data, policy=policy), depth=0)
     except RecursionError:
         raise InputError(f"{name} is nested more than {MAX_DEPTH} deep, which is the limit.") from None
     except (email.errors.MessageError, ValueError, LookupError, AttributeError):
@@ -112,6 +118,13 @@ class _Reader:
         self.documents.append(document)
 
 
+def _parse_header(file_name: str, header: str, value: str) -> str:
+    """Only the headers that are used are parsed, so a long list of recipients is no fault."""
+    if len(value) > MAX_HEADER_CHARACTERS:
+        raise InputError(f"{file_name} has a header over the limit of {MAX_HEADER_CHARACTERS:,} characters.")
+    return cast(str, email.policy.default.header_factory(header, value))
+
+
 def _children(part: Message) -> list[Message]:
     return cast(list[Message], part.get_payload()) if part.is_multipart() else []
 
@@ -144,6 +157,8 @@ def _file_name(part: Message) -> str:
 
 
 def _content(part: Message, name: str) -> bytes:
+    if transfer_encoding := part.get("Content-Transfer-Encoding"):  # with a space after it, nothing would be decoded
+        part.replace_header("Content-Transfer-Encoding", str(transfer_encoding).strip())
     data = cast(bytes | None, part.get_payload(decode=True)) or b""
     # The library then hands back the base64 itself.
     if any(isinstance(defect, email.errors.InvalidBase64LengthDefect) for defect in part.defects):

@@ -18,6 +18,8 @@ class Opened:
     document: Document | None
     matter_file: KnownFile | None = None
     source: Path | None = None
+    warning: str | None = None
+    """What the user must know is missing."""
 
 
 def read_draft(path: Path, law: Law) -> Opened:
@@ -27,14 +29,17 @@ def read_draft(path: Path, law: Law) -> Opened:
     from pincite.documents.editing import editable  # the app draws its first frame without the readers
 
     document = editable(read_document(path))
-    return Opened(Matter(law=law, text=printable(document.text)), document, source=path)
+    return Opened(Matter(law=law, text=printable(document.text)), document, source=path, warning=document.unread)
 
 
 def _read_matter(path: Path) -> Opened:
     known = KnownFile.as_read(path)
     matter = Matter.open(path)
     document = matter.structure.document(matter.text) if matter.structure else None
+    warning = document.unread if document else None
+    if matter.structure and document is None:
+        warning = f"{path.name} was changed by another program, so its pages, notes and block quotations are lost."
     # A matter can come from someone else, and the terminal would obey an escape code in it.
     texts = {field: printable(getattr(matter, field)) for field in ("text", "claim", "rule")}
     # The desk keeps the structure in its document, and works it out afresh for each save.
-    return Opened(matter.model_copy(update=texts | {"structure": None}), document, matter_file=known)
+    return Opened(matter.model_copy(update=texts | {"structure": None}), document, matter_file=known, warning=warning)

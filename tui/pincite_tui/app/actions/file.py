@@ -238,8 +238,8 @@ def _opened(app: "PinciteApp", path: Path, draft: Opened) -> None:
     def show() -> None:
         app.folder = path.parent
         app.desk.open(draft.matter, matter_file=draft.matter_file, source=draft.source, document=draft.document)
-        if draft.document and draft.document.unread:
-            app.tell(draft.document.unread, error=True)
+        if draft.warning:
+            app.tell(draft.warning, error=True)
 
     after_saving(app, show)
 
