@@ -93,6 +93,9 @@ def test_two_decisions_are_not_joined(text):
         ("So wrote Justice O'Connor in ", "Shaw v. Reno"),
         ("It relied on Terry in ", "Adams v. Williams"),
         ("It breaks the Fourth Amendment and ", "Shaw v. Reno"),
+        ("The Ninth Circuit's ", "Marsh v. Pine"),
+        ("So held ", "See v. Seattle"),
+        ("See ", "Washington Post Co. v. Citizens for a Better Env't"),
         ("Later, ", "Marsh v. Pine"),
         ("Under Title VII, ", "Marsh v. Pine"),
         ("See Complaint at 4–7, ", "United States v. Marsh"),
@@ -163,6 +166,7 @@ def test_what_is_no_case(text):
         ("Ott v. Austria (no. 2), 7 December 1976, § 49, Series A no. 24", "Series A no. 24"),
         ("Ott v Austria (1979) 2 EHRR 245, para 59", "(1979) 2 EHRR 245"),
         ("Ott v Austria App no 1234/05 (ECtHR, 20 July 2010)", "App. No. 1234/05"),
+        ("Ott v. Austria, judgment of 21 February 1975, § 35", "21 February 1975"),
         ("Salduz, cited above, § 55", ""),
     ],
 )

@@ -23,6 +23,9 @@ def read(text):
         ("Section 9998(a) of 28 U.S.C.", ["28 U.S.C. § 9998(a)"]),
         ("U.S. Code, Title 42, section 1983", ["42 U.S.C. § 1983"]),
         ("U.S.C. tit. 42, § 1983", ["42 U.S.C. § 1983"]),
+        ("title 28, section 1331 of the United States Code", ["28 U.S.C. § 1331"]),
+        ("section 1331 of the United States Code, title 28", ["28 U.S.C. § 1331"]),
+        ("42 U.S.C. § 12101(XYZ)", ["42 U.S.C. § 12101"]),
         ("46 App. U.S.C. § 688", ["46 U.S.C. app. § 688"]),
         ("42 U.S.C. $ 1983", ["42 U.S.C. § 1983"]),
         ("28 *69 U.S.C. § *70 1331", ["28 U.S.C. § 1331"]),
@@ -47,6 +50,7 @@ def test_spellings_of_the_code(text, expected):
         ("The Complaint pleads a conspiracy. Id. § 1985(3).", "42 U.S.C. § 1985(3)"),
         ("The county relies on Elec. Bd. Order 7-12. It is plain. Id. § 4.", None),
         ("The Services Agreement says otherwise. Id. § 4.", None),
+        ("The lease forbids pets. Id. § 12.", None),
         ("The tenant wrote twice. ROA.114. Id. at (z).", None),
     ],
 )

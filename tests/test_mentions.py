@@ -11,6 +11,7 @@ from pincite.documents import parse_document
 from samples import opinion, provision, write_rows
 
 IQBAL = "Ashcroft v. Iqbal, 556 U.S. 662, 678 (2009)"
+ABSENT = "title not in the library"
 SUBSECTIONS = "(a) One.\n(1) First.\n(A) Inner.\n(b) Two."
 
 
@@ -65,6 +66,12 @@ def statuses(tmp_path_factory):
         ("42 U.S.C. § 1983ab. See 42 U.S.C. § l983. See 42 U.S.C. $ 19830", ["no such section"] * 3),
         ("42 U.S.C. § 1983.5. See 42 U.S.C. § 1988(ab)", ["no such section", "no such subsection"]),
         ("42 U.S.C. §§ 1983, l988", ["found", "no such section"]),
+        (
+            "\n\n40 U.S.C. § 1\n41 U.S.C. § 2\n42 U.S.C. § 99999\n43 U.S.C. § 4",
+            [ABSENT, ABSENT, "no such section", ABSENT],
+        ),
+        ("80 F. Spp. 2d 200 (D. Md. 2000); 80 F. Spp. 2d at 204; 5 Zed Q. 9 (1990)", ["not checked", "other", "other"]),
+        ("\n\nANN MARSH v. PINE, LLC, No. 6:30-cv-00012-ADA", []),
         ("42 U.S.C. § 1,983", ["no such section"]),
         ("42 U.S.C. § ___; 42 U.S.C. ch. 21; § l983", ["other"] * 3),
         ("42 U.S.C. § 1988(b). So may costs. Id. at (z)", ["found", "no such subsection"]),
@@ -110,6 +117,7 @@ def test_an_id_that_points_elsewhere_is_not_the_case(after):
         ("The Complaint must be “plausible.” Id. at 679.", False),
         ("It must be “plausible.” Id., at 679, 129 S. Ct. 1937.", False),
         ("The Complaint says that it was “left broken.” Id.", True),
+        ("She alleges that it was “left broken.” Id.", True),
         ("It was “left broken.” Id. at 24.", True),
     ],
 )

@@ -12,7 +12,7 @@ from pincite.citations import find_citations
 from pincite.citations.cases import Found, read_cases
 from pincite.citations.citation import is_convention, section_id
 from pincite.citations.numbers import usual_case
-from pincite.citations.others import other_authorities
+from pincite.citations.others import other_authorities, unknown_reports
 from pincite.citations.references import references
 from pincite.citations.slips import misprinted_sections, stray_signs
 
@@ -37,8 +37,8 @@ def find_mentions(brief: Brief) -> list[Mention]:
         *(Mention(start, end, kind, text[start:end]) for kind, start, end in other_authorities(text)),
         *(mention for mention in provisions if mention.form == "name"),
         *_laws_and_journals(reported),
-        *_unresolved(text),
         *ids(text),
+        *_unresolved(text, provisions),
     ]
     return list(with_ids_resolved(_without_overlaps(readings, len(text)), brief))
 
@@ -110,12 +110,14 @@ def _laws_and_journals(reported: list[Found]) -> Iterator[Mention]:
             yield Mention(found.start, found.end, "state law" if is_state_law else "other", found.citation)
 
 
-def _unresolved(text: str) -> Iterator[Mention]:
-    """A section whose law or number could not be told must still be counted as not checked."""
+def _unresolved(text: str, provisions: list[Mention]) -> Iterator[Mention]:
+    """A citation whose source or number could not be told must still be counted as not checked."""
+    read_up_to = {mention.end for mention in provisions}
     spans = []
     for reference in references(text):
         spans.append((reference.start, reference.end))
         # Where a list was read only in part, each item that is left counts alone.
-        spans += [(item.start, item.end) for item in reference.items]
-    for start, end in [*spans, *stray_signs(text)]:
+        if any(item.end in read_up_to for item in reference.items):
+            spans += [(item.start, item.end) for item in reference.items]
+    for start, end in [*spans, *stray_signs(text), *unknown_reports(text)]:
         yield Mention(start, end, "other", text[start:end], "short")

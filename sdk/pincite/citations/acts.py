@@ -19,7 +19,8 @@ _JOINED_AFTER = re.compile(r"@|[\w-]{0,20}\.(?:gov|com|org|net)\b")
 _CAPITALISED_WORD = r"(?: (?:[A-Z][\w'’.-]{0,20}|&))"
 _FIRM = (
     r"(?=[A-Z])(?i:lawyers|attorneys(?!['’]|\s+fees)|law\s+(?:firm|group|offices?|center)|legal\s+(?:group|services)"
-    r"|associates|foundation|institute|consultants|consulting|solutions|inc|llc|llp|pllc|l\.l\.[cp]|p\.[ac])\b"
+    r"|associates|advocates|foundation|institute|center|clinic|consultants|consulting|solutions"
+    r"|inc|llc|llp|pllc|l\.l\.[cp]|p\.[ac])\b"
 )
 _ROLE = r"(?:Plaintiff|Defendant|Petitioner|Respondent|Appell(?:ant|ee)|Esq|an\sindividual)s?(?:[,.\n]|$)"
 _REST_OF_NAME = re.compile(

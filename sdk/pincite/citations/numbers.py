@@ -8,8 +8,9 @@ DASH = r"[-\u2010-\u2015\u2212]"
 MARK = r"(?:§(?:\s?§)?|\b(?i:(?:sub)?sections?|secs?\b\.?))"
 
 _LABEL = r"\d{1,3}[A-Za-z]?|[a-z]|[A-Z]|(?P<twice>[a-zA-Z])(?P=twice){1,2}|[ivxl]{2,6}|[IVXL]{2,6}"
+_NOT_A_LABEL = r"(?:sic|note|same|West|Supp|[A-Z]{3,4}|\d{4})\)"  # a word, an act's initials or a year
 # Any short label that touches the number is meant for a subdivision, even a misprinted one such as "(ab)".
-_SUBDIVISION = re.compile(rf"(\s?)\((?P<label>{_LABEL}|(?<!\s\()(?!sic)[A-Za-z\d]{{2,3}})\)")
+_SUBDIVISION = re.compile(rf"(\s?)\((?P<label>{_LABEL}|(?<!\s\()(?!{_NOT_A_LABEL})[A-Za-z\d]{{2,4}})\)")
 # A section's letters are one letter, repeated: "1692e", "300gg".
 _SUFFIX = "|".join(f"{letter}{{1,4}}" for letter in ascii_lowercase)
 # Text from a PDF may lose the space after a number.

@@ -57,8 +57,18 @@ _PATTERNS: dict[OtherKind, str] = {
         r"|(?:U\.? ?S\.? )?(?:Patent|Pat\.|Registration) Nos?\. ?[A-Z]{0,2}\d[\d,]*\d"
     ),
 }
+_UNKNOWN_REPORT = re.compile(
+    r"(?=\d)(?<![\w.§-])\d{1,4} (?:[A-Z][A-Za-z'’]{0,12}\. ?|[A-Z][A-Za-z'’]{0,12} |& ){0,5}[A-Z][A-Za-z'’]{0,12}\. ?"
+    r"(?:\d{1,2}(?:d|th) ?)?(?:at \d{1,5}|\d{1,5}(?=(?:, ?[\d–-]{1,11}){0,3} \([^()]{0,30}\d{4}\)))"
+)
 _KINDS = list(_PATTERNS)
 _ANY = re.compile("(?<![\\w.])(?:" + "|".join(f"({pattern})" for pattern in _PATTERNS.values()) + ")")
+
+
+def unknown_reports(text: str) -> Iterator[tuple[int, int]]:
+    """What has the shape of a volume and page, in a publication that no list has: "12 Ex. L.J. 40 (1990)"."""
+    for match in _UNKNOWN_REPORT.finditer(text):
+        yield match.span()
 
 
 def other_authorities(text: str) -> Iterator[tuple[OtherKind, int, int]]:

@@ -37,7 +37,7 @@ def _words(text: str) -> frozenset[str]:
 
 
 _JOINERS = _words(
-    "of the and for on in to at by de del la las los le du da di van von der den y e ex rel. rel et al. al ux. "
+    "of the a an and for on in to at by de del la las los le du da di van von der den y e ex rel. rel et al. al ux. "
     "d/b/a a/k/a f/k/a o/b/o behalf plc"
 )
 _LAST_WORDS = _words("al. al ux. plc")
@@ -49,8 +49,8 @@ _OPENING_WORDS = _SIGNALS | _words(
     """In Under Also And As Like Unlike Since Citing Quoting Thus After Before Following Although Though While When
     Because If Until Both Neither Nor Or Yet So Then Per From With Applying Discussing Overruling Relying Given Despite
     Whereas Consider Take Even Only Unless Whether Where Here However Moreover Indeed Later Earlier Next Again Still
-    Further Furthermore Likewise Therefore Instead Nevertheless Nonetheless Hence Affirmed Reversed Held Rather
-    Id. Ibid. Ante Post Pp. Passim SEE IN UNDER AND ID."""
+    Further Furthermore Likewise Therefore Instead Nevertheless Nonetheless Hence Rather
+    Id. Ibid. Pp. Passim SEE IN UNDER AND ID."""
 )
 _TABLE_HEADINGS = _words("cases page pages authorities cited")
 # A sentence speaks of these; a party's name does not end with one.
@@ -60,6 +60,7 @@ _COMMON_NOUNS = _words(
     Respondent Respondents Government Complaint Motion Brief Opinion Op. Order Decision Judgment Term Reliance Curiae
     II III IV VI VII IX"""
 )
+_NOT_SHORT_NAMES = _words("Ante Post Held Affirmed Reversed Reported Syllabus")
 _JUDGES = _words("Justice Justices Judge JUSTICE")
 _TAKES_A_NUMBER = _words("No. Nos. Dist. Div. Loc.")
 _IS_NUMBERED = _words("Section Rule Title Article Chapter Count Part Page Exhibit Footnote")
@@ -129,7 +130,7 @@ def _start_of_full_name(words: list[_Word]) -> int | None:
         word = words[place]
         has_party = place < len(words) - 1
         if has_party and word.text in ("v.", "v", "vs.", "vs", "versus", "v.,"):
-            return _start_of_party(words, place)
+            return _start_of_first_party(words, place)
         if place + 2 < len(words) and _PROCEDURAL.fullmatch(f"{word.text} {words[place + 1].text}"):
             return place
         if has_party and word.text in ("V.", "VS.", "Vs.", "V"):
@@ -137,6 +138,13 @@ def _start_of_full_name(words: list[_Word]) -> int | None:
         elif not _fits_last_party(words, place):
             break
     return None if capital_v is None else _start_of_party(words, capital_v)
+
+
+def _start_of_first_party(words: list[_Word], versus: int) -> int | None:
+    first = _start_of_party(words, versus)
+    # A party may have a name that usually opens a sentence: "See v. Seattle".
+    is_lone_word = first is None and versus > 0 and words[versus - 1].text.istitle()
+    return versus - 1 if is_lone_word else first
 
 
 def _fits_last_party(words: list[_Word], place: int) -> bool:
@@ -167,7 +175,7 @@ def _start_of_short_name(words: list[_Word]) -> int | None:
         return None
     if _ends_sentence(words[-1]) and not _may_be_cut_short(words[-1]):
         return None
-    if words[first].text in _JUDGES or not any(_is_name_word(word) for word in words[first:]):
+    if words[first].text in _JUDGES | _NOT_SHORT_NAMES or not any(_is_name_word(word) for word in words[first:]):
         return None
     return first
 
@@ -196,6 +204,8 @@ def _is_boundary(words: list[_Word], place: int, party: list[_Word]) -> bool:
     word = words[place]
     following = party[0]
     if following.opens_paragraph and not (_is_suffix(following) or word.text in ("of", "&", "for")):
+        return True
+    if word.text.endswith(("'s", "’s")) and word.text[:-2] in _COMMON_NOUNS:
         return True
     if word.text.lower().rstrip(":") in _TABLE_HEADINGS and word.text != "Page":
         return True
@@ -236,7 +246,7 @@ def _joins(words: list[_Word], place: int, party: list[_Word]) -> bool:
         return False
     if not party:
         return word.bare in _LAST_WORDS
-    if word.text == "the":
+    if word.text in ("the", "a", "an"):
         return place > 0 and (words[place - 1].text in _JOINERS or _is_introduced_word(words, place - 1))
     before = [earlier.bare for earlier in words[max(place - 2, 0) : place]]
     if word.text in _PREPOSITIONS and before:

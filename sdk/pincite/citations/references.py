@@ -32,6 +32,8 @@ _OF_TITLE = re.compile(
     rf"(?:,?\s+(?i:of|in)|,)\s+(?:(?P<word>(?i:title))\s+)?(?P<title>[1-9]\d?)\b"
     rf"(?P<code>,?\s*(?i:of\s+the\s+)?{CODE})?"
 )
+# "of the United States Code", after a title and section or before the title.
+_OF_THE_CODE = re.compile(rf",?\s+(?i:of\s+the\s+)?{CODE}(?:,?\s+(?i:title)\s+(?P<title>[1-9]\d?)\b)?")
 _OWN_SECTION = re.compile(rf"\.?,?\s*(?:{_APPENDIX}\s*)?(?:{MARK}|[\d$¶]|[lI]\d|(?i:ss?\b))")
 _DECIMAL_PART = re.compile(DECIMAL_PART)
 _OF_OTHER_CODE = re.compile(r",?\s+of\s+(?:the\s+)?[A-Z]")
@@ -81,6 +83,10 @@ def _reference(text: str, opening: re.Match[str], items: list[Item]) -> Referenc
         title = of_title["title"]
         end = of_title.end()
         names_code = of_title["code"] is not None
+    elif not names_code and (of_code := _OF_THE_CODE.match(text, end)) and (title or of_code["title"]):
+        title = title or of_code["title"]
+        end = of_code.end()
+        names_code = True
     is_of_other_code = bool(title) and not names_code and _OF_OTHER_CODE.match(text, end) is not None
     items[0] = replace(items[0], start=opening.start())
     items[-1] = replace(items[-1], end=end)

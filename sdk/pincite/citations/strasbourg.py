@@ -20,11 +20,13 @@ _REPORT = (
     r"Series\sA,?\s[Nn]o\.?\s?\d{1,3}(?:[-‑][A-Z])?"
     r"|(?:ECHR|Reports(?:\sof\sJudgments\sand\sDecisions)?)\s\d{4}(?:[-‑][IVX]{1,4})?(?:\s\(extracts\))?"
     r"|[(\[]\d{4}[)\]]\s(?:\d{1,3}\s)?(?:E\.?H\.?R\.?R\.?|ECHR)\s\d{1,5}"
-    r"|\d{1,4}(?:-[IVX]{1,4})?\sEur\.\s?Ct\.\s?H\.\s?R\.(?:\s\(ser\.\sA\))?(?:\s\d{1,4})?"
+    r"|\d{1,4}(?:-[IVX]{1,4})?\sEur\.\s?(?:Ct\.\s?H\.\s?R|H\.\s?R\.\s?Rep)\."
+    r"(?:\s\(ser\.\sA\))?(?:\s\d{1,4})?"
 )
 _PARAGRAPHS = r"(?:§§?|¶¶?|paras?\.?|pp?\.)\s?\d{1,4}(?:(?:\s?[-–‑]\s?|,\s|\sand\s)\d{1,4}(?!\d|\s[A-Z])){0,8}"
 _PART = (
-    rf"{_APPLICATIONS}|(?P<report>{_REPORT})|(?:(?:judgment|decision)\sof\s)?{_DATE}|{_PARAGRAPHS}"
+    rf"{_APPLICATIONS}|(?P<report>{_REPORT})|(?:(?:judgment|decision)\sof\s)?(?P<date>{_DATE})"
+    rf"|(?P<paragraphs>{_PARAGRAPHS})"
     rf"|Eur\.\s?Ct\.\s?H\.\s?R\.|(?P<again>cited\sabove)|\((?:ECtHR,?\s)?(?:{_DATE}|\d{{4}})\)"
 )
 # The parts of a citation come in any order, after commas.
@@ -33,7 +35,7 @@ _FORMATION = re.compile(r"(?:\s(?:\[GC\]|\[Committee\]|\((?:dec\.|[Nn]o\.?\s?\d|
 _OPENING = re.compile(
     rf",?\s(?=[AaNnSEjdc(\[\d])(?=\(?(?:{_APPLICATIONS}|{_REPORT}|(?:(?:judgment|decision)\sof\s)?{_DATE}|cited\sabove))"
 )
-_SIGN = re.compile(r"/\d\d\b|Series\sA|ECHR|E\.?H\.?R\.?R|Eur\.\s?Ct|Reports|cited\sabove")
+_SIGN = re.compile(r"/\d\d\b|Series\sA|ECHR|E\.?H\.?R\.?R|Eur\.|\d{4},\s§|Reports|cited\sabove")
 _YEAR = re.compile(r"(?<![\d/])(?:19[5-9]|20\d)\d(?![\d/])")
 _LONGEST_FORMATION = 70
 _MOST_PARTS = 6
@@ -55,7 +57,9 @@ def _case_at(text: str, position: int, floor: int) -> Unreported | None:
     application = next((part["application"] for part in parts if part["application"]), None)
     report = next((part["report"] for part in parts if part["report"]), None)
     is_repeated = any(part["again"] for part in parts)
-    if not (application or report or is_repeated):
+    # Older judgments are cited by their date alone, and the Court numbers paragraphs with a section sign.
+    is_dated = any(part["date"] for part in parts) and any("§" in (part["paragraphs"] or "") for part in parts)
+    if not (application or report or is_repeated or is_dated):
         return None
     formation = _FORMATION.search(text, max(position - _LONGEST_FORMATION, floor), position)
     named = name_before(text, formation.start() if formation else position, short=is_repeated, floor=floor)
@@ -64,7 +68,8 @@ def _case_at(text: str, position: int, floor: int) -> Unreported | None:
     if named is None or (is_repeated and not re.search("§|para", text[position:end]) and " v" not in named[1]):
         return None
     start, name = named
-    number = f"App. No. {application}" if application else " ".join((report or "").split())
+    date = next((part["date"] for part in parts if part["date"]), "")
+    number = f"App. No. {application}" if application else " ".join((report or date).split())
     year = _YEAR.search(text, position, end)
     return Unreported(start, end, name, number, year=int(year[0]) if year else None)
 

@@ -23,7 +23,8 @@ _DOCUMENT = re.compile(
     r"\b(?:Complaint|Answer|Petition|Indictment|Motion|Brief|Opposition|Declaration|Affidavit|Deposition|Transcript"
     r"|Exhibit|Report|Order|Notice|Letter|Memorandum|Agreement|Contract|Lease|Policy|Plan|Handbook|Manual|Guidance"
     r"|Guidelines|Ordinance|Resolution|Charter|Bylaws|Regulations?|Restatement|Treaty|FAC|SAC)\b"
-    r"|\b(?:testified|deposition|affidavit|transcript|ordinance|handbook|bylaws)\b"
+    r"|\b(?:testified|alleges|avers|deposition|affidavit|transcript|ordinance|handbook|bylaws)\b"
+    r"|\b(?i:the|his|her|its|their)\s(?:\S{1,20}\s)?(?:lease|contract|agreement|policy|manual|letter|e-?mail)\b"
 )
 
 

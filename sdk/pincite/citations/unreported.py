@@ -28,6 +28,11 @@ _UP_TO_DATE = re.compile(rf"{_NOT_PROSE}(?:\s{_NOT_PROSE}){{0,12}}?(?=,?\s?{DATE
 _VOLUME_AND_PAGE = re.compile(
     r"(?:\[\d{4}\]\s(?:\d{1,2}\s)?|\d{1,4}\s)(?:[A-Z][A-Za-z.'’]{0,12}\s?){1,4}(?:\d{1,2}(?:d|th)\s)?(?:at\s)?\d{1,6}\b"
 )
+_DOCKET_OR_REPORT = re.compile(rf"{_DOCKET.pattern}|(?=\d)\b{_VOLUME_AND_PAGE.pattern}")
+# An abbreviation that is not a month or a supplement, or the Supreme Court's way of naming a court: "CA9", "ED La".
+_COURT = re.compile(
+    r"\b(?!Jan|Feb|Mar|Apr|Ju[nl]|Aug|Sep|Oct|Nov|Dec|Supp)[A-Z][A-Za-z]{0,8}\.|Cir\b|\b[NSEWMC]D\b|\bCA\w{1,3}\b"
+)
 _PINS = re.compile(r"(?:,\s(?:slip\sop\.,?\s)?(?:at\s)?\*?\d{1,5}(?:[-–]\d{1,5})?|,\sslip\sop\.)+$")
 _LONGEST_PARTY = 160
 
@@ -50,7 +55,8 @@ def unreported_cases(text: str, taken: list[Span]) -> Iterator[Unreported]:
     gaps = _Gaps(taken, len(text))
     named = list(_named(text, gaps))
     yield from named
-    yield from _nameless(text, _Gaps(sorted([*taken, *((case.start, case.end) for case in named)]), len(text)))
+    gaps = _Gaps(sorted([*taken, *((case.start, case.end) for case in named)]), len(text))
+    yield from _nameless(text, gaps)
 
 
 def is_docket_number(number: str) -> bool:
@@ -81,8 +87,14 @@ def _named(text: str, gaps: _Gaps) -> Iterator[Unreported]:
             case = _case_at(text, after_name.end(), max(floor, done), limit)
             if case and case.start <= versus.start():
                 done = case.end
-                yield case
+                if not _is_caption(case):
+                    yield case
                 break
+
+
+def _is_caption(case: Unreported) -> bool:
+    """A filing names its own case in capitals, with a docket number and no date."""
+    return case.year is None and is_docket_number(case.number) and case.name.replace(" v", "").isupper()
 
 
 def _case_at(text: str, position: int, floor: int, limit: int) -> Unreported | None:
@@ -106,9 +118,9 @@ def _end_of_number(text: str, position: int, limit: int) -> int | None:
 
 
 def _nameless(text: str, gaps: _Gaps) -> Iterator[Unreported]:
-    """A docket number with a court and a date is a case, even with one party's name or none."""
+    """A number with a court and a date is a case, even with one party's name or none."""
     done = 0
-    for docket in _DOCKET.finditer(text):
+    for docket in _DOCKET_OR_REPORT.finditer(text):
         gap = gaps.around(docket.start())
         if gap is None or docket.start() < done:
             continue
@@ -116,7 +128,7 @@ def _nameless(text: str, gaps: _Gaps) -> Iterator[Unreported]:
         to_date = _DOCKET_TO_DATE.match(text, docket.end(), limit)
         date = _DATE.match(text, to_date.end(), limit) if to_date else None
         # A report of Congress has a number and a year too, but no court.
-        if date and "." in date["court"]:
+        if date and _COURT.search(date["court"]):
             named = name_before(text, docket.start(), short=True, floor=max(floor, done))
             start, name = named if named and text.endswith(", ", 0, docket.start()) else (docket.start(), "")
             done = date.end()

@@ -30,6 +30,7 @@ CITES = re.compile(r"§|\bU\.? ?S\b|\bat \d|\b[Ss]ection \d|\d[a-z]{1,2} \d|\b[I
 """A sign that a line holds a citation, and so is not to be dropped lightly."""
 
 _LINE_NUMBER = re.compile(r"(?<![^\n\f]) *(\d{1,2})(?: +|$)", re.MULTILINE)
+_AFTER_TITLE = re.compile(r"U\.? ?S\.? ?C|C\.? ?F\.? ?R|U\. ?S\. \d|F\. ?(?:\d(?:d|th)|Supp)|S\. ?Ct\.")
 _LINE = re.compile(r"\S(?:[^\n\f]*\S)?")
 # At either end of the line, or after a dash or "Page" within it.
 _PAGE_NUMBER = re.compile(r"^\d{1,4}(?!\S)|(?<= )\d{1,4}$|(?:(?<= [-–—] )|(?<=\b[Pp]age )|(?<=PAGE ))\d{1,4}(?!\S)")
@@ -49,7 +50,13 @@ def line_numbers(text: str) -> list[Edit]:
             runs[-1].append(match)
         else:
             runs.append([match])
-    return [(*match.span(), "") for run in runs if len(run) >= _FEWEST_NUMBERED_LINES for match in run]
+    return [(*match.span(), "") for run in runs if _is_margin(run, text) for match in run]
+
+
+def _is_margin(run: list[re.Match[str]], text: str) -> bool:
+    """A table of authorities may count up too: 26 U.S.C., 27 U.S.C., 28 U.S.C."""
+    titles = sum(_AFTER_TITLE.match(text, match.end()) is not None for match in run)
+    return len(run) >= _FEWEST_NUMBERED_LINES and titles * 2 <= len(run)
 
 
 def page_breaks(text: str) -> list[Edit]:
