@@ -43,6 +43,7 @@ def test_a_block_among_paragraphs_whose_first_lines_are_indented():
         f"ARGUMENT\n\n\t{PROSE}\n\n\t{PROSE}\n\n{CITATION}",
         f"Dear Ms. Roe:\n\n\t{PROSE}\n\nSincerely,\nJo Poe",
         f"{PROSE}\n\n\t{PROSE}\n\n{PROSE}",
+        f"{PROSE}\n\n{PROSE}\n\n{' ' * 20}v.\n\n{PROSE}",
         f"     {WRAPPED}.\n\n     She was never charged with it.\n\n     {WRAPPED}.",
         f"    {WRAPPED}.".replace("\n", "\n    ") + f"\n\n    {PROSE}",
         f"{WRAPPED}.\n\n1.  {FIRST}\n    {FIRST}\n    {SECOND}.",

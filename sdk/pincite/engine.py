@@ -187,7 +187,7 @@ class Pincite:
         return with_opinion(reasoning, opinion(model, Case(law, stated, question.claim), approach, self.library))
 
     def check(self, path: str | PathLike[str] | Document, *, progress: Progress = silent) -> Report:
-        """Check a PDF, DOCX, Markdown or text file: its citations, its quotations, and what it may have missed."""
+        """Check a document or an e-mail: its citations, its quotations, and what it may have missed."""
         from pincite.checking.checker import check_document
         from pincite.checking.provisions import KnownCode
 

@@ -123,7 +123,7 @@ def _runs(paragraphs: Sequence[Layout]) -> Iterator[list[int]]:
 
 def _insets(paragraphs: Sequence[Layout]) -> dict[int, _Inset]:
     """By place, the paragraphs that stand deeper than the one that leads up to them."""
-    found = {}
+    found: dict[int, _Inset] = {}
     for place, lead in enumerate(paragraphs):
         if lead.role is Role.HEADING:
             continue
@@ -202,7 +202,7 @@ def _is_title_or_address(run: Sequence[Layout]) -> bool:
     share = _lower_case_share(text)
     if median(lengths) > _LONGEST_ADDRESS_LINE:
         return share < _LOWER_CASE_IN_A_TITLE and run[0].role is not Role.QUOTATION
-    if _SIGNATURE.search(text):
+    if _SIGNATURE.search(text) or len(text.split()) == 1:  # a caption's "v."
         return True
     is_one_sentence = len(lengths) == 1 and share > 0 and text.endswith(".")
     return share < _LOWER_CASE_IN_AN_ADDRESS and not is_one_sentence

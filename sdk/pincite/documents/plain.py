@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 from statistics import median_low
 
 from markdown_it import MarkdownIt
@@ -90,13 +90,14 @@ def _split_at_blocks(text: str, lines: list[_Line]) -> Iterator[list[_Line]]:
 
 def _stands_apart(text: str, before: list[_Line], deep: list[_Line]) -> bool:
     """False for an indented first line, and for the later lines of a hanging paragraph."""
+    # Centered headings are deep too, but their lines do not start in one column.
+    is_aligned = any(line.column == following.column for line, following in pairwise(deep))
     if not before:
-        return len(deep) > 1
+        return is_aligned
     after_colon = text[before[-1].end - 1] == ":"
     after_blank_line = text.count("\n", before[-1].end, deep[0].start) > 1
-    if len(deep) > 1:
-        return after_colon or after_blank_line
-    return text[deep[0].start].islower() and (after_colon or after_blank_line)
+    goes_on_with_the_sentence = text[deep[0].start].islower()
+    return (is_aligned or goes_on_with_the_sentence) and (after_colon or after_blank_line)
 
 
 def _usual_first_line_indent(groups: list[list[_Line]]) -> int:
