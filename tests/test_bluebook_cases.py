@@ -49,6 +49,7 @@ def test_a_name_is_abbreviated_but_not_a_person_or_a_whole_place(name, short):
             {"kind": "dissent", "author": "Roberts", "citation": "9 F.3d 1", "year": 2005, "court": "D.C. Cir."},
             " J., dissenting)",
         ),
+        ({"kind": "dissent", "author": "Justice Ott, Justice Poe, and Justice Fay"}, "Poe & Fay, JJ., dissenting)"),
         ({"kind": "dissent"}, "(___, J., dissenting)"),
         ({"author": "Stevens"}, "89 (1987)"),
         ({"citation": "No. 05-1", "court": "Fed. Cir.", "date": "1987-09-04"}, "No. 05-1 (Fed. Cir. Sept. 4, 1987)"),

@@ -11,6 +11,7 @@ _NOT_A_NAME = re.compile(
     r"^(?:m[reb]s?|the|chief|justice|judge|senior|circuit|district|associate|presiding|c?\.?j|[js]r|per|curiam)$",
     re.IGNORECASE,
 )
+_BETWEEN_JUSTICES = re.compile(r"(?:,? and|,) (?=(?:mr\.? )?justice \w)", re.IGNORECASE)
 _PARTICLES = ("van", "von", "de", "del", "la")
 _CHIEF = re.compile(r"\bchief\b|\bC\. ?J\.", re.IGNORECASE)
 
@@ -50,7 +51,10 @@ def authorship(kind: str, author: str | None, citation: str | None, court: str |
     if kind not in _ROLES:
         return ""
     written = re.split(r"with whom|joined by", author or "")[0]
-    surname = _surname(written)
+    joint = [_surname(judge) for judge in _BETWEEN_JUSTICES.split(written.rstrip(", "))]
+    surname = joint[-1]
+    if len(joint) > 1:
+        return f"({', '.join(joint[:-1])} & {surname}, JJ., {_ROLES[kind]})"
     is_chief = bool(_CHIEF.search(written))
     if court == "U.S." or SUPREME_COURT_REPORTER.fullmatch(citation or ""):
         is_chief = is_chief or _was_chief_justice(surname, citation or "", year)

@@ -12,22 +12,24 @@ from pincite.corpus.records import Kind, OpinionRow
 _PAGE = r"(?:\*\d+ )?"
 _SURNAME = r"[A-Z][\w'’-]+"
 # OCR reads "Mr." as "Me." or "Mb."
-_JUSTICE = rf"(?:(?i:m\w\w?[.,]? )?(?i:(?:chief )?justice) (?:(?i:van) )?{_SURNAME}|(?i:the chief justice))"
+_JUSTICE = rf"(?:(?i:m\w\w?[.,]{{0,2}} )?(?i:(?:chief )?justice) (?:(?i:van) )?{_SURNAME}|(?i:the chief justice))"
 _OFFICE = r"(?i:(?:(?:senior|chief|circuit|district|presiding|associate|bankruptcy) ){0,3}(?:judge|justice))"
 _JUDGE = rf"(?:[A-Z][\w.'’-]* ){{0,3}}{_SURNAME}(?:, (?i:[js]r\.|I+))?,? (?:{_OFFICE}|(?:[CP]\. ?)?J\.)"
-_AUTHOR = rf"(?P<author>{_JUSTICE}|{_JUDGE})"
+_AUTHOR = rf"(?P<author>{_JUSTICE}(?:(?:,|,? and) {_JUSTICE}){{0,4}}|{_JUDGE})"
 _JOINED = r"(?:,?\s+\(?(?:with whom|whom|joined by)\b[^\n]{5,300}?)?"
 # Any other word makes it a sentence about another case: "Justice Holmes, dissenting in Lochner, wrote".
 _ROLE_WORD = (
     r"(?:(?i:concurring|dissenting|joining|specially|separately|otherwise|partially|dubitante|only|except|"
     r"and|but|in|from|of|as|to|with|the|parts?|judgments?|results?|opinion|order|court(?:['’]s)?|"
     r"denial|grant|dismissal|affirmance|reversal|rehearing|en|banc|certiorari|stay|application|petition|for|writ)"
-    r"|Nos?\.|[IVX]+(?:[-–][A-Z\d])?|\d+)"
+    r"|Nos?\. \d+|[IVX]+(?:[-–][A-Z\d])?|\d+)"
 )
 _ROLE = rf"(?P<role>(?i:(?:specially )?(?:concurring|dissenting))(?:,?[ -]{_ROLE_WORD}\b\.??){{0,30}})"
+# After the role may come those who join, or the questions and docket numbers that it is limited to.
+_QUALIFIED = r"(?:, with whom|;| insofar|(?<=as to) |(?<=\d)[, ])"
 _OPENING_LINE = re.compile(
     # A colon before a quotation mark introduces another judge's words.
-    rf"^{_PAGE}{_AUTHOR}{_JOINED}[,.:)]*\s+\(?{_ROLE}\)?(?:\.|:(?!\s*[“\"])|,?$)",
+    rf"^{_PAGE}{_AUTHOR}{_JOINED}[,.:)]*\s+\(?{_ROLE}\)?(?:\.|:(?!\s*[“\"])|[,*]?$|{_QUALIFIED})",
     re.MULTILINE,
 )
 _FIRST_PERSON = re.compile(rf"^{_PAGE}{_AUTHOR}[.:]?\s+I (?:respectfully )?(?P<role>concur|dissent)\b", re.MULTILINE)
@@ -37,7 +39,7 @@ _STATEMENT = re.compile(
     re.MULTILINE,
 )
 # "Mr. Justice Black dissents, being of the view that ..." is that one paragraph.
-_NOTATION = re.compile(rf"^{_PAGE}{_AUTHOR},? (?P<role>dissents|concurs)\b.*", re.MULTILINE)
+_NOTATION = re.compile(rf"^{_PAGE}{_AUTHOR}{_JOINED},? (?P<role>dissents|concurs)(?:\.|\b.*)", re.MULTILINE)
 # A decision that was never split often comes from a PDF, whose opening lines are run into other text.
 _RUN_IN = re.compile(
     r"(?:\b(?:Judges?|JUDGES?|J\.)|\b(?:JUSTICE|Justice) [A-Z][A-Z'’]+)"
