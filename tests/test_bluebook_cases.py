@@ -6,6 +6,7 @@ import pytest
 
 from pincite import Library, Pincite, Precedent, import_files
 from pincite.citations.supreme_court import TABLE
+from pincite.library.lookup import search
 from samples import BEES, OPINIONS, PROVISIONS, write_rows
 
 KNOWN = {"name": "Lee v. Roe", "citation": "483 U.S. 89", "court": "U.S.", "year": 1987, "kind": "majority"}
@@ -79,3 +80,13 @@ def test_a_passage_in_an_untagged_dissent_is_cited_to_its_own_judge(alone, tmp_p
     import_files(files, tmp_path / "library.sqlite")
     [case] = Pincite(alone.pack, Library(tmp_path / "library.sqlite")).analyze(BEES).suggestions[0].precedents
     assert case.bluebook == "Abernathy v. Hive Movers, Inc., No. 10-7 (4th Cir. May 6, 2011) (Ott, J., dissenting)"
+
+
+@pytest.mark.parametrize(
+    ("date", "shown"), [("2011-05-06T00:00:00", "May 6, 2011"), ("05/06/2011", "___ __, 2011"), (None, "___ __, 2011")]
+)
+def test_an_imported_date_is_never_guessed(tmp_path, date, shown):
+    row = OPINIONS[2] | {"name": "Lee\xa0v.\xa0Hive\xa0Company", "citation": "No.\xa010-7", "date": date}
+    import_files(write_rows(tmp_path / "o.jsonl", [row]), tmp_path / "library.sqlite")
+    [hit] = search(Library(tmp_path / "library.sqlite"), "honeycomb")
+    assert hit.citation == f"Lee v. Hive Co., No. 10-7 (4th Cir. {shown})"

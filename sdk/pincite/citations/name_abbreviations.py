@@ -35,6 +35,7 @@ def abbreviated(name: str) -> str:
 
     A person's name stays whole, and so does a place that is the whole name of a party.
     """
+    name = " ".join(name.split())
     for pattern, spelling in _SPELLINGS:
         name = pattern.sub(spelling, name)
     pieces = _BETWEEN_PARTIES.split(name)

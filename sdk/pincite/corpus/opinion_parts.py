@@ -19,17 +19,17 @@ _AUTHOR = rf"(?P<author>{_JUSTICE}(?:(?:,|,? and) {_JUSTICE}){{0,4}}|{_JUDGE})"
 _JOINED = r"(?:,?\s+\(?(?:with whom|whom|joined by)\b[^\n]{5,300}?)?"
 # Any other word makes it a sentence about another case: "Justice Holmes, dissenting in Lochner, wrote".
 _ROLE_WORD = (
-    r"(?:(?i:concurring|dissenting|joining|specially|separately|otherwise|partially|dubitante|only|except|"
+    r"(?:(?i:concurring|dissenting|joining|specially|separately|otherwise|partially|dubitante|only|except|all|"
     r"and|but|in|from|of|as|to|with|the|parts?|judgments?|results?|opinion|order|court(?:['’]s)?|"
     r"denial|grant|dismissal|affirmance|reversal|rehearing|en|banc|certiorari|stay|application|petition|for|writ)"
     r"|Nos?\. \d+|[IVX]+(?:[-–][A-Z\d])?|\d+)"
 )
 _ROLE = rf"(?P<role>(?i:(?:specially )?(?:concurring|dissenting))(?:,?[ -]{_ROLE_WORD}\b\.??){{0,30}})"
 # After the role may come those who join, or the questions and docket numbers that it is limited to.
-_QUALIFIED = r"(?:, with whom|;| insofar|(?<=as to) |(?<=\d)[, ])"
+_QUALIFIED = r"(?:, with whom|;| insofar|(?<= of) (?i:mr|justice)\b|(?<=as to) |(?<=\d)[, ])"
 _OPENING_LINE = re.compile(
     # A colon before a quotation mark introduces another judge's words.
-    rf"^{_PAGE}{_AUTHOR}{_JOINED}[,.:)]*\s+\(?{_ROLE}\)?(?:\.|:(?!\s*[“\"])|[,*]?$|{_QUALIFIED})",
+    rf"^{_PAGE}{_AUTHOR}{_JOINED}[,.:)]*\s+\(?{_ROLE}\)?(?:\.|:(?!\s*[“\"])|,? ?\**$|{_QUALIFIED})",
     re.MULTILINE,
 )
 _FIRST_PERSON = re.compile(rf"^{_PAGE}{_AUTHOR}[.:]?\s+I (?:respectfully )?(?P<role>concur|dissent)\b", re.MULTILINE)

@@ -4,7 +4,7 @@ import re
 from typing import Annotated, Literal, Self
 from urllib.parse import quote
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StringConstraints, model_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, StringConstraints, model_validator
 
 from pincite.citations import find_citations
 from pincite.citations.bluebook import BLANK, report_key
@@ -55,6 +55,16 @@ def _date(written: str) -> str:
     return match[1]
 
 
+def _day(written: object) -> str | None:
+    """Any other way of writing a date could be misread, so it is left unknown and shows as a blank."""
+    match = re.match(r"\d{4}-\d\d-\d\d", str(written).strip())
+    return match[0] if match else None
+
+
+def _one_line(written: str) -> str:
+    return " ".join(written.split())
+
+
 def article_id(spelling: str) -> str:
     article = provision_id(spelling)
     if not re.fullmatch(r"(?:P\d\d?-)?\d\d?", article):
@@ -87,7 +97,7 @@ class Case(Row):
     id: Required
     case_id: Required
     name: Required
-    citation: str | None = None
+    citation: Annotated[str, AfterValidator(_one_line)] | None = None
     court: str | None = None
     year: int | None = None
     kind: Kind = "unsplit"
@@ -96,7 +106,7 @@ class Case(Row):
     url: str | None = None
     parallel: tuple[str, ...] = ()
     """The same decision's citations in other reporters."""
-    date: Annotated[str, AfterValidator(_date)] | None = None
+    date: Annotated[str | None, BeforeValidator(_day)] = None
     """The day of the decision, such as "2006-03-04"."""
 
     @property

@@ -55,7 +55,6 @@ class CaseEntry(Row):
         """Return a row for each of this case's opinions."""
         cites = self.reported_as
         year = re.search(r"\d{4}", self.decision_date)
-        date = re.fullmatch(r"\d{4}-\d\d-\d\d", self.decision_date)
         return [
             OpinionRow(
                 id=f"cap:{self.id}#{number}",
@@ -65,7 +64,7 @@ class CaseEntry(Row):
                 parallel=tuple(cites[1:]),
                 court=self.court.name_abbreviation or self.court.name,
                 year=int(year[0]) if year else None,
-                date=date[0] if date else None,
+                date=self.decision_date,
                 kind=writing.kind,
                 author=writing.author,
                 unpublished=any(_FEDERAL_APPENDIX in (report_key(cite) or "") for cite in cites),
