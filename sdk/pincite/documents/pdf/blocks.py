@@ -12,6 +12,9 @@ _COMPOUND = re.compile(r"\b[a-z]+-[a-z]+")
 _BROKEN_WORD = re.compile(r"\b([A-Za-z]+)[-\xad]$")
 _WORD_START = re.compile(r"[a-z]+")
 _ENDS_IN_DASH = re.compile(r"\S[-–—]$")
+_SUBDIVISION = re.compile(r"\((?:\d{1,2}|[A-Za-z]|[ivx]{2,4})\)")
+_ENDS_IN_SUBDIVISION = re.compile(rf"\d[a-z]{{0,2}}(?:{_SUBDIVISION.pattern})+$")
+_LONGEST_ENDING = 24
 _ANNOUNCES = (":", "—", "--")
 
 _LEAST_INDENT = 2 * SLACK
@@ -45,10 +48,16 @@ def joined(lines: list[Line], compounds: set[str]) -> str:
         tail = _WORD_START.match(line.text)
         if head and tail and f"{head[1].lower()}-{tail[0]}" not in compounds:
             pieces[-1] = pieces[-1][:-1]
-        elif not _ENDS_IN_DASH.search(pieces[-1][-2:]):
+        elif not _is_broken_without_space(pieces[-1], line.text):
             pieces.append(" ")
         pieces.append(line.text)
     return "".join(pieces)
+
+
+def _is_broken_without_space(above: str, below: str) -> bool:
+    """Word processors break a line after a dash, and between the subdivisions of "§ 1692e(2)(A)"."""
+    ending = above[-_LONGEST_ENDING:]
+    return bool(_ENDS_IN_DASH.search(ending) or (_ENDS_IN_SUBDIVISION.search(ending) and _SUBDIVISION.match(below)))
 
 
 def _with_set_off(paragraphs: list[list[PlacedLine]]) -> Iterator[tuple[list[PlacedLine], bool]]:

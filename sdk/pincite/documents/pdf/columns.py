@@ -11,6 +11,9 @@ _GUTTER_RANGE = range(28, 73)  # in hundredths of the text's width
 _NARROWEST_GUTTER = 0.8  # times the type's size
 _FEWEST_LINES = 4
 _FEWEST_WORDS = 4
+# Turns from one side to the other, in the file's order.
+_MOST_TURNS = 3  # the footnotes of both columns may come last
+_ALTERNATING = 1.5  # for each line of the shorter side
 _FULL_LINE = 0.7  # of the column's width
 _WIDE_GAP = 3  # times the type's size
 
@@ -113,21 +116,27 @@ def _is_two_columns(band: list[_Piece]) -> bool:
     """Columns are full of running text. A caption, a table or a signature block is not."""
     left = [piece.line for piece in band if piece.side == "L"]
     right = [piece.line for piece in band if piece.side == "R"]
-    if len(left) < _FEWEST_LINES or not right or not _is_running_text(left):
+    if len(left) < _FEWEST_LINES or not right or not _reads_as_prose(left):
         return False
-    # The last column may hold only the end of a paragraph, at its top.
-    is_remnant = len(right) < _FEWEST_LINES <= len(left) / 2 and right[0].baseline > left[1].baseline
-    if not is_remnant and not _is_running_text(right):
+    if len(right) < _FEWEST_LINES:
+        # The last column may hold only the end of a paragraph, at its top.
+        return len(left) >= 2 * _FEWEST_LINES and right[0].baseline > left[1].baseline
+    if not _reads_as_prose(right) or right[0].baseline < left[-1].baseline:
         return False
-    # A file draws a table a row at a time, and a cell's lines together. That order is the one to keep.
     in_file_order = sorted(band, key=lambda piece: (piece.order, piece.side))
     turns = sum(first.side != second.side for first, second in pairwise(in_file_order))
-    return turns <= 2 or turns >= 1.5 * min(len(left), len(right))
+    if turns <= _MOST_TURNS:
+        return True
+    # OCR reads straight across both columns. A table is drawn a cell at a time, and that order is the one to keep.
+    alternates = turns >= _ALTERNATING * min(len(left), len(right))
+    return alternates and _is_mostly_full(left) and _is_mostly_full(right)
 
 
-def _is_running_text(lines: list[Line]) -> bool:
-    if len(lines) < 2 or not is_prose(" ".join(line.text for line in lines)):
-        return False
+def _reads_as_prose(lines: list[Line]) -> bool:
+    return is_prose(" ".join(line.text for line in lines))
+
+
+def _is_mostly_full(lines: list[Line]) -> bool:
     width = sorted(line.right - line.left for line in lines)[len(lines) * 4 // 5]
     full = sum(len(line.words) >= _FEWEST_WORDS and line.right - line.left > _FULL_LINE * width for line in lines)
     return 2 * full >= len(lines)

@@ -6,7 +6,8 @@ from dataclasses import replace
 from pincite.documents.pdf.page import SLACK, Frame, Line, usual_size
 
 _TYPED_RULE = re.compile(r"[_—–-]{6,}")
-_TYPED_NOTE = re.compile(r"(\d{1,3}|\*{1,3})\.?\s+(?=[A-Z“\"(\[])")
+# A number before a code or a reporter is a title or a volume.
+_TYPED_NOTE = re.compile(r"(\d{1,3}|\*{1,3})\.? ?(?=[A-Z“\"(\[])(?!U\.S\.C|C\.F\.R|U\.S\. \d|F\. ?(?:\d|Supp)|S\. ?Ct)")
 _CONTINUED = re.compile(r"\((?:\.\s?)*(?:footnote )?cont(?:inued|[’']d)(?:\s?\.)*\)", re.IGNORECASE)
 _DEEPEST_RULE_INDENT = 24
 _UNDERLINE_REACH = 5

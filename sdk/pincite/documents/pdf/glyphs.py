@@ -1,7 +1,7 @@
 """Recover ligatures, such as "ffi", that a font draws but does not map to letters.
 
-One glyph is one ligature throughout its font. So every word that holds the glyph votes for the ligatures that
-would make a common word of it, and a clear winner is put into all of them. Other glyphs become U+FFFD.
+A glyph is read as the ligature that makes a common word of it. One glyph is one ligature throughout its font, so
+where those words agree, they also decide the rarer ones. Any other glyph becomes U+FFFD.
 """
 
 import re
@@ -16,7 +16,8 @@ UNKNOWN = "\ufffd"
 _FIRST_STAND_IN = 0x100000
 _STAND_IN = re.compile("[\U00100000-\U0010ffff]")
 _LONGEST_STEM = 12
-_WINNING_RATIO = 3
+_LEAST_FITTING_SHARE = 0.2
+_LEAST_AGREEMENT = 0.95
 
 # Parts of common words. The last five ligatures are those of Calibri and its like.
 _STEMS = {
@@ -27,15 +28,15 @@ _STEMS = {
     "ifies ificat satisfie field fifth fifty fifteen figur fixed profit defici fired firearm fiscal fulfil",
     "fl": "conflict reflect influen inflat inflict flexib floor flood briefly chiefly superflu flight flagran flaw",
     "ti": "ation ction ition otion ution ntion ption estion ative ctive justic constit partic parties ential antial "
-    "entitl contin petit litig until ntiff time",
+    "entitl contin petit litig until ntiff timel",
     "tti": "mitting setting sitting putting getting letting cutting abetting attitud",
     "tt": "matter attorn mitted mittee written better latter letter little settle pattern attempt attach attack atten",
     "ft": "after often theft draft shift softw aircraft fifth fifty fifteen",
     "tf": "ectful factfind ightfor ightful doubtful portfol tortfeas platform",
 }
 
-_Glyph = tuple[str, str]
-"""A font's name and a stand-in."""
+_Votes = dict[tuple[str, str], Counter[str]]
+"""For a font's name and a stand-in, how often each ligature fits."""
 
 
 def stand_in_for(character: str) -> str:
@@ -45,17 +46,16 @@ def stand_in_for(character: str) -> str:
 
 def with_ligatures(pages: list[Page]) -> list[Page]:
     """The pages with no stand-in left in their lines."""
-    words = (word for page in pages for line in page.lines for word in line.words)
-    votes: dict[_Glyph, Counter[str]] = defaultdict(Counter)
-    for word in words:
+    lines = (line for page in pages for line in page.lines + page.turned_lines)
+    votes: _Votes = defaultdict(Counter)
+    for word in (word for line in lines for word in line.words):
         for match in _STAND_IN.finditer(word.text):
-            votes[word.font, match[0]].update(_fitting_ligatures(word.text, match.start()))
-    ligatures = {glyph: _winner(counts) for glyph, counts in votes.items()}
+            votes[word.font, match[0]][_fitting_ligature(word.text, match.start())] += 1
     return [
         replace(
             page,
-            lines=[_spelt_line(line, ligatures) for line in page.lines],
-            turned_lines=[_spelt_line(line, ligatures) for line in page.turned_lines],
+            lines=[_spelt_line(line, votes) for line in page.lines],
+            turned_lines=[_spelt_line(line, votes) for line in page.turned_lines],
         )
         for page in pages
     ]
@@ -74,30 +74,41 @@ def _index_of_stems() -> dict[tuple[str, str], list[tuple[str, str, str]]]:
 _STEMS_BY_NEIGHBOURS = _index_of_stems()
 
 
-def _fitting_ligatures(text: str, place: int) -> set[str]:
+def _fitting_ligature(text: str, place: int) -> str:
+    """The ligature that completes the longest stem at this place, or UNKNOWN."""
     head = text[max(place - _LONGEST_STEM, 0) : place].lower()
     tail = text[place + 1 : place + _LONGEST_STEM].lower()
-    # A stem that opens with its ligature, such as "find", must also open the word: "behind" is no evidence.
+    # A stem that opens with its ligature, such as "find", must also open the word.
     letter_before = head[-1:] if head[-1:].isalpha() else ""
     stems = _STEMS_BY_NEIGHBOURS.get((letter_before, tail[:1]), []) + _STEMS_BY_NEIGHBOURS.get((letter_before, ""), [])
-    return {ligature for ligature, before, after in stems if head.endswith(before) and tail.startswith(after)}
+    fitting = [
+        (len(before + after), ligature)
+        for ligature, before, after in stems
+        if head.endswith(before) and tail.startswith(after)
+    ]
+    return max(fitting, default=(0, UNKNOWN))[1]
 
 
-def _winner(votes: Counter[str]) -> str:
-    if not votes:
-        return UNKNOWN
-    ligature, count = votes.most_common(1)[0]
-    against = votes.total() - count
-    return ligature if count > _WINNING_RATIO * against else UNKNOWN
-
-
-def _spelt_line(line: Line, ligatures: dict[_Glyph, str]) -> Line:
+def _spelt_line(line: Line, votes: _Votes) -> Line:
     if not _STAND_IN.search(line.text):
         return line
     # The line's text holds the stand-ins of its words, in the same order.
-    spellings = iter([spelling for word in line.words for spelling in _spellings(word, ligatures)])
+    spellings = (
+        _spelling(word, match.start(), votes) for word in line.words for match in _STAND_IN.finditer(word.text)
+    )
     return replace(line, text=_STAND_IN.sub(lambda _: next(spellings), line.text))
 
 
-def _spellings(word: Word, ligatures: dict[_Glyph, str]) -> list[str]:
-    return [ligatures.get((word.font, stand_in), UNKNOWN) for stand_in in _STAND_IN.findall(word.text)]
+def _spelling(word: Word, place: int, votes: _Votes) -> str:
+    stand_in = word.text[place]
+    counts = votes[word.font, stand_in]
+    fitting = counts.total() - counts[UNKNOWN]
+    # A glyph that seldom fits is something else, such as a quotation mark.
+    if fitting < _LEAST_FITTING_SHARE * counts.total():
+        return UNKNOWN
+    ligature = _fitting_ligature(word.text, place)
+    # Some fonts give all their ligatures one of these two codes.
+    if ligature != UNKNOWN or stand_in in (stand_in_for("\0"), stand_in_for(UNKNOWN)):
+        return ligature
+    agreed = (ligature for ligature in _STEMS if counts[ligature] >= _LEAST_AGREEMENT * fitting)
+    return next(agreed, UNKNOWN)

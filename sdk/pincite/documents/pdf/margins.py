@@ -6,11 +6,9 @@ no margin, because it holds nothing but a quotation or a signature, takes a neig
 
 from collections import defaultdict
 from dataclasses import replace
-from itertools import pairwise
 
 from pincite.documents.pdf.page import SLACK, Frame, Line, commonest, is_prose, usual_size
 
-_FEWEST_RUNOVER_WORDS = 4
 _FEWEST_LINES = 4  # to show a right margin
 _DEEPEST_OUTDENT = 160
 
@@ -19,7 +17,7 @@ def with_margins(frames: list[Frame]) -> list[Frame]:
     """The frames with their left and right margins."""
     edges_by_kind = defaultdict(list)
     for frame in frames:
-        edges_by_kind[_kind(frame)] += [round(line.left) for _, line in _runovers(frame)]
+        edges_by_kind[_kind(frame)] += [round(line.left) for _, line in frame.runovers]
     usual = {kind: commonest(edges) for kind, edges in edges_by_kind.items() if edges}
     frames = [replace(frame, left=_left_margin(frame, usual.get(_kind(frame)))) for frame in frames]
 
@@ -32,16 +30,12 @@ def with_margins(frames: list[Frame]) -> list[Frame]:
     for frame in frames:
         ends[_kind(frame), round(frame.left)] += [line.right for line in frame.lines]
     rights = {key: _right_margin(values) for key, values in ends.items()}
-    return [_measured(frame, rights[_kind(frame), round(frame.left)]) for frame in frames]
+    return [_with_right_margin(frame, rights[_kind(frame), round(frame.left)]) for frame in frames]
 
 
-def _measured(frame: Frame, usual_right: float) -> Frame:
-    """The frame with the right margin and the spacing of its ordinary paragraphs."""
-    pairs = [(above, line) for above, line in _runovers(frame) if _lines_up(line.left, frame.left)]
-    ends = [above.right for above, _ in pairs]
-    right = _right_margin(ends) if len(ends) >= _FEWEST_LINES else usual_right
-    spacing = commonest(round(above.baseline - line.baseline) for above, line in pairs)
-    return replace(frame, right=right, spacing=spacing)
+def _with_right_margin(frame: Frame, usual_right: float) -> Frame:
+    ends = [above.right for above, _ in frame.ordinary_runovers]
+    return replace(frame, right=_right_margin(ends) if len(ends) >= _FEWEST_LINES else usual_right)
 
 
 def _right_margin(ends: list[float]) -> float:
@@ -53,22 +47,9 @@ def _kind(frame: Frame) -> tuple[int, str]:
     return round(frame.page.width), frame.column
 
 
-def _runovers(frame: Frame) -> list[tuple[Line, Line]]:
-    """Pairs of lines in one sentence. The second starts at its paragraph's edge, with no indent of its own."""
-    return [
-        (above, line)
-        for above, line in pairwise(frame.lines)
-        if not above.ends_sentence
-        and len(above.words) >= _FEWEST_RUNOVER_WORDS
-        and line.left < above.left + SLACK
-        and line.right < above.right + 4 * line.size
-        and is_prose(f"{above.text} {line.text}")
-    ]
-
-
 def _left_margin(frame: Frame, usual: float | None) -> float:
     """The leftmost edge of running text. A heading or a label may stand further out."""
-    runovers = [line for _, line in _runovers(frame)]
+    runovers = [line for _, line in frame.runovers]
     if not runovers:
         leftmost = min(line.left for line in frame.lines)
         return leftmost if usual is None else min(leftmost, usual)

@@ -18,6 +18,8 @@ _ENDS_IN_ABBREVIATION = re.compile(
     r"(?:\b(?:v|vs|No|Nos|Mr|Ms|Mrs|Dr|Fed|Civ|Supp|Ct|Cir)|[A-Z]\.[A-Z]|(?:\d|Fed\.|Civ\.) [A-Z])\.$"
 )
 _LOWER_CASE_SHARE = 0.35
+_FEWEST_RUNOVER_WORDS = 4
+_RAGGED = 4  # times the type's size
 
 
 @dataclass(frozen=True, repr=False, slots=True)
@@ -107,8 +109,29 @@ class Frame:
     lines: list[Line]
     left: float = 0
     right: float = 0
-    spacing: float = 0
-    """From one baseline to the next within an ordinary paragraph, or 0 if the frame holds none."""
+
+    @cached_property
+    def runovers(self) -> list[tuple[Line, Line]]:
+        """Pairs of lines in one sentence. The second starts at its paragraph's edge, with no indent of its own."""
+        return [
+            (above, line)
+            for above, line in pairwise(self.lines)
+            if not above.ends_sentence
+            and len(above.words) >= _FEWEST_RUNOVER_WORDS
+            and line.left < above.left + SLACK
+            and line.right < above.right + line.first_word_width + _RAGGED * line.size
+            and is_prose(f"{above.text} {line.text}")
+        ]
+
+    @cached_property
+    def ordinary_runovers(self) -> list[tuple[Line, Line]]:
+        """Those of the paragraphs at the left margin."""
+        return [(above, line) for above, line in self.runovers if abs(line.left - self.left) < SLACK]
+
+    @cached_property
+    def spacing(self) -> float:
+        """From one baseline to the next within an ordinary paragraph, or 0 if the frame holds none."""
+        return usual_spacing(list(pair) for pair in self.ordinary_runovers)
 
 
 def is_prose(text: str) -> bool:

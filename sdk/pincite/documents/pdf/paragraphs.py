@@ -15,6 +15,7 @@ _SOME_ROOM = 2.5
 _MUCH_ROOM = 12
 
 _WIDE_GAP = 1.25  # times the spacing so far
+_DOUBLE_SPACING = 2  # times the type's size
 _OTHER_SIZE = 1.25
 _OTHER_WIDTH = 30  # in points
 
@@ -91,7 +92,7 @@ def _opens_paragraph(placed: PlacedLine, paragraph: list[PlacedLine], spacing: f
         return True
     if _goes_on_with_sentence(placed, last) or (_OMISSION.fullmatch(placed.line.text) and last.indent > SLACK):
         return False
-    if _starts_exhibit(placed, last):
+    if _starts_exhibit(placed, last) or _starts_or_ends_columns(placed, last):
         return True
     if _changes_type(placed.line, last.line) or _follows_gap(placed, paragraph, spacing):
         return True
@@ -111,6 +112,10 @@ def _starts_exhibit(placed: PlacedLine, last: PlacedLine) -> bool:
         return False
     has_moved = abs(placed.frame.left - last.frame.left) > SLACK
     return has_moved and abs(placed.frame_width - last.frame_width) > _OTHER_WIDTH and placed.line.text[0].isupper()
+
+
+def _starts_or_ends_columns(placed: PlacedLine, last: PlacedLine) -> bool:
+    return placed.frame.page is last.frame.page and bool(placed.frame.column) != bool(last.frame.column)
 
 
 def _changes_type(line: Line, last: Line) -> bool:
@@ -135,6 +140,8 @@ def _follows_gap(placed: PlacedLine, paragraph: list[PlacedLine], spacing: float
         spacing = paragraph[-2].line.baseline - last.line.baseline
     elif last.frame.spacing:
         spacing = last.frame.spacing
+    elif placed.indent < SLACK < last.indent and is_prose(last.line.text):
+        spacing = max(spacing, _DOUBLE_SPACING * last.line.size)
     return drop > _WIDE_GAP * max(spacing, placed.line.size)
 
 
@@ -147,6 +154,9 @@ def _is_parted_by_shape(placed: PlacedLine, paragraph: list[PlacedLine]) -> bool
     # A paragraph of one line shows no width of its own.
     if len(paragraph) == 1 and placed.indent < SLACK and (closed or not is_prose(last.line.text)):
         widest = max(widest, last.frame_width)
+    elif len(paragraph) == 1 and closed:
+        # It could be a quotation, which is indented on the right too.
+        widest = max(widest, last.frame_width - 2 * max(last.indent, placed.indent))
     room = (widest - last.reach - placed.line.first_word_width) / placed.line.size
 
     if placed.frame is not last.frame and placed.line.text[0].islower() and not closed:
@@ -157,9 +167,11 @@ def _is_parted_by_shape(placed: PlacedLine, paragraph: list[PlacedLine]) -> bool
         return not is_hanging or (closed and not LIST_MARKER.match(last.line.text))
     if shift < -SLACK and len(paragraph) > 1:
         return True
+    # A citation after a quotation's last sentence must stay with it, however ragged the lines are.
     if closed and _is_runover_of_indented(placed, paragraph) and placed.line.text[0].isdigit():
         return room > _MUCH_ROOM
-    return room > (_SOME_ROOM if closed else _MUCH_ROOM)
+    is_heading = len(paragraph) == 1 and last.line.is_bold and last.line.text.isupper()
+    return room > (_SOME_ROOM if closed or is_heading else _MUCH_ROOM)
 
 
 def _is_runover_of_indented(placed: PlacedLine, paragraph: list[PlacedLine]) -> bool:

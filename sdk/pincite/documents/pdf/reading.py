@@ -11,7 +11,7 @@ from pypdfium2 import raw
 from pincite.documents.document import Block, Document
 from pincite.documents.pdf.blocks import blocks_of, joined
 from pincite.documents.pdf.columns import frames_of
-from pincite.documents.pdf.directions import main_view, turned_lines
+from pincite.documents.pdf.directions import main_and_turned
 from pincite.documents.pdf.glyphs import with_ligatures
 from pincite.documents.pdf.legibility import gibberish_lines
 from pincite.documents.pdf.lines import lines_of, without_line_numbers
@@ -77,12 +77,12 @@ def _opened(data: bytes, name: str) -> pypdfium2.PdfDocument:
 
 def _page(page: pypdfium2.PdfPage, number: int) -> Page:
     by_view = words_by_view(page)
-    view = main_view(page, by_view)
+    view, turned = main_and_turned(page, by_view)
     width, height = view.size
     words = without_line_numbers(by_view.get(view, []), width)
     drawing = drawing_of(page, view)
     is_pictured = has_pictured_text(page, view, drawing, words)
-    return Page(number, width, height, lines_of(words), drawing.rules, turned_lines(by_view, view), is_pictured)
+    return Page(number, width, height, lines_of(words), drawing.rules, turned, is_pictured)
 
 
 def _without_gibberish(pages: list[Page]) -> tuple[list[Page], list[int]]:

@@ -11,10 +11,12 @@ _ROMAN = r"\b(?=[ivx])x{0,3}(?:ix|iv|v?i{0,3})\b(?![.’'])"
 _NUMBER = re.compile(rf"[0-9]{{1,12}}|{_ROMAN}")
 _ROMAN_VALUES = {"i": 1, "v": 5, "x": 10}
 _TYPED_NOTE = re.compile(r"(?:\d{1,3}\.?|\*+)? ?(?:Id\.|Ibid|See |Cf\. )")
+_TITLE_AND_PAGE = re.compile(r" [-–—|] (?:Page |PAGE )?\d{1,3}(?: [A-Z]|$)|^(?:Page |PAGE )?\d{1,3} [-–—|] [A-Z]{3}")
 _LEADER = re.compile(r"(?:\. ?){5}")
 
 # Shares of the page's height, from its top or bottom.
 _MARGIN = 0.2
+_FOOTER_MARGIN = 0.12
 _OUTER_MARGIN = 0.075
 
 _MOST_MARGIN_LINES = 10
@@ -122,6 +124,9 @@ def _is_label(candidate: _Candidate) -> bool:
     """Stamps and page numbers are known by their form, so one page is enough."""
     if PAGE_LABEL.fullmatch(candidate.line.text):
         return True
+    is_low = not candidate.at_top and candidate.depth < _FOOTER_MARGIN * candidate.page.height
+    if is_low and _TITLE_AND_PAGE.search(candidate.line.text) and not is_prose(candidate.line.text):
+        return True
     is_bare_number = not candidate.wording and len(candidate.numbers) == 1
     if not is_bare_number:
         return False
@@ -160,7 +165,7 @@ def _companions(heads: list[_Candidate], candidates: list[_Candidate]) -> set[Li
         known_depths = depths_by_wording[candidate.wording, candidate.at_top]
         is_known = any(abs(candidate.depth - depth) < SLACK for depth in known_depths)
         innermost = max(depths_by_page[candidate.page.number, candidate.at_top], default=0)
-        is_in_outer_margin = candidate.depth < 2 * _OUTER_MARGIN * candidate.page.height
-        if is_known or (is_in_outer_margin and candidate.depth < innermost + 1 and not candidate.at_top):
+        is_in_footer = candidate.depth < min(innermost + SLACK, _FOOTER_MARGIN * candidate.page.height)
+        if is_known or (is_in_footer and innermost and not candidate.at_top):
             companions.add(candidate.line)
     return companions
