@@ -228,6 +228,41 @@ def test_captions_headings_and_signatures_are_not_quotations(drawn):
     assert any("MOTION TO DISMISS UNDER 28 U.S.C. § 1915" in text for text, _ in paragraphs)
 
 
+def test_an_exhibit_after_a_signature_is_not_a_quotation(drawn):
+    signature = column(320, 130, ["Respectfully submitted,", "Dana Whitfield"])
+    exhibit = [(72, 720, "EXHIBIT A"), *column(144, 600, [FULL[:66]] * 30)]
+    assert not any(set_off for _, set_off in drawn(column(72, 600, [FULL] * 30) + signature, exhibit))
+
+
+def test_the_lists_of_a_complaint_are_not_quotations(drawn):
+    page = [
+        *column(72, 600, [FULL] * 5 + ["these questions are common to the class:"]),
+        (144, 500, f"a. {FULL[:74]}"),
+        (108, 486, "whether they stayed until dawn;"),
+        (108, 460, f"b. {FULL[:82]}"),
+        (126, 446, "whether the county knew of it."),
+    ]
+    paragraphs = drawn(page)
+    assert [text[:2] for text, _ in paragraphs] == ["Th", "a.", "b."]
+    assert not any(set_off for _, set_off in paragraphs)
+
+
+def test_the_ocr_text_of_a_crooked_scan():
+    chance = random.Random(0)
+    output = io.BytesIO()
+    canvas = Canvas(output, pagesize=(612, 792))
+    canvas.rotate(1.2)
+    lines = [f"{FULL[:60]} under 42 U.S.C. § 1983 and"] * 8
+    for row, line in enumerate(lines):
+        x = 90
+        for word in line.split():
+            canvas.setFont("Times-Roman", chance.uniform(11.4, 12.4))
+            canvas.drawString(x, 600 - 24 * row + chance.uniform(-0.8, 0.8), f"{word} ")
+            x += canvas.stringWidth(f"{word} ")
+    canvas.save()
+    assert read(output.getvalue()) == [(" ".join(lines), False)]
+
+
 def test_a_table_keeps_numbers_that_count_up(drawn):
     rows = [(72, 700 - 14 * n, "Invoice") for n in range(12)] + [(130, 700 - 14 * n, str(n + 1)) for n in range(12)]
     rows.sort(key=lambda line: -line[1])

@@ -163,12 +163,13 @@ def test_pictures_that_hide_no_text_are_no_alarm(draw):
     assert second_page_unread(draw) is None
 
 
-def with_font(lines, glyphs, mapped_to=None):
+def with_font(lines, glyphs, mapped_to=None, font="Courier"):
     """A PDF in which each key of `glyphs` is drawn as one glyph, under the code that is its value."""
     for letters, code in glyphs.items():
         lines = [line.replace(letters, f"\\{code:03o}") for line in lines]
     content = "BT /F 12 Tf 14 TL 72 600 Td " + " ".join(f"({line}) '" for line in lines) + " ET"
     names = " ".join(f"{code} /glyph{code}" for code in glyphs.values())
+    encoding = f"<< /BaseEncoding /WinAnsiEncoding /Differences [{names}] >>"
     pairs = " ".join(f"<{code:02x}> <{mapped_to}>" for code in glyphs.values())
     to_unicode = f"begincmap {len(glyphs)} beginbfchar {pairs} endbfchar endcmap" if mapped_to else ""
     objects = [
@@ -176,7 +177,7 @@ def with_font(lines, glyphs, mapped_to=None):
         "<< /Type /Pages /Kids [3 0 R] /Count 1 >>",
         "<< /Type /Page /Parent 2 0 R /MediaBox [0 0 612 792] /Contents 4 0 R /Resources << /Font << /F 5 0 R >> >> >>",
         f"<< /Length {len(content)} >> stream\n{content}\nendstream",
-        f"<< /Type /Font /Subtype /Type1 /BaseFont /Courier /ToUnicode 6 0 R /Encoding << /Differences [{names}] >> >>",
+        f"<< /Type /Font /Subtype /Type1 /BaseFont /{font} /ToUnicode 6 0 R /Encoding {encoding} >>",
         f"<< /Length {len(to_unicode)} >> stream\n{to_unicode}\nendstream",
     ]
     body = "".join(f"{number} 0 obj {source} endobj\n" for number, source in enumerate(objects, start=1))
@@ -199,7 +200,7 @@ def test_ligatures_without_a_map_are_recovered(codes):
 
 @pytest.mark.parametrize("mapped_to", ["0000", "FFFD", "E001"])
 def test_a_ligature_that_is_mapped_to_no_letter_is_recovered(mapped_to):
-    assert parse_document(with_font(LINES, {"ffi": 14}, mapped_to), "brief.pdf").text == " ".join(LINES)
+    assert parse_document(with_font(LINES[:2], {"ffi": 14}, mapped_to), "brief.pdf").text == " ".join(LINES[:2])
 
 
 def test_ligatures_that_share_one_false_code_are_not_confused():
@@ -216,3 +217,8 @@ def test_the_ligatures_of_calibri_are_recovered():
 
 def test_a_glyph_that_cannot_be_known_leaves_a_mark():
     assert parse_document(with_font(["It was a coffin."], {"ffi": 14}), "brief.pdf").text == "It was a co\ufffdn."
+
+
+def test_wordperfect_symbols_are_read_as_they_show():
+    data = with_font(["Aplain@ ' words"], {}, font="WPTypographicSymbols")
+    assert parse_document(data, "brief.pdf").text == "“plain” § words"

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from pincite.documents.document import Block, without_calls
 from pincite.documents.pdf.footnotes import body_and_notes
@@ -16,7 +17,9 @@ _SUBDIVISION = re.compile(r"\((?:\d{1,2}|[A-Za-z]|[ivx]{2,4})\)")
 _ENDS_IN_SUBDIVISION = re.compile(rf"\d[a-z]{{0,2}}(?:{_SUBDIVISION.pattern})+$")
 _LONGEST_ENDING = 24
 _ANNOUNCES = (":", "—", "--")
+_UNFINISHED = (":", ";", ",", " and", " or")
 
+_HALF_AN_INCH = 36
 _LEAST_INDENT = 2 * SLACK
 # Shares of the frame's width. A signature block stands further in, and its lines are shorter.
 _DEEPEST_INDENT = 0.36
@@ -61,7 +64,7 @@ def _is_broken_without_space(above: str, below: str) -> bool:
 
 
 def _with_set_off(paragraphs: list[list[PlacedLine]]) -> Iterator[tuple[list[PlacedLine], bool]]:
-    usual_indent = first_line_indent(paragraphs)
+    usual_indent = first_line_indent(paragraphs) or _HALF_AN_INCH
     set_off = False
     for index, paragraph in enumerate(paragraphs):
         in_quotation = set_off
@@ -69,6 +72,8 @@ def _with_set_off(paragraphs: list[list[PlacedLine]]) -> Iterator[tuple[list[Pla
         following = paragraphs[index + 1][0] if index + 1 < len(paragraphs) else None
         if not _is_indented_prose(paragraph):
             set_off = False
+        elif len(paragraph) == 1 and in_quotation and lead_in.endswith(_UNFINISHED):
+            set_off = True
         elif len(paragraph) == 1:
             is_expected = in_quotation or lead_in.endswith(_ANNOUNCES)
             set_off = is_expected and _is_quoted_line(paragraph[0], following, usual_indent)
@@ -103,9 +108,13 @@ def _is_quoted_passage(paragraph: list[PlacedLine], in_quotation: bool, lead_in:
         return False
     if max(placed.reach - placed.indent for placed in paragraph) < _NARROWEST_QUOTATION * first.frame_width:
         return False
-    if first.indent > min(indents) - SLACK:
+    if in_quotation:
         return True
-    # A hanging indent is the writer's own list, unless it is a subdivision of a quoted statute.
-    is_subdivision = first.line.text.startswith("(") and lead_in.endswith(_ANNOUNCES)
-    is_narrowed = all(placed.reach < placed.frame_width - _LEAST_INDENT for placed in paragraph)
-    return in_quotation or (is_subdivision and is_narrowed)
+    # An item of a list is the writer's own, unless it is indented on the right too. Statutes number in brackets.
+    is_narrowed = any(
+        above.reach + below.line.first_word_width + SLACK < above.frame_width for above, below in pairwise(paragraph)
+    )
+    is_subdivision = first.line.text.startswith("(")
+    if first.indent < min(indents) - SLACK:
+        return is_subdivision and is_narrowed and lead_in.endswith(_ANNOUNCES)
+    return is_subdivision or is_narrowed or not LIST_MARKER.match(first.line.text)

@@ -9,6 +9,8 @@ from pincite.documents.pdf.page import Frame, Line, Page, is_prose
 _MOST_DIVISIONS = 2  # so up to four columns
 _GUTTER_RANGE = range(28, 73)  # in hundredths of the text's width
 _NARROWEST_GUTTER = 0.8  # times the type's size
+_SAME_HEIGHT = 0.7
+_PAIRED_WEIGHT = 4
 _FEWEST_LINES = 4
 _FEWEST_WORDS = 4
 # Turns from one side to the other, in the file's order.
@@ -65,17 +67,29 @@ def _gutter(lines: list[Line]) -> float | None:
     """The place across the page that the fewest lines cross, if there is text on both sides of it."""
     left = min(line.left for line in lines)
     width = max(line.right for line in lines) - left
-    spans = [span for line in lines for span in _spans(line)]
+    spans = _weighted_spans(lines)
     best = None
     most_beside = 0
     for hundredths in _GUTTER_RANGE:
         place = left + width * hundredths / 100
-        on_left = sum(end <= place for _, end in spans)
-        on_right = sum(start >= place for start, _ in spans)
-        if on_left >= _FEWEST_LINES and on_right and on_left + on_right > most_beside:
+        on_left = [weight for _, end, weight in spans if end <= place]
+        on_right = [weight for start, _, weight in spans if start >= place]
+        beside = sum(on_left) + sum(on_right)
+        if len(on_left) >= _FEWEST_LINES and on_right and beside > most_beside:
             best = place
-            most_beside = on_left + on_right
+            most_beside = beside
     return best
+
+
+def _weighted_spans(lines: list[Line]) -> list[tuple[float, float, int]]:
+    """Each span's start, end and weight. Text with more text beside it says the most about a gutter."""
+    placed = sorted((line.baseline, line.size, span) for line in lines for span in _spans(line))
+    weighted = []
+    for index, (baseline, size, span) in enumerate(placed):
+        nearest = placed[max(index - 1, 0) : index + 2]
+        is_paired = sum(abs(other[0] - baseline) < _SAME_HEIGHT * size for other in nearest) > 1
+        weighted.append((*span, _PAIRED_WEIGHT if is_paired else 1))
+    return weighted
 
 
 def _spans(line: Line) -> list[tuple[float, float]]:

@@ -7,10 +7,14 @@ no margin, because it holds nothing but a quotation or a signature, takes a neig
 from collections import defaultdict
 from dataclasses import replace
 
+from pincite.documents.document import without_calls
 from pincite.documents.pdf.page import SLACK, Frame, Line, commonest, is_prose, usual_size
+from pincite.text.furniture import CITES
 
 _FEWEST_LINES = 4  # to show a right margin
 _DEEPEST_OUTDENT = 160
+_DEEPEST_LEVEL = 40
+_LOWEST_THIRD = 0.34
 
 
 def with_margins(frames: list[Frame]) -> list[Frame]:
@@ -57,12 +61,15 @@ def _left_margin(frame: Frame, usual: float | None) -> float:
     size = usual_size(frame.lines)
     # On a page that a quotation fills, the margin may show only in the line that introduces or cites it.
     further_out = [
-        line.left
-        for line in frame.lines
-        if line.left > edge - _DEEPEST_OUTDENT
-        and (_lines_up(line.left, usual) or (line.ends_sentence and line.size >= size - 1 and not line.is_bold))
+        line.left for line in frame.lines if line.left > edge - _DEEPEST_OUTDENT and _is_body(line, size, usual)
     ]
     return min([edge, *further_out])
+
+
+def _is_body(line: Line, size: float, usual_margin: float | None) -> bool:
+    if _lines_up(line.left, usual_margin) and (is_prose(line.text) or CITES.search(line.text)):
+        return True
+    return line.ends_sentence and line.size >= size - 1 and not line.is_bold
 
 
 def _lines_up(edge: float, other: float | None) -> bool:
@@ -72,11 +79,13 @@ def _lines_up(edge: float, other: float | None) -> bool:
 def _after(previous: Frame, frame: Frame, usual: dict[tuple[int, str], float]) -> Frame:
     """Give a frame its margin back if it only goes on with a quotation, or opens one that was announced."""
     margin = previous.left if frame.column == previous.column else usual.get(_kind(frame), frame.left)
-    if not _could_be_quotation(frame, previous, margin):
+    if not _is_full(previous) or not _could_be_quotation(frame, previous, margin):
         return frame
-    indents = [line.left - previous.left for line in _body_lines(previous)[-2:]]
-    is_announced = any(line.text.endswith(":") for line in _body_lines(previous)[-2:])
-    goes_on = all(indent > frame.left - margin - SLACK for indent in indents)
+    last_lines = _body_lines(previous)[-2:]
+    is_announced = any(without_calls(line.text).endswith(":") for line in last_lines)
+    # The quotation may have been a level deeper on the page before.
+    steps = [(line.left - previous.left) - (frame.left - margin) for line in last_lines]
+    goes_on = all(-SLACK < step < _DEEPEST_LEVEL for step in steps)
     return replace(frame, left=margin) if is_announced or goes_on else frame
 
 
@@ -84,12 +93,17 @@ def _before(following: Frame, frame: Frame) -> Frame:
     """Give a frame its margin back if the next one opens with the rest of the same quotation."""
     if frame.column != following.column or not _could_be_quotation(frame, following, following.left):
         return frame
-    goes_on = all(_lines_up(line.left, frame.left) for line in following.lines[:2])
+    goes_on = _is_full(frame) and all(_lines_up(line.left, frame.left) for line in following.lines[:2])
     return replace(frame, left=following.left) if goes_on else frame
 
 
+def _is_full(frame: Frame) -> bool:
+    """A page that stops early ends its document, and the next is an exhibit."""
+    return frame.lines[-1].baseline < _LOWEST_THIRD * frame.page.height
+
+
 def _could_be_quotation(frame: Frame, neighbour: Frame, margin: float) -> bool:
-    if _kind(frame)[0] != _kind(neighbour)[0] or frame.left < margin + 2 * SLACK:
+    if round(frame.page.width) != round(neighbour.page.width) or frame.left < margin + 2 * SLACK:
         return False
     # Facing pages shift both margins the same way. A quotation is never wider than the text around it.
     reach = max(line.right for line in frame.lines) - margin

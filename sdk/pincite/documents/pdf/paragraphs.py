@@ -77,7 +77,7 @@ def _placed_lines(frames: list[Frame]) -> Iterator[PlacedLine]:
 
 
 def _is_first_line(first: PlacedLine, second: PlacedLine) -> bool:
-    if first.entry or second.entry or second.line.note or not first.line.text[0].isupper():
+    if first.entry or second.entry or second.line.note or first.line.text[0].islower():
         return False
     is_full = first.reach + second.line.first_word_width > max(second.reach, first.frame_width - 4 * SLACK)
     return is_full and not first.line.ends_sentence and second.indent < SLACK < first.indent

@@ -1,6 +1,7 @@
 """What a page draws beside its text: rules, scanned images, and letters that were turned into shapes."""
 
 import ctypes
+import math
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -47,6 +48,8 @@ def drawing_of(page: pypdfium2.PdfPage, view: View) -> Drawing:
         left, bottom, right, top = _bounds(item, view)
         width = right - left
         height = top - bottom
+        if not math.isfinite(width + height):
+            continue
         if item.type == raw.FPDF_PAGEOBJ_IMAGE:
             drawing.pictured_area += width * height
         elif height < _THICKEST_RULE and width > _SHORTEST_RULE:
@@ -71,9 +74,9 @@ def has_pictured_text(page: pypdfium2.PdfPage, view: View, drawing: Drawing, wor
         return False
     pictured = drawing.pictured_area / max(width * height, 1)
     is_outlined = drawing.outline_segments > _FEWEST_OUTLINE_SEGMENTS
-    if inner_words:
-        return (is_outlined or pictured > _PICTURED_WITH_WORDS) and _inked_share(page) > _INK_WITH_WORDS
-    return (is_outlined or pictured > _PICTURED_WITHOUT_WORDS) and _inked_share(page, bool(words)) > _INK_WITHOUT_WORDS
+    least_pictured = _PICTURED_WITH_WORDS if inner_words else _PICTURED_WITHOUT_WORDS
+    least_ink = _INK_WITH_WORDS if inner_words else _INK_WITHOUT_WORDS
+    return (is_outlined or pictured > least_pictured) and _inked_share(page, stamped=bool(words)) > least_ink
 
 
 def _bounds(item: pypdfium2.PdfObject, view: View) -> tuple[float, float, float, float]:
@@ -94,7 +97,7 @@ def _is_filled(path: pypdfium2.PdfObject) -> bool:
     return bool(fill_mode.value != raw.FPDF_FILLMODE_NONE)
 
 
-def _inked_share(page: pypdfium2.PdfPage, stamped: bool = True) -> float:
+def _inked_share(page: pypdfium2.PdfPage, *, stamped: bool) -> float:
     """The share of the page that is not white, leaving out the edges where a stamp would be."""
     bitmap = page.render(scale=_PREVIEW_PIXELS / max(*page.get_size(), 1), grayscale=True)
     pixels = bitmap.to_numpy()

@@ -12,8 +12,11 @@ from pypdfium2 import raw
 
 from pincite.documents.pdf.glyphs import stand_in_for
 from pincite.documents.pdf.page import Word
+from pincite.documents.typography import in_font
 
 _LINE_END_HYPHENS = (2, 0xFFFE)  # the codes that PDFium gives in its place
+# The codes under which WordPerfect's symbol font keeps quotation marks, dashes, "§" and "¶".
+_WORDPERFECT_MARKS = {chr(ord(code) + offset) for code in "&'=>?@ABC" for offset in (0, 0xF000)}
 _SKEW = 8  # in degrees: how crooked a scan with OCR text may be
 _BASELINE_STEP = 1
 _LONGEST_FONT_NAME = 128
@@ -69,8 +72,12 @@ def words_by_view(page: pypdfium2.PdfPage) -> dict[View, list[Word]]:
     text = page.get_textpage()
     words = defaultdict(list)
     for run in _runs(text, page.get_bbox()):
-        if run.view:
-            words[run.view].append(_word(text, run, run.view))
+        if run.view is None:
+            continue
+        word = _word(text, run, run.view)
+        # A damaged file can put text at infinity.
+        if math.isfinite(word.left + word.right + word.baseline + word.size):
+            words[run.view].append(word)
     return words
 
 
@@ -90,9 +97,12 @@ def _runs(text: pypdfium2.PdfTextPage, box: tuple[float, float, float, float]) -
             character = "-"
             unmapped = False
         # TeX's fonts keep their ligatures under the codes of form feed, carriage return and their like.
-        if character.isspace() and (character == " " or not unmapped):
+        if character.isspace() and (character >= " " or not unmapped):
             spaced = True
             continue
+        if character in _WORDPERFECT_MARKS and "Typographic" in _font_name(text, index):
+            character = in_font(character, "WP TypographicSymbols")
+            unmapped = False
         raw.FPDFText_GetCharOrigin(handle, index, x, y)
         view = None if spaced else runs[-1].view
         baseline = view.place(x.value, y.value)[1] if view else math.inf
@@ -122,13 +132,17 @@ def _new_run(text: pypdfium2.PdfTextPage, index: int, box: tuple[float, float, f
 
 
 def _word(text: pypdfium2.PdfTextPage, run: _Run, view: View) -> Word:
-    name = ctypes.create_string_buffer(_LONGEST_FONT_NAME)
-    raw.FPDFText_GetFontInfo(text.raw, run.first, name, len(name), None)
-    size = abs(raw.FPDFText_GetFontSize(text.raw, run.first)) * run.scale
+    size = max(abs(raw.FPDFText_GetFontSize(text.raw, run.first)) * run.scale, 1)
     box = raw.FS_RECTF()
     raw.FPDFText_GetLooseCharBox(text.raw, run.first + len(run.characters) - 1, box)
     right = max(run.left, view.place(box.left, box.bottom)[0], view.place(box.right, box.top)[0])
-    return Word(_spelling(run), run.left, right, run.baseline, size, name.value.decode("latin-1"), run.spaced)
+    return Word(_spelling(run), run.left, right, run.baseline, size, _font_name(text, run.first), run.spaced)
+
+
+def _font_name(text: pypdfium2.PdfTextPage, index: int) -> str:
+    name = ctypes.create_string_buffer(_LONGEST_FONT_NAME)
+    raw.FPDFText_GetFontInfo(text.raw, index, name, len(name), None)
+    return sys.intern(name.value.decode("latin-1"))
 
 
 def _spelling(run: _Run) -> str:
