@@ -156,6 +156,11 @@ def test_footnotes_that_are_drawn_first_still_come_last(drawn):
     assert drawn(page) == [(f"{FULL} they stayed.", False), ("See 42 U.S.C. § 1983.", False)]
 
 
+def test_a_footnote_after_a_short_line_is_its_own(drawn):
+    page = [(72, 500, "It fails.^1^ So does this.^2^"), (72, 112, "^1^ Id."), (108, 100, "^2^ See below.")]
+    assert [text for text, _ in drawn(page)] == ["It fails. So does this.", "Id.", "See below."]
+
+
 def test_a_footnote_that_recurs_is_no_footer(drawn):
     pages = [[(72, 500, f"Point {n} fails.^{n}^"), (72, 80, f"^{n}^ Id. at 5.", 10)] for n in range(1, 5)]
     assert [text for text, _ in drawn(*pages)].count("Id. at 5.") == 4

@@ -119,7 +119,7 @@ def _counting_lines(lines: dict[int, str]) -> set[int]:
         for number in _PAGE_NUMBER.finditer(line):
             rest = line[: number.start()] + line[number.end() :]
             alike[rest.strip()].append((index, int(number[0])))
-    counting = set()
+    counting: set[int] = set()
     for group in alike.values():
         for (first, page), (second, next_page) in pairwise(group):
             if next_page == page + 1 and second - first > _FEWEST_PAGE_LINES:

@@ -26,8 +26,9 @@ def entries_of(frame: Frame) -> list[list[Line]]:
     for end in ends:
         if end <= taken:
             continue
+        earliest = max(taken + 1, end - _MOST_ENTRY_LINES)
         start = end
-        while start - 1 > max(taken, end - _MOST_ENTRY_LINES) and _wraps(*frame.lines[start - 1 : start + 1], frame):
+        while start > earliest and _wraps(frame.lines[start - 1], frame.lines[start], frame):
             start -= 1
         # A long list of pages wraps too.
         while end + 1 < len(frame.lines) and _PAGES.fullmatch(frame.lines[end + 1].text.lstrip(". ")):

@@ -95,7 +95,7 @@ def _lines_under_a_rule(frame: Frame) -> set[int]:
 
 def _numbered(lines: list[Line], last_number: int) -> tuple[list[Line], int]:
     """Take a number that is not raised for a note's, if it is the one that is due. Also return the last number."""
-    numbered = []
+    numbered: list[Line] = []
     for line in lines:
         typed = None if line.note else _TYPED_NOTE.match(line.text)
         if typed:

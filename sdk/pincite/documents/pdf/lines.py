@@ -91,7 +91,9 @@ def _counting_column(words: list[Word], page_width: float) -> list[Word]:
 
 
 def _follows(word: Word, last: Word) -> bool:
-    is_level = abs(word.baseline - last.baseline) < _SAME_LINE * max(word.size, last.size)
+    rise = word.baseline - last.baseline
+    # A drop is measured by the word's own size: the next footnote's small, raised number is not far below.
+    is_level = -_SAME_LINE * word.size < rise < _SAME_LINE * max(word.size, last.size)
     return is_level and word.left >= last.left
 
 

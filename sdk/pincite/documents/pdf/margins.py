@@ -16,10 +16,13 @@ _DEEPEST_OUTDENT = 160
 _DEEPEST_LEVEL = 40
 _LOWEST_THIRD = 0.34
 
+_Kind = tuple[int, str]
+"""A page's width and a column. Frames of one kind are likely to share their margins."""
+
 
 def with_margins(frames: list[Frame]) -> list[Frame]:
     """The frames with their left and right margins."""
-    edges_by_kind = defaultdict(list)
+    edges_by_kind: dict[_Kind, list[int]] = defaultdict(list)
     for frame in frames:
         edges_by_kind[_kind(frame)] += [round(line.left) for _, line in frame.runovers]
     usual = {kind: commonest(edges) for kind, edges in edges_by_kind.items() if edges}
@@ -30,7 +33,7 @@ def with_margins(frames: list[Frame]) -> list[Frame]:
     for index in reversed(range(len(frames) - 1)):
         frames[index] = _before(frames[index + 1], frames[index])
 
-    ends = defaultdict(list)
+    ends: dict[tuple[_Kind, int], list[float]] = defaultdict(list)
     for frame in frames:
         ends[_kind(frame), round(frame.left)] += [line.right for line in frame.lines]
     rights = {key: _right_margin(values) for key, values in ends.items()}
@@ -47,7 +50,7 @@ def _right_margin(ends: list[float]) -> float:
     return sorted(ends)[len(ends) * 9 // 10]
 
 
-def _kind(frame: Frame) -> tuple[int, str]:
+def _kind(frame: Frame) -> _Kind:
     return round(frame.page.width), frame.column
 
 
@@ -76,7 +79,7 @@ def _lines_up(edge: float, other: float | None) -> bool:
     return other is not None and abs(edge - other) < SLACK
 
 
-def _after(previous: Frame, frame: Frame, usual: dict[tuple[int, str], float]) -> Frame:
+def _after(previous: Frame, frame: Frame, usual: dict[_Kind, float]) -> Frame:
     """Give a frame its margin back if it only goes on with a quotation, or opens one that was announced."""
     margin = previous.left if frame.column == previous.column else usual.get(_kind(frame), frame.left)
     if not _is_full(previous) or not _could_be_quotation(frame, previous, margin):
