@@ -3,6 +3,7 @@
 import io
 import random
 from dataclasses import replace
+from pathlib import Path
 
 import pypdfium2
 import pytest
@@ -13,6 +14,7 @@ from pincite.documents import parse_document, read_document
 from pincite.text.segments import reflowed
 from typeset import Layout, bound, expected, invented_brief, passage, read, typeset
 
+FILED = Path(__file__).parent / "pdfs"
 TWO_COLUMNS = Layout(left=50, right=50, font_size=10, leading=12, indent=14, quote_indent=18, columns=2)
 LAYOUTS = {
     "plain": Layout(),
@@ -51,6 +53,21 @@ def test_an_exhibit_has_its_own_margins(name):
     exhibit = invented_brief(2, rounds=2)
     pages = typeset(brief, Layout(left=90))
     assert read(bound(pages, typeset(exhibit, LAYOUTS[name]), pages)) == expected(brief + exhibit + brief)
+
+
+@pytest.mark.parametrize(
+    ("name", "control"),
+    [("long_pleading_rot", "long_onecol"), ("long_twocol", "long_onecol"), ("rotated", "plain")],
+)
+def test_margin_text_and_columns_change_nothing(name, control):
+    paragraphs = read((FILED / f"{name}.pdf").read_bytes())
+    assert paragraphs == read((FILED / f"{control}.pdf").read_bytes())
+    assert not any(set_off for _, set_off in paragraphs)
+
+
+def test_sentences_that_recur_at_the_top_of_pages_are_kept(drawn):
+    sentences = [f"Count {number} arises under 42 U.S.C. § 1983." for number in range(1, 5)]
+    assert [text for text, _ in drawn(*([(108, 700, sentence)] for sentence in sentences))] == sentences
 
 
 def test_a_quotation_that_fills_whole_pages_is_one_block():
@@ -294,3 +311,5 @@ def test_real_opinions_lose_their_heads_and_keep_their_quotations(data):
     assert "ARMY v. DLT" not in document.text
     document = read_document(data / "samples/pdf/cafc-03-3326.pdf")
     assert {paragraph.page for paragraph in document.paragraphs if paragraph.set_off} == {6, 8, 9, 11}
+    document = read_document(data / "samples/pdf/cafc-09-1568.pdf")
+    assert {5, 6} <= {paragraph.page for paragraph in document.paragraphs if paragraph.set_off}

@@ -78,7 +78,7 @@ def _with_set_off(paragraphs: list[list[PlacedLine]]) -> Iterator[tuple[list[Pla
             is_expected = in_quotation or lead_in.endswith(_ANNOUNCES)
             set_off = is_expected and _is_quoted_line(paragraph[0], following, usual_indent)
         else:
-            set_off = _is_quoted_passage(paragraph, in_quotation, lead_in)
+            set_off = _is_quoted_passage(paragraph, following, in_quotation, lead_in)
         yield paragraph, set_off
 
 
@@ -97,11 +97,13 @@ def _is_indented_prose(paragraph: list[PlacedLine]) -> bool:
 def _is_quoted_line(placed: PlacedLine, following: PlacedLine | None, usual_indent: float) -> bool:
     """An ordinary paragraph of one line is indented too, but no citation follows it at the margin."""
     if following and following.indent < SLACK:
-        return not LIST_MARKER.match(following.line.text) and not following.line.is_bold
+        return _resumes_at_margin(following)
     return abs(placed.indent - usual_indent) > SLACK and not LIST_MARKER.match(placed.line.text)
 
 
-def _is_quoted_passage(paragraph: list[PlacedLine], in_quotation: bool, lead_in: str) -> bool:
+def _is_quoted_passage(
+    paragraph: list[PlacedLine], following: PlacedLine | None, in_quotation: bool, lead_in: str
+) -> bool:
     first = paragraph[0]
     indents = [placed.indent for placed in paragraph[1:]]
     if max(indents) - min(indents) > SLACK:
@@ -111,10 +113,25 @@ def _is_quoted_passage(paragraph: list[PlacedLine], in_quotation: bool, lead_in:
     if in_quotation:
         return True
     # An item of a list is the writer's own, unless it is indented on the right too. Statutes number in brackets.
-    is_narrowed = any(
-        above.reach + below.line.first_word_width + SLACK < above.frame_width for above, below in pairwise(paragraph)
-    )
     is_subdivision = first.line.text.startswith("(")
     if first.indent < min(indents) - SLACK:
-        return is_subdivision and is_narrowed and lead_in.endswith(_ANNOUNCES)
-    return is_subdivision or is_narrowed or not LIST_MARKER.match(first.line.text)
+        return is_subdivision and _is_narrowed(paragraph) and lead_in.endswith(_ANNOUNCES)
+    if is_subdivision or not LIST_MARKER.match(first.line.text):
+        return True
+    return _is_narrowed(paragraph) or (lead_in.endswith(_ANNOUNCES) and _resumes_at_margin(following))
+
+
+def _is_narrowed(paragraph: list[PlacedLine]) -> bool:
+    """Whether a line stops before it had to, or as far from the right margin as it starts from the left."""
+    for above, below in pairwise(paragraph):
+        room = above.frame_width - above.reach
+        if room > below.line.first_word_width + SLACK or abs(room - above.indent) < SLACK / 2:
+            return True
+    return False
+
+
+def _resumes_at_margin(following: PlacedLine | None) -> bool:
+    """Whether the writer's paragraph goes on, as it does with a quotation's citation."""
+    if following is None or following.indent >= SLACK:
+        return False
+    return not LIST_MARKER.match(following.line.text) and not following.line.is_bold

@@ -18,6 +18,7 @@ _WIDE_GAP = 1.25  # times the spacing so far
 _DOUBLE_SPACING = 2  # times the type's size
 _OTHER_SIZE = 1.25
 _OTHER_WIDTH = 30  # in points
+_TOP_QUARTER = 0.75  # of the page's height
 
 
 @dataclass(frozen=True, repr=False)
@@ -92,7 +93,7 @@ def _opens_paragraph(placed: PlacedLine, paragraph: list[PlacedLine], spacing: f
         return True
     if _goes_on_with_sentence(placed, last) or (_OMISSION.fullmatch(placed.line.text) and last.indent > SLACK):
         return False
-    if _starts_exhibit(placed, last) or _starts_or_ends_columns(placed, last):
+    if _ends_page_early(placed, last) or _starts_exhibit(placed, last) or _starts_or_ends_columns(placed, last):
         return True
     if _changes_type(placed.line, last.line) or _follows_gap(placed, paragraph, spacing):
         return True
@@ -104,6 +105,11 @@ def _goes_on_with_sentence(placed: PlacedLine, last: PlacedLine) -> bool:
     if last.line.ends_sentence or not starts_midway or last.line.text.endswith((";", "; and", "; or")):
         return False
     return abs(placed.indent - last.indent) < SLACK
+
+
+def _ends_page_early(placed: PlacedLine, last: PlacedLine) -> bool:
+    page = last.frame.page
+    return placed.frame.page is not page and last.line.ends_sentence and last.line.baseline > _TOP_QUARTER * page.height
 
 
 def _starts_exhibit(placed: PlacedLine, last: PlacedLine) -> bool:

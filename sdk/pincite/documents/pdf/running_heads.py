@@ -138,13 +138,15 @@ def _is_running(candidate: _Candidate, repeats: list[_Candidate], body_size: flo
     if not repeats:
         return False
     line = candidate.line
-    counts_pages = any(other.numbers != candidate.numbers for other in repeats)
-    if counts_pages or candidate.depth < _OUTER_MARGIN * candidate.page.height:
+    if candidate.depth < _OUTER_MARGIN * candidate.page.height:
         return True
     # A line of the body can recur by chance, above all in a form pleading.
-    could_be_body = is_prose(line.text) or CITES.search(line.text) or line.ends_sentence
     is_small = line.size < body_size - _SMALLER
-    if could_be_body:
+    if is_prose(line.text) and not is_small and (line.ends_sentence or candidate.at_top):
+        return on_most_pages and candidate.stands_apart and not line.ends_sentence
+    if any(other.numbers != candidate.numbers for other in repeats):
+        return True
+    if is_prose(line.text) or CITES.search(line.text) or line.ends_sentence:
         return on_most_pages and (candidate.stands_apart or is_small)
     # The court's name heads both a cover and the page after it.
     return on_most_pages or is_small or len(repeats) > 1 or not candidate.at_top
