@@ -145,6 +145,11 @@ def test_captions_tables_and_signatures_are_not_quotations(statuses, part):
     assert statuses(*part, "ARGUMENT", f"It bars “{FALSE}.” {CITE}", "She has asked 3") == ["differs"]
 
 
+@pytest.mark.parametrize(("before", "after"), [("INDEX", "See Ex. 3"), ("MEMO", "So the Act says, Plaintiff.")])
+def test_text_wrongly_taken_for_a_table_or_a_caption_hides_nothing(statuses, before, after):
+    assert statuses(before, f"It bars “{FALSE}.” {CITE} {after}") == ["differs"]
+
+
 def test_a_reversed_negation_is_shown_on_both_sides(check):
     report = check("“A debt collector [may] mislead a consumer.” 15 U.S.C. § 1692e.")
     [quotation] = report.quotations

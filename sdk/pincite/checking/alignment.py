@@ -141,9 +141,9 @@ def _only_spacing(tokens: list[Token], ours: range, source: Source, theirs: rang
     if not letters:
         return False
     letters = _CLINGING_CALL.sub("", letters)
-    # At either end of the quotation, the match may have stopped a word short.
-    starts = [theirs.start, max(theirs.start - 1, 0)] if ours.start == 0 else [theirs.start]
-    stops = [theirs.stop, theirs.stop + 1] if ours.stop == len(tokens) else [theirs.stop]
+    # At either end of the quotation, the match may be a word too short or too long.
+    starts = [theirs.start, max(theirs.start - 1, 0), theirs.start + 1] if ours.start == 0 else [theirs.start]
+    stops = [theirs.stop, theirs.stop + 1, max(theirs.stop - 1, 0)] if ours.stop == len(tokens) else [theirs.stop]
     runs = ["".join(source.spellings[start:stop]) for start in starts for stop in stops]
     # A lost ligature may leave a space: "su cient".
     if len(ours) > 1 and set(runs) & set(source.slips.with_ligatures(letters)):

@@ -87,7 +87,7 @@ class Alterations:
         replaced = negation.replaced_at_end(written, before, self._source_after)
         unquoted = f"{self._source_before} {self._source_after}"
         if negation.reverses_sense(written, replaced, before, unquoted=unquoted):
-            yield Reversal(span, range(word + 1, word + 1 + len(replaced.split())))
+            yield Reversal(span, range(word + 1, word + 1 + len(re.findall(r"\w+", replaced))))
 
     def _altered(self, start: int, end: int) -> Span | None:
         """From the first bracket or ellipsis in a stretch of the quotation to the last."""

@@ -26,6 +26,10 @@ RECOGNISABLE = 0.5
 _FEWEST_WORDS_TO_FIND = 3
 _FEWEST_RIGHT_WORDS = 2
 _SOURCES_KEPT = 64
+# A scanned opinion may have a page's footnotes in the middle of a sentence, or may have lost the rest of it.
+_BREAK = re.compile(r"[a-z,-]\n\n|\n\n[a-z]")
+_BREAK_REACH = 15
+_MOST_WRONG_AT_A_BREAK = 0.6
 _SEPARATE_OPINION = re.compile(r"dissent|concurr|opinion of|plurality")
 
 
@@ -46,6 +50,27 @@ class Attempt:
         """Whether at most this share of its words is wrong."""
         right = self.alignment.words - self.alignment.wrong
         return self.alignment.wrong <= share * self.alignment.words and right >= _FEWEST_RIGHT_WORDS
+
+    @property
+    def meets_a_break(self) -> bool:
+        """Whether the words match up to a place where a stored opinion breaks off, and differ only past it."""
+        alignment = self.alignment
+        if not isinstance(self.stored, OpinionRow) or not alignment.differences or alignment.reverses_sense:
+            return False
+        if not self.is_within(_MOST_WRONG_AT_A_BREAK):
+            return False
+        # The part that matches may lie before the break, or after it.
+        _, (first, _) = alignment.differences[0]
+        _, (_, last) = alignment.differences[-1]
+        start, end = alignment.span
+        start_matches = first - start > _BREAK_REACH
+        end_matches = end - last > _BREAK_REACH
+        if start_matches == end_matches:
+            return False
+        return self._breaks_near(first if start_matches else last)
+
+    def _breaks_near(self, position: int) -> bool:
+        return _BREAK.search(self.stored.text, max(position - _BREAK_REACH, 0), position + _BREAK_REACH) is not None
 
 
 class Finder:

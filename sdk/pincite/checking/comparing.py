@@ -61,6 +61,9 @@ class QuotationChecker:
             if isinstance(best.stored, OpinionRow):
                 return self._in_opinion(quoted, best, best.stored)
             return self._in_provision(quoted, best, best.stored)
+        if best and best.meets_a_break:
+            detail = f"It matches {self._finder.edition(best)} as far as a place where that text breaks off."
+            return Comparison(Verdict("not checked", detail), _cited_as(best.mention))
         if attribution.cited and not self._is_whole(attribution.cited[0], attribution):
             return self._without_its_source(quoted, best)
         return self._not_matching(quoted, best)

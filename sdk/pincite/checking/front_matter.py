@@ -8,7 +8,8 @@ from pincite.checking.brief import Brief
 from pincite.text.cleaning import Span
 
 _TABLE_HEADING = re.compile(
-    r"(?:(?:TABLE|INDEX) OF (?:CITED |POINTS AND )?(?:CONTENTS|AUTHORITIES|CITATIONS|CASES)|CONTENTS$|INDEX$)", re.I
+    r"(?:(?:TABLE|INDEX) OF (?:CITED |POINTS AND )?(?:CONTENTS|AUTHORITIES|CITATIONS|CASES)(?! (?-i:[a-z]))|CONTENTS$|INDEX$)",
+    re.I,
 )
 _PAGE = r"(?:\d{1,3}|[ivx]{1,6}|passim)\b"
 # An ellipsis has at most four dots.
@@ -28,7 +29,7 @@ _LONGEST_CAPTION = 4000
 _SENTENCE = re.compile(r"[a-z]{3}[.?!:][”\"’']? [A-Z“\"]|[a-z]{3}[.?!:][”\"’']?$")
 _FEWEST_WORDS_IN_A_SENTENCE = 8
 # A party may have a nickname in quotation marks, but none that runs on in lower case.
-_QUOTED_PHRASE = re.compile(r"[“\"‘]\S+(?: [a-z]+){3}")
+_QUOTED_PHRASE = re.compile(r"[“\"‘]\S+(?: [a-z][\w'’,]*){3}")
 
 _SIGNATURE = re.compile(
     r"^(?:Respectfully|Dated?:|Dated |By:|Executed on|Signed|Sincerely|(?:Attorneys?|Counsel) (?:for|of)\b)"
@@ -69,7 +70,7 @@ def _caption(brief: Brief) -> Iterator[Span]:
         if end > _LONGEST_CAPTION:
             break
         roles = list(_CAPTION_PARTY.finditer(words))
-        before_roles = words[: roles[0].start()] if roles else words
+        before_roles = words[: roles[-1].start()] if roles else words
         if _QUOTED_PHRASE.search(before_roles):
             break
         if roles:

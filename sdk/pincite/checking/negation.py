@@ -40,8 +40,9 @@ _JOINS_STATEMENTS = re.compile(r"\b(?:and|or|nor)\b|[.;]")
 _NEGATING_PREFIXES = ("un", "non", "in", "im", "il", "ir", "dis")
 _SHORTEST_STEM = 4
 _NEARBY_WORDS = 3
+_LONGEST_REACH = 12
 
-_NEGATED_VERB_FOLLOWS = re.compile(rf"\s+(?:{_AUXILIARY}\s+)?(?:not|never|no|cannot|\w+n['’]t)\b(?! only)")
+_NEGATED_VERB_FOLLOWS = re.compile(rf",?\s+(?:{_AUXILIARY}\s+)?(?:not|never|no|cannot|\w+n['’]t)\b(?! only)")
 _SENTENCE_END = re.compile(r"[.?!][”\"’')]*\s+(?=[A-Z“\"])")
 
 
@@ -87,7 +88,8 @@ def replaced_at_end(written: str, quoted_before: str, source_after: str) -> str:
     if negated is None:
         return ""
     supplies_a_verb = re.fullmatch(rf"[a-z]+(?:s|ed)|{_AUXILIARY}\b.*", written)
-    if supplies_a_verb or _ENDS_IN_AUXILIARY.search(quoted_before):
+    repeats_the_verb = written and source_after[negated.end() :].lstrip().startswith(written)
+    if supplies_a_verb or repeats_the_verb or _ENDS_IN_AUXILIARY.search(quoted_before):
         return negated[0]
     return ""
 
@@ -123,6 +125,9 @@ def _bears_on_what_follows(negation: re.Match[str], before: str) -> bool:
         return False
     if _LEADS_STRAIGHT_ON.fullmatch(later):
         return True
+    # One in the middle of a long omission is far from the quoted words on both sides.
+    if len(earlier.split()) > _LONGEST_REACH and len(later.split()) > _LONGEST_REACH:
+        return False
     word = negation[0].lower()
     holds_its_verb = word == "cannot" or word.endswith(("n't", "n’t"))
     if _OPENS_CLAUSE.search(f"{earlier} is" if holds_its_verb else earlier):

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 
 from pincite.checking.alignment import Alignment, Context
-from pincite.checking.attribution import Attributor
+from pincite.checking.attribution import Attribution, Attributor
 from pincite.checking.blocks import block_quotations
 from pincite.checking.brief import Brief
 from pincite.checking.comparing import Comparison, QuotationChecker
@@ -32,7 +32,6 @@ def check_quotations(
     marked_starts = [quotation.start for quotation in marked]
     front_matter = FrontMatter(brief)
     found = [*block_quotations(brief, mentions, marked), *marked]
-    found = [quotation for quotation in found if not front_matter.holds(quotation.start)]
     found.sort(key=lambda quotation: (quotation.start, -quotation.end))
 
     attributor = Attributor(brief, mentions)
@@ -43,6 +42,8 @@ def check_quotations(
         if quotation.end <= compared_to:  # it was compared as part of its block
             continue
         attribution = attributor.of(quotation)
+        if front_matter.holds(quotation.start) and not _plainly_quotes_law(brief, quotation, attribution):
+            continue
         lead_in = brief.text[max(quotation.start - _LEAD_IN_CHARACTERS, 0) : quotation.start]
         context = Context(attribution.remarks, lead_in, lost_ligatures)
         words = brief.text[quotation.start : quotation.end]
@@ -61,6 +62,13 @@ def check_quotations(
         elif quotation.form == "doubtful" and comparison.alignment:
             comparison = Comparison(Verdict("source unclear", _MAY_BE_PROSE))
         yield brief.paragraph_at(quotation.start), _checked(brief, quotation, comparison)
+
+
+def _plainly_quotes_law(brief: Brief, quotation: Quotation, attribution: Attribution) -> bool:
+    """Such a quotation counts wherever it stands, so that text wrongly taken for a table or a caption hides nothing."""
+    paragraph_start, _ = brief.paragraphs[brief.paragraph_at(quotation.start)]
+    is_block = quotation.start == paragraph_start
+    return not is_block and attribution.firm and attribution.cited[0].kind in ("case", "statute", "convention")
 
 
 def _matches_to_the_end(words: str, comparison: Comparison) -> bool:

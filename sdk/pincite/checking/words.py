@@ -45,7 +45,7 @@ _SOURCE_NOISE = re.compile(
     r"^(?:\(\w{1,5}\))+(?: [A-Z][^\n—]{0,150}(?:\.—|(?<![.,;:—])(?<! and)(?<! or)(?=\n)))?"
     rf"|{_NOT_A_REFERENCE}{_LABEL}"
     # a page marker, or a footnote call in brackets
-    r"|\[?\*+\d+\]?|\[(?:n\.? ?|Footnote )?\d{1,3}\](?:\(#\w+\))?"
+    r"|\[?\*+\d+\]?|\[(?:n\.? ?|Footnote )?\d{1,3}(?:/\d{1,3})?\](?:\(#\w+\))?"
     rf"|{_PARALLEL_CITATION}"
     # a bare footnote call
     r"|(?<=[a-z)”\"][.,;:”\"])[”\"]?(?:\d{1,3}(?= )| ?\d{1,3}(?= [A-Z“\"(]|$))|(?<=[a-z]{3})\d{1,2}\b",
