@@ -8,8 +8,9 @@ from pincite.checking.brief import Brief
 from pincite.text.cleaning import Span
 
 _TABLE_HEADING = re.compile(
-    r"(?:(?:TABLE|INDEX) OF (?:CITED |POINTS AND )?(?:CONTENTS|AUTHORITIES|CITATIONS|CASES)(?! (?-i:[a-z]))|CONTENTS$|INDEX$)",
-    re.I,
+    r"(?:(?:TABLE|INDEX) OF (?:CITED |POINTS AND )?(?:CONTENTS|AUTHORITIES|CITATIONS|CASES)(?! (?-i:[a-z]))"
+    r"|CONTENTS$|INDEX$)",
+    re.IGNORECASE,
 )
 _PAGE = r"(?:\d{1,3}|[ivx]{1,6}|passim)\b"
 # An ellipsis has at most four dots.
