@@ -78,6 +78,8 @@ def statuses(tmp_path_factory):
         ("42 U.S.C. § 1988(B)", ["no such subsection"]),
         ("\n\nII. FEES ARE DUE UNDER 42 U.S.C. § 1988(B) AND 15 U.S.C. § 1692K(A)(1)(A)", ["found"] * 2),
         ("\n\nIII. THE MARK IS SAFE UNDER 15 U.S.C. § 1114(1)(A)", ["found"]),
+        ("\n\nCOUNT I\n\n(42 U.S.C. § 1988(B))", ["found"]),
+        ("42 U.S.C. § 1988(b). Id., subsection (z) says so", ["found", "no such subsection"]),
         ("\n\nIV. FEES ARE DUE UNDER 42 U.S.C. § 1988(Z)", ["no such subsection"]),
         ("section 402(a) of the Social Security Act", ["not checked"]),
         ("section 402(z) of the Social Security Act", ["no such subsection"]),
@@ -116,6 +118,7 @@ def test_an_id_that_points_elsewhere_is_not_the_case(after):
         ("In March 2009 it was “plausible.” Id. at 679.", False),
         ("The Complaint must be “plausible.” Id. at 679.", False),
         ("It must be “plausible.” Id., at 679, 129 S. Ct. 1937.", False),
+        ("It must be “plausible.” Id. at ___, 173 L. Ed. 2d at 884.", False),
         ("The Complaint says that it was “left broken.” Id.", True),
         ("She alleges that it was “left broken.” Id.", True),
         ("It was “left broken.” Id. at 24.", True),
@@ -142,6 +145,25 @@ def test_a_short_form_leads_to_its_full_citation(short):
     full = "Ashcroft v. Iqbal, 556 U.S. 662, 129 S. Ct. 1937 (2009); Lee v. Roe, 556 U.S. 1 (2009)"
     [_, _, found] = mentions(f"See {full}. So too here. {short}.")
     assert (cited_as(found), found.form) == ("Ashcroft v. Iqbal, 556 U.S. 662 (2009)", "short")
+
+
+@pytest.mark.parametrize(
+    "citation",
+    [
+        "Marsh v. Pine, No. 6:30-cv-00012-ADA (W.D. Tex. June 2, 2030)",
+        "Marsh v. Pine, 2030 WL 123456 (D. Md. Jan. 3, 2030)",
+        "Marsh v. Pine, 556 U.S. l62 (2009)",
+        "Marsh v. Pine, No. 30-12",
+    ],
+)
+def test_a_case_with_no_page_to_look_up_is_shown_as_written(citation):
+    [found] = mentions(f"See {citation}.")
+    assert cited_as(found) == citation
+
+
+def test_an_id_in_californias_style_repeats_the_case():
+    found = mentions("It is so. (People v. Ott (1999) 20 Cal.4th 1, 5.) It is “plain.” (Id. at p. 7.)")
+    assert [(mention.key, mention.pin) for mention in found] == [("20 Cal. 4th 1", 5), ("20 Cal. 4th 1", 7)]
 
 
 PIECES = [IQBAL, "42 U.S.C.", " § ", "1983", "l", ".5", " Id.", " at ", "(z)", ", ", "\n\n", " v. ", "ADA", "no. 1/02"]

@@ -62,9 +62,14 @@ def cited_as(mention: Mention) -> str:
     """The document's own citation, in Bluebook form."""
     # A case with no number is known by its name, which its key then begins with.
     citation = mention.key.removeprefix(f"{mention.name}, ")
-    if report_key(citation) or mention.year:
+    has_full_date = mention.court.endswith(",")  # "D. Md. Jan. 3,"
+    if report_key(citation) and not has_full_date and mention.court != STRASBOURG:
         return case_citation(mention.name or BLANK, citation, mention.court, mention.year)
-    return f"{mention.name}, {citation}" if mention.name else citation
+    written = f"{mention.name}, {citation}" if mention.name else citation
+    if mention.year is None:
+        return written
+    parenthetical = f"{mention.court} {mention.year}".strip()
+    return f"{written} ({parenthetical})"
 
 
 def _citations(mention: Mention) -> tuple[str, ...]:

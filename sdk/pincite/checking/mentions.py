@@ -91,6 +91,8 @@ def _is_in_capitals(brief: Brief, start: int, end: int) -> bool:
     if any(character.islower() for character in brief.text[start:end]):
         return False
     first, last = brief.paragraphs[brief.paragraph_at(start)]
+    if start - first <= len("(") and last - end <= len(")."):  # on a line of its own, it belongs to the heading above
+        first = brief.paragraphs[max(brief.paragraph_at(start) - 1, 0)][0]
     before = brief.text[max(start - _HEADING_CHARACTERS, first) : start]
     after = brief.text[end : min(end + _HEADING_CHARACTERS, last)]
     if any(words.isupper() and _WORD_IN_CAPITALS.search(words) for words in (before, after)):

@@ -33,8 +33,12 @@ class KnownCode:
 
 
 class ProvisionChecker:
+    """Compares each citation of a provision with the library's text of it."""
+
     def __init__(self, library: Library | None, holdings: store.Status, known: KnownCode) -> None:
-        self._library, self._titles, self._known = library, holdings.titles, known
+        self._library = library
+        self._titles = holdings.titles
+        self._known = known
         self.row = cache(self._row)
         self.tree = cache(library.subdivisions if library else lambda _: [])
 
@@ -60,13 +64,15 @@ class ProvisionChecker:
         other = self._in_any_case(mention.alternative, mention)
         readings = f"These words can mean {mention.key} or {mention.alternative}."
         if likelier.outcome == "ok" and other.outcome == "fault":
-            detail = f"{readings} Only the first is in force as cited: {likelier.detail}"
-            return Verdict("found", f"{detail} An older source may mean the second.")
+            if other.status == "no such subsection":
+                return Verdict("found", f"{likelier.detail} {readings} Only the first has {mention.subsection}.")
+            return Verdict("found", f"{likelier.detail} {readings} An older source may mean the second.")
         if likelier.status == other.status == "no such subsection":
             return Verdict(likelier.status, f"{readings} Neither has {mention.subsection}.")
         return Verdict("not checked", f"{readings} Add the Code's number to say which.")
 
     def verdict(self, provision: str, subsection: str) -> Verdict:
+        """Whether the provision is in force, and has the subsection."""
         row = self.row(provision)
         if row is None:
             return self._absent(provision)
@@ -106,7 +112,8 @@ class ProvisionChecker:
         number = section_number(provision)
         if number is None:
             return Verdict("not checked", "The library holds no notes or appendices of the Code.")
-        title, held = number[0], self._titles.get(number[0])
+        title = number[0]
+        held = self._titles.get(title)
         if held is None:
             if title > _LAST_TITLE:
                 return Verdict("no such section", f"The U.S. Code has no title {title}.")
@@ -132,9 +139,10 @@ def _descend(
         routes.append(_descend(text, below, path[1:], level + 1, 0))
     if not routes or routes[0][0] < len(path) - 1:
         # "..., but does not include (1) the United States, or (2) ...". Lines may hang from the last such label.
-        own = " ".join(text[part.start : part.end] for part in parts if len(part.path) == level)
+        words = " ".join(text[part.start : part.end] for part in parts if len(part.path) == level)
         inline = re.compile(rf"(?<=[\s—:])(?:\(\w+\))*?\({path[0]}\)(?=\s|\()")
-        if match := next((m for m in inline.finditer(own, position) if not _is_reference(own, m.start())), None):
+        labels = (label for label in inline.finditer(words, position) if not _is_reference(words, label.start()))
+        if match := next(labels, None):
             routes.append(_descend(text, parts, path[1:], level, match.start()))
     depth, reached = max(routes, key=lambda route: route[0], default=(-1, parts))
     return depth + 1, reached
@@ -143,7 +151,7 @@ def _descend(
 def _is_irregular(text: str, tree: list[Subdivision], path: tuple[str, ...]) -> bool:
     """Whether the subsection gives two lines one label, and has the path's labels somewhere in that order."""
     labelled = [part.path for part in tree if text[part.start] == "(" and part.path[:1] == path[:1]]
-    labels = (label for own in labelled for label in own)
+    labels = (label for line_path in labelled for label in line_path)
     return len(set(labelled)) < len(labelled) and all(label in labels for label in path)
 
 

@@ -12,7 +12,8 @@ SUPREME_COURT_REPORTER = re.compile(r"\d+ (?:U\.S\.|S\. Ct\.|L\. Ed\.(?: 2d)?) \
 
 _DATABASE = re.compile(r"\b(?:WL|LEXIS)\b")
 _MONTHS = ("Jan.", "Feb.", "Mar.", "Apr.", "May", "June", "July", "Aug.", "Sept.", "Oct.", "Nov.", "Dec.")
-_REPORT = re.compile(r"(\d{1,4}) (\D.{0,30}?) (\d{1,9})")
+# A volume, a reporter and a first page; not a short form's "at" and pin.
+_REPORT = re.compile(r"(\d{1,4}) (?!.* at )(\D.{0,30}?) (\d{1,9})")
 # A marker may stand inside a word: "pay*659ment".
 _PAGE_MARKER = re.compile(r"(?<![\d*])\*(\d{1,5})(?!\d)")
 _LONGEST_OPINION_PAGES = 400

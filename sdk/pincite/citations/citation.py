@@ -13,6 +13,8 @@ _SECTION_ID = re.compile(r"(?P<title>\d+) U\.S\.C\. § (?P<section>(?P<number>\d
 
 @dataclass(frozen=True)
 class Citation:
+    """A provision that a text cites. Offsets count code points in the text as given."""
+
     provision: str
     """"42 U.S.C. § 1983"; for the Convention, "8" or "P1-1"."""
     subsection: str
@@ -25,6 +27,7 @@ class Citation:
 
 
 def section_id(title: int, section: str, *, appendix: bool = False, note: bool = False) -> str:
+    """The id of a section of the Code, which is also its citation."""
     return f"{title} U.S.C. {'app. ' if appendix else ''}§ {section}{' note' if note else ''}"
 
 

@@ -44,6 +44,7 @@ _NAMES_OTHER = re.compile(
 
 
 def convention_citations(text: str) -> list[Citation]:
+    """Each article that the text cites, in order. An article of another treaty or code is left out."""
     openings = list(_OPENING.finditer(text))
     # In a text about another treaty, "the Convention" is that treaty.
     ours = bool(openings) and (not _NAMES_OTHER.search(text) or bool(_NAMES_EUROPEAN.search(text)))
@@ -97,7 +98,8 @@ def _paragraphs(text: str, article: re.Match[str]) -> Iterator[Citation]:
     if match is None:
         return
     plural = (match["sign"] or "").rstrip(".").endswith(("§§", "s"))
-    start, number = article.start(), match["number"]
+    start = article.start()
+    number = match["number"]
     while match:
         number = match.groupdict().get("number") or number
         point = f" ({match['point']})" if match["point"] else ""

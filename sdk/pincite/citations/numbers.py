@@ -39,6 +39,8 @@ _OF_SOMETHING = re.compile(r"\s+of\s")
 
 @dataclass(frozen=True)
 class Item:
+    """One section of a list, with the labels of its subsection."""
+
     section: str
     path: tuple[str, ...]
     start: int
@@ -90,6 +92,7 @@ def is_section_number(number: str) -> bool:
 
 
 def stem(section: str) -> str:
+    """The digits that a section's number begins with: "2000" for "2000e-2"."""
     return re.split(r"\D", section, maxsplit=1)[0]
 
 
@@ -97,11 +100,13 @@ def _section(text: str, start: int, plural: bool) -> Item | None:
     number = _NUMBER.match(text, start)
     if number is None:
         return None
-    section, end = number[0], number.end()
+    section = number[0]
+    end = number.end()
     dash = _TAIL.match(text, end)
     tail = dash and _NUMBER.match(text, dash.end())
     if tail and _is_one_section(number, tail, plural):
-        section, end = f"{section}-{tail[0]}", tail.end()
+        section = f"{section}-{tail[0]}"
+        end = tail.end()
     path, end = _path(text, end)
     note = _NOTE.match(text, end)
     ending = note or _ET_SEQ.match(text, end)
@@ -110,7 +115,8 @@ def _section(text: str, start: int, plural: bool) -> Item | None:
 
 def _is_one_section(number: re.Match[str], tail: re.Match[str], plural: bool) -> bool:
     """Tell § 2000e-3 and § 343-1 from §§ 2201-2202, §§ 2201-02 and §§ 1692a-1692p."""
-    (digits, letters), (tail_digits, tail_letters) = number.groups(), tail.groups()
+    digits, letters = number.groups()
+    tail_digits, tail_letters = tail.groups()
     if int(tail_digits) >= int(digits):
         if int(tail_digits) == int(digits) and not tail_letters:
             return True
@@ -179,7 +185,8 @@ def _list_item(text: str, last: Item, plural: bool) -> Item | None:
     item = _section(text, mark.end() if mark else link.end(), plural)
     if item is None or _OTHER_NUMBER.match(text, item.end):
         return None
-    digits, last_digits = stem(item.section), stem(last.section)
+    digits = stem(item.section)
+    last_digits = stem(last.section)
     alike = len(digits) == len(last_digits) and digits[0] == last_digits[0]
     if mark:
         # "§ 1331 and § 1343" share a title; in "§ 1331 and § 301 of the Act" the second has its own source.

@@ -203,7 +203,8 @@ def _is_boundary(words: list[_Word], place: int, party: list[_Word]) -> bool:
     """Whether the name cannot run on from this word into the party's words that follow it."""
     word = words[place]
     following = party[0]
-    if following.opens_paragraph and not (_is_suffix(following) or word.text in ("of", "&", "for")):
+    is_mid_name = _is_suffix(following) or word.text in ("of", "&", "for") or _is_introduced_word(words, place)
+    if following.opens_paragraph and not is_mid_name:
         return True
     if word.text.endswith(("'s", "’s")) and word.text[:-2] in _COMMON_NOUNS:
         return True

@@ -45,6 +45,8 @@ _EDITION = re.compile(r"\s?\((?=[^()]{0,40}\b(?:1[89]|20)\d\d\b|Supp)(?:West|Lex
 
 @dataclass(frozen=True)
 class Reference:
+    """A section sign with its numbers, before it is known which law they belong to."""
+
     start: int
     end: int
     items: tuple[Item, ...]

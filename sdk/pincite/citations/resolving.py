@@ -17,7 +17,7 @@ _CAPITAL_LETTERS = {17, 26, 36, 38}
 _MIXED_LETTERS = {18, 28, 31, 44, 46, 49}
 
 _ID = re.compile(r"\b(?:[Ii]d\.|[Ii]bid\b\.?)")
-_ID_TO_SECTION = re.compile(r",?\s*(?:at\s+)?")
+_ID_TO_SECTION = re.compile(r",?\s*(?:at\s+)?(?:(?:subsection|subsec\.|subd\.|paragraph|para\.)\s*(?=\())?")
 _ID_TO_PAGE = re.compile(r",?\s*(?:at\b|slip\b|[¶§]|pp?\.|n\.|\d)")
 _REPORTER = re.compile(r"\b\d+\s+[A-Z][\w.]{0,12}(?:\s[A-Z][\w.]{0,12}){0,3}\s(?:\dd\s)?\d")
 _QUOTED = re.compile(r"“[^“”]*”")
@@ -128,7 +128,7 @@ class _Reader:
         following = link.end() if link else match.end()
         if following in self.reference_at:
             return
-        if labels := self._labels_after_id(following, self.last):
+        if labels := self._labels_after_id(match.end(), following, self.last):
             subsection, end = labels
             self.last = replace(self.last, subsection=subsection, start=match.start(), end=end, form="short")
             yield self.last
@@ -145,13 +145,14 @@ class _Reader:
         edition = _EDITION.match(self.text, self.last.end, position)
         return _QUOTED.sub("", self.text[edition.end() if edition else self.last.end : position])
 
-    def _labels_after_id(self, position: int, last: Citation) -> tuple[str, int] | None:
+    def _labels_after_id(self, id_end: int, position: int, last: Citation) -> tuple[str, int] | None:
         """As in "Id. at (z)". In "Id. (2) The second reason", the label numbers the next sentence."""
         labels = read_subsection(self.text, position, last.subsection)
-        says_at = self.text[max(position - 4, 0) : position].strip().endswith("at")
         if labels is None or self.after_document:
             return None
-        return labels if says_at or not self.text[labels[1] : labels[1] + 2].strip().isalpha() else None
+        has_link = any(character.isalpha() for character in self.text[id_end:position])
+        opens_sentence = self.text[labels[1] : labels[1] + 2].strip().isalpha()
+        return labels if has_link or not opens_sentence else None
 
     def _reference(self, reference: Reference) -> Iterator[Citation]:
         items = list(reference.items)

@@ -30,7 +30,8 @@ _DOCUMENT = re.compile(
 
 def cites_unread_source(words: str) -> bool:
     """Whether the words hold what may be a citation of a case, a rule, the record or anything else."""
-    return _SIGN.search(words) is not None
+    # California's style closes each citation with ".)", so at the very start that is no new one.
+    return _SIGN.search(words.lstrip(".)")) is not None
 
 
 def names_a_document(words: str) -> bool:

@@ -61,7 +61,7 @@ def unreported_cases(text: str, taken: list[Span]) -> Iterator[Unreported]:
 
 def is_docket_number(number: str) -> bool:
     """Whether it is such as "No. 21-1234"."""
-    return re.match(rf"{_DOCKET_LABEL}|{_DOCKET_NUMBER}$", number) is not None
+    return re.match(rf"{_DOCKET_LABEL}|{_DOCKET_NUMBER}(?:,|$)", number) is not None
 
 
 class _Gaps:
