@@ -1,5 +1,6 @@
 """Write a pack from a training run, or a self-contained pack from a starter pack."""
 
+import json
 import shutil
 import tempfile
 from os import PathLike
@@ -12,9 +13,11 @@ from pincite.errors import PackError, require_extra
 from pincite.explaining.aligner import GRAPH as ALIGNER_GRAPH
 from pincite.folders import new_folder, require_vacant
 from pincite.pack.assembly import assemble
+from pincite.pack.deberta import is_deberta_v3
 from pincite.pack.loading import pack_folder
 from pincite.pack.manifest import (
     BARE_GRAPH,
+    BASE_CONFIG,
     BASE_WEIGHTS,
     RATIONALE_GRAPH,
     TOKENIZER,
@@ -24,7 +27,7 @@ from pincite.pack.manifest import (
     encoder_file,
     sha256,
 )
-from pincite.pack.reasoner import REASONER, STARTER_REASONER
+from pincite.pack.reader import READER_FOLDER, STARTER_READER
 from pincite.progress import Progress, silent
 
 
@@ -47,14 +50,14 @@ def export_pack(
     if (folder / ALIGNER_GRAPH).exists() or (folder / "config.json").exists():
         raise PackError(f"{folder} holds an aligner or a language model. Those are used as they are, with no export.")
     manifest = Manifest.read(folder, None)
-    if reasoner is None and (folder / REASONER).is_dir():
-        reasoner = folder / REASONER
+    if reasoner is None and (folder / READER_FOLDER).is_dir():
+        reasoner = folder / READER_FOLDER
     with new_folder(Path(out)) as draft:
         _export(folder, manifest, draft, starter, quantise, progress)
         if manifest.model == "ranker" and (reasoner or (reasoner is None and not starter)):
-            own = Path(reasoner or STARTER_REASONER)
-            (draft / REASONER).mkdir()
-            _export(own, Manifest.read(own, "reasoner"), draft / REASONER, starter, quantise, progress)
+            own = Path(reasoner or STARTER_READER)
+            (draft / READER_FOLDER).mkdir()
+            _export(own, Manifest.read(own, "reasoner"), draft / READER_FOLDER, starter, quantise, progress)
     return Manifest.read(Path(out), None)
 
 
@@ -72,11 +75,15 @@ def _export(folder: Path, manifest: Manifest, out: Path, starter: bool, quantise
     with tempfile.TemporaryDirectory() as scratch:
         work = Path(scratch)
         base = _base_folder(manifest, starter, work / "base")
-        hashes = {name: sha256(base / name) for name in (BASE_WEIGHTS, TOKENIZER)}
+        needed = [BASE_WEIGHTS, TOKENIZER]
+        if manifest.model == "reasoner" and is_deberta_v3(json.loads((base / BASE_CONFIG).read_bytes())):
+            manifest = manifest.model_copy(update={"graph": "deberta-v3"})
+            needed.append(BASE_CONFIG)
+        hashes = {name: sha256(base / name) for name in needed}
         recorded = manifest.base.model_copy(update={"files": hashes})
         for name in manifest.file_names:
             shutil.copyfile(folder / name, work / name)
-        if manifest.form == "run":
+        if manifest.form == "run" and manifest.graph == "exported":
             progress("Exporting the graph", 0, 1)
             onnx.save(bare_graph(base, manifest.model), work / BARE_GRAPH)
             if manifest.law == "echr":
@@ -89,7 +96,8 @@ def _export(folder: Path, manifest: Manifest, out: Path, starter: bool, quantise
             assemble(work, manifest.model_copy(update={"base": at_hand}), work, precision, progress)
             return parity_of(work / encoder_file(precision))
 
-        for precision in checked:
+        # A large reader in fp32 takes gigabytes, so it is made only to be held or to be proved for a starter pack.
+        for precision in held if held and manifest.graph == "deberta-v3" else checked:
             parity = measured(recorded, precision)
             if precision == "int8" and not (is_enough(parity, manifest.model, precision) or recorded.has_outliers):
                 recorded = recorded.model_copy(update={"has_outliers": True})

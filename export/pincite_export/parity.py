@@ -11,10 +11,10 @@ from pincite.errors import PackError
 from pincite.pack.contents import Contents
 from pincite.pack.encoder import LEAST_PARITY, PROBE_TEXTS, OnnxEncoder
 from pincite.pack.manifest import Manifest, Model, Precision
-from pincite.pack.reasoner import ReasonerContents
+from pincite.pack.reader import ReaderContents
 from pincite.pack.runtime import Runtime, open_tokenizer
 from pincite.ranking.index import unit
-from pincite.reasoning.entailment import LARGEST_PROBE_DIFFERENCE, PROBE_PAIRS, Entailment
+from pincite.reasoning.reader import LARGEST_PROBE_DIFFERENCE, PROBE_PAIRS, Reader
 from pincite.text.windows import Windows
 from pincite.training.bases import adapted_model
 
@@ -30,8 +30,9 @@ _LEAST = {
 _TEXTS = ("Affirmed.", *PROBE_TEXTS, *(" ".join(PROBE_TEXTS * times) for times in (2, 3, 9)))
 # A broken export can still get clear cases right, so every sentence meets every statement.
 _STATEMENTS = (*(statement for _, statement in PROBE_PAIRS), "She was laid off.")
-_SENTENCES = (*(sentence for sentence, _ in PROBE_PAIRS), _TEXTS[-2])
-_PAIRS = [(sentence, statement) for sentence in _SENTENCES for statement in _STATEMENTS]
+_PAIRS = [(sentence, statement) for sentence, _ in PROBE_PAIRS for statement in _STATEMENTS]
+# Far-apart tokens take another path through relative attention than near ones.
+_PAIRS += [(f"{sentence} {_TEXTS[-2]}", statement) for sentence, statement in PROBE_PAIRS[:2]]
 
 
 @torch.no_grad()
@@ -73,16 +74,18 @@ def _encoder_parity(model: PreTrainedModel, base: Path, run: Path, window: int) 
 
 def _entailment_parity(model: PreTrainedModel, base: Path, run: Path, window: int) -> Parity:
     """1 less the largest gap in a probability."""
-    contents, reader = ReasonerContents.read(run), open_tokenizer(base)
-    pairs = [(pair, encoded) for pair in _PAIRS if len((encoded := reader.encode(*pair)).ids) <= window]
-    expected = [
-        model(torch.tensor([encoded.ids]), token_type_ids=torch.tensor([encoded.type_ids])).logits[0].softmax(0).numpy()
-        for _, encoded in pairs
-    ]
+    contents = ReaderContents.read(run)
+    tokenizer = open_tokenizer(base)
+    tokenizer.no_padding()
+    tokenizer.no_truncation()
+    pairs = [pair for pair in _PAIRS if len(tokenizer.encode(*pair).ids) <= window]
+    expected = []
+    for encoded in tokenizer.encode_batch(pairs):
+        logits = model(torch.tensor([encoded.ids]), token_type_ids=torch.tensor([encoded.type_ids])).logits
+        expected.append(logits[0].softmax(0).numpy()[contents.order])
 
     def parity(graph: Path) -> float:
-        entailment = Entailment(graph, window, contents.order, Runtime())
-        gaps = np.abs(np.array([entailment.judge(*pair) for pair, _ in pairs]) - np.array(expected)[:, contents.order])
-        return 1 - float(np.max([gaps.max(), entailment.difference(contents.probes)]))
+        reader = Reader(graph, window, contents.order, Runtime())
+        return 1 - reader.difference([*pairs, *PROBE_PAIRS], np.vstack([expected, contents.probes]))
 
     return parity

@@ -1,6 +1,6 @@
 """The SDK's entry point."""
 
-from collections.abc import Callable, Container, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping
 from functools import lru_cache
 from importlib.metadata import version
 from os import PathLike, cpu_count
@@ -31,7 +31,8 @@ from pincite.ranking.scorer import ABSTAIN_BELOW
 from pincite.ranking.sections import SectionRanker
 from pincite.ranking.splitting import WordParts
 from pincite.ranking.subsections import best_subsection
-from pincite.reasoning.results import Reasoning
+from pincite.reasoning.findings import Status
+from pincite.reasoning.results import Element, Reasoning
 from pincite.results import LATER_HISTORY, Analysis, Paragraph, Provision, Suggestion, Word
 
 if TYPE_CHECKING:
@@ -71,15 +72,19 @@ class Pincite:
         library: str | PathLike[str] | Library | Literal[False] | None = None,
         device: Device = "auto",
         threads: int | None = None,
+        with_reader: bool = True,
         progress: Progress = silent,
     ) -> "Pincite":
-        """Open a starter pack by name, or a pack's folder. `library` defaults to the user's own; False uses none."""
+        """Open a starter pack by name, or a pack's folder. `library` defaults to the user's own; False uses none.
+
+        The first use downloads the encoder and the reader. Without `with_reader`, the reader waits for `reason`.
+        """
         runtime = Runtime.choose(device, threads)
         if library is None:
             library = Library.default()
         elif not isinstance(library, Library | bool):
             library = Library(library)
-        return cls(load_pack(pack, runtime, progress), library or None)
+        return cls(load_pack(pack, runtime, progress, with_reader), library or None)
 
     @property
     def law(self) -> Law:
@@ -156,27 +161,48 @@ class Pincite:
         claim: str | None = None,
         *,
         provision: str | None = None,
+        card: str | None = None,
+        findings: Mapping[str, Status] | None = None,
         allegations_true: bool = False,
         model: LanguageModel | None = None,
         approach: str = "irac",
+        on_element: Callable[[Element], object] = lambda element: None,
         progress: Progress = silent,
         memo: Memo | None = None,
     ) -> Reasoning:
-        """Whether the claim follows.
+        """Say whether a claim follows from the facts, element by element.
 
-        With no rule or provision, under the top suggestion; with no claim, its elements.
+        Args:
+            facts: The client's story.
+            rule: The text of a rule of your own. With no rule, provision or card, the top suggestion is used.
+            claim: What should follow. By default, that the elements are met.
+            provision: A provision in any usual spelling, such as "42 USC 1983".
+            card: The title of one rule card, or enough of it to tell which.
+            findings: Your own status for any element, by its text. It wins over the reader's.
+            allegations_true: Take allegations as true, as on a motion to dismiss.
+            model: A language model to ask as well.
+            approach: How to ask it.
+            on_element: Called with each element as it is read, for each card that is tried.
+            progress: Called before each reading. To cancel, raise an exception from it.
+            memo: Pass the same one each time, and only what has changed is read again.
+
+        Raises:
+            InputError: The question cannot be answered as it is put.
+            PackError: The reader cannot be set up or loaded.
         """
         from pincite.language.prompts import Case, require_approach
-        from pincite.reasoning.asking import answer, checked_question, with_opinion
+        from pincite.reasoning.asking import Sources, answer, checked_question, with_opinion
         from pincite.reasoning.reasoner import Reasoner
+        from pincite.reasoning.story import Models
 
         require_approach(approach)
-        question = checked_question(facts, rule, claim, provision, allegations_true)
-        kept, embed = memo or Memo(), self.pack.encoder.embed
-        reasoner = Reasoner(
-            *self.pack.reasoner(progress), lambda text: kept.recall(("embed", text), lambda: embed(text)), progress
-        )
-        reasoning = answer(self, reasoner, question, rule, provision)
+        question = checked_question(facts, rule, claim, provision, allegations_true, card, findings)
+
+        def load_models() -> Models:
+            return Models(self.pack.reader(progress), self.pack.encoder.embed, memo or Memo(), progress)
+
+        sources = Sources(self.library, self.provision, lambda text: self.analyze(text, progress=progress))
+        reasoning = answer(Reasoner(question, load_models, on_element), sources, rule, provision, card)
         if model is None or not reasoning.rule:
             return reasoning
         from pincite.language.replies import opinion
@@ -184,7 +210,8 @@ class Pincite:
         progress("Asking the language model", 0, 1)
         law = "\n".join([reasoning.provision.name if reasoning.provision else "", reasoning.rule, *reasoning.excerpts])
         stated = f"{facts}\nTake every allegation as true." if allegations_true else facts
-        return with_opinion(reasoning, opinion(model, Case(law, stated, question.claim), approach, self.library))
+        reply = opinion(model, Case(law, stated, question.claim), approach, self.library)
+        return with_opinion(reasoning, reply, has_findings=bool(findings))
 
     def check(self, path: str | PathLike[str] | Document, *, progress: Progress = silent) -> Report:
         """Check a document or an e-mail: its citations, its quotations, and what it may have missed."""

@@ -1,8 +1,8 @@
 """Turn a starter pack's bare graph into an encoder: fill it, merge the adapter, fuse and quantise, without torch."""
 
+import json
 import logging
 import shutil
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,12 +13,15 @@ from onnx import numpy_helper
 from onnxruntime.quantization import QuantType, quantize_dynamic
 from onnxruntime.transformers.fusion_options import FusionOptions
 from onnxruntime.transformers.optimizer import optimize_by_fusion
+from safetensors import safe_open
 from safetensors.numpy import load_file
 
+from pincite.pack.deberta import deberta_graph
 from pincite.pack.download import base_file
 from pincite.pack.manifest import (
     ADAPTER,
     BARE_GRAPH,
+    BASE_CONFIG,
     BASE_WEIGHTS,
     TOKENIZER,
     BaseEncoder,
@@ -34,40 +37,69 @@ _FUSED_OPERATORS = "com.microsoft"
 
 
 def assemble(pack: Path, manifest: Manifest, out: Path, precision: Precision, progress: Progress) -> None:
-    """Write the encoder and its tokenizer into `out`."""
-    base = manifest.base
-    with tempfile.TemporaryDirectory(dir=out) as scratch:
-        # The two laws' packs share an encoder. It is kept, so that the second can be set up with no network.
-        downloads = cache_path() / "bases" if manifest.model == "ranker" else Path(scratch)
-        shutil.copyfile(base_file(base, TOKENIZER, downloads, progress), out / TOKENIZER)
-        weights = load_file(base_file(base, BASE_WEIGHTS, downloads, progress))
+    """Write the model's graph and its tokenizer into `out`."""
+    # The two laws' packs share an encoder. It is kept, so that the second can be set up with no network.
+    is_kept = manifest.model == "ranker"
+    downloads = cache_path() / ("bases" if is_kept else "downloads")
+    files = {name: base_file(manifest.base, name, downloads, progress) for name in manifest.base.files}
+    shutil.copyfile(files[TOKENIZER], out / TOKENIZER)
+    adapter = load_file(pack / ADAPTER)
+    graph = out / encoder_file(precision)
+    if manifest.graph == "deberta-v3":
+        config = json.loads(files[BASE_CONFIG].read_bytes())
+        with safe_open(files[BASE_WEIGHTS], "np") as stored:
+            model = deberta_graph(
+                config,
+                lambda name: _adapted(stored.get_tensor(name).astype(np.float32), name, adapter),
+                precision,
+                progress,
+            )
+        onnx.save(model, graph)
+    else:
         progress(_STEP, 0, 3)
-        model = _filled(onnx.load(pack / BARE_GRAPH, load_external_data=False), weights, load_file(pack / ADAPTER))
-        del weights
-        progress(_STEP, 1, 3)
-        with _quiet():
-            # Fusion knows no relative attention, and copies every weight for each branch in the graph.
-            if all(node.op_type != "If" for node in model.graph.node):
-                model = _fused(model, base, precision)
-            if all(opset.domain != _FUSED_OPERATORS for opset in model.opset_import):
-                model.opset_import.append(onnx.helper.make_opsetid(_FUSED_OPERATORS, 1))
-            progress(_STEP, 2, 3)
-            if precision == "int8":
-                # Seven-bit weights cannot saturate the 16-bit sums of a CPU without VNNI.
-                quantize_dynamic(
-                    model,
-                    out / encoder_file(precision),
-                    # The entailment model's table of words is most of its size.
-                    op_types_to_quantize=["MatMul", "Attention", *["Gather"] * (manifest.model == "reasoner")],
-                    nodes_to_exclude=_narrowing_products(model) if base.has_outliers else [],
-                    per_channel=True,
-                    reduce_range=True,
-                    weight_type=QuantType.QInt8,
-                    extra_options={"DefaultTensorType": onnx.TensorProto.FLOAT},
-                )
-            else:
-                onnx.save(model, out / encoder_file(precision))
-        progress(_STEP, 3, 3)
+        model = _filled(onnx.load(pack / BARE_GRAPH, load_external_data=False), load_file(files[BASE_WEIGHTS]), adapter)
+        _save_optimised(model, manifest, graph, precision, progress)
+    for file in files.values():
+        if not is_kept and file.parent == downloads:
+            file.unlink(missing_ok=True)
+
+
+def _save_optimised(
+    model: onnx.ModelProto, manifest: Manifest, graph: Path, precision: Precision, progress: Progress
+) -> None:
+    """Fuse and quantise a graph that was exported from torch."""
+    base = manifest.base
+    progress(_STEP, 1, 3)
+    with _quiet():
+        # Fusion knows no relative attention, and copies every weight for each branch in the graph.
+        if all(node.op_type != "If" for node in model.graph.node):
+            model = _fused(model, base, precision)
+        if all(opset.domain != _FUSED_OPERATORS for opset in model.opset_import):
+            model.opset_import.append(onnx.helper.make_opsetid(_FUSED_OPERATORS, 1))
+        progress(_STEP, 2, 3)
+        if precision == "int8":
+            operators = ["MatMul", "Attention"]
+            if manifest.model == "reasoner":  # its table of words is most of its size
+                operators.append("Gather")
+            quantize_dynamic(
+                model,
+                graph,
+                op_types_to_quantize=operators,
+                nodes_to_exclude=_narrowing_products(model) if base.has_outliers else [],
+                per_channel=True,
+                reduce_range=True,  # seven-bit weights cannot saturate the 16-bit sums of a CPU without VNNI
+                weight_type=QuantType.QInt8,
+                extra_options={"DefaultTensorType": onnx.TensorProto.FLOAT},
+            )
+        else:
+            onnx.save(model, graph)
+    progress(_STEP, 3, 3)
+
+
+def _adapted(weight: np.ndarray, name: str, adapter: dict[str, np.ndarray]) -> np.ndarray:
+    if f"{name}:up" not in adapter:
+        return weight
+    return np.asarray(weight + adapter[f"{name}:up"].astype(np.float32) @ adapter[f"{name}:down"])
 
 
 def _fused(model: onnx.ModelProto, base: BaseEncoder, precision: Precision) -> onnx.ModelProto:
@@ -92,9 +124,7 @@ def _filled(model: onnx.ModelProto, weights: dict[str, np.ndarray], adapter: dic
     arrays = {}
     for tensor in graph.initializer:
         array = weights[tensor.doc_string].astype(np.float32) if tensor.doc_string else numpy_helper.to_array(tensor)
-        if f"{tensor.name}:up" in adapter:
-            array = array + adapter[f"{tensor.name}:up"].astype(np.float32) @ adapter[f"{tensor.name}:down"]
-        arrays[tensor.name] = array
+        arrays[tensor.name] = _adapted(array, tensor.name, adapter)
     # Fusion and quantisation only see a weight that feeds its product directly.
     for node in [node for node in graph.node if node.op_type in ("Identity", "Transpose")]:
         if node.input[0] in arrays:

@@ -1,6 +1,7 @@
 """Open a pack by name or folder, setting up its encoder on first use."""
 
 import hashlib
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from os import PathLike
@@ -8,15 +9,15 @@ from pathlib import Path
 from threading import Lock
 
 from pincite.errors import PackError
-from pincite.pack.cache import assembled, set_up
+from pincite.pack.cache import assembled, is_set_up, set_up
 from pincite.pack.contents import Contents
 from pincite.pack.encoder import LEAST_PARITY, OnnxEncoder
 from pincite.pack.manifest import Manifest
-from pincite.pack.reasoner import REASONER, STARTER_REASONER, load_reasoner
+from pincite.pack.reader import load_reader, reader_folder
 from pincite.pack.runtime import Runtime
 from pincite.places import ASSETS
 from pincite.progress import Progress
-from pincite.reasoning.entailment import Entailment, Finder
+from pincite.reasoning.reader import Reader
 
 
 @dataclass(frozen=True)
@@ -25,21 +26,27 @@ class Pack:
     manifest: Manifest
     contents: Contents
     encoder: OnnxEncoder
-    reasoner_folder: Path
+    reader_folder: Path
     runtime: Runtime
-    _reasoner: list[tuple[Entailment, Finder]] = field(default_factory=list)
+    _loaded_reader: list[Reader] = field(default_factory=list)
     _lock: Lock = field(default_factory=Lock)
 
     @property
     def name(self) -> str:
         return self.folder.name
 
-    def reasoner(self, progress: Progress) -> tuple[Entailment, Finder]:
-        """Loaded at the first call."""
+    def reader(self, progress: Progress) -> Reader:
+        """It is loaded at the first call, and set up first if need be."""
         with self._lock:
-            if not self._reasoner:
-                self._reasoner.append(load_reasoner(self.reasoner_folder, self.runtime, progress))
-        return self._reasoner[0]
+            if not self._loaded_reader:
+                self._loaded_reader.append(load_reader(self.reader_folder, self.runtime, progress))
+        return self._loaded_reader[0]
+
+    def set_up_reader(self, progress: Progress) -> None:
+        """Download and prepare the reader, unless that is done, so that nothing later needs the network."""
+        if self.reader_folder.is_dir():
+            with self._lock:
+                set_up(self.reader_folder, Manifest.read(self.reader_folder, "reasoner"), self.runtime, progress)
 
     @property
     def version(self) -> str:
@@ -60,20 +67,22 @@ def pack_folder(pack: str | PathLike[str]) -> Path:
     return Path(pack)
 
 
-def load_pack(pack: str | PathLike[str], runtime: Runtime, progress: Progress) -> Pack:
+def load_pack(pack: str | PathLike[str], runtime: Runtime, progress: Progress, with_reader: bool = True) -> Pack:
+    """At a starter pack's first use, its reader is set up too if `with_reader` is true."""
     folder = pack_folder(pack)
     try:
         manifest = Manifest.read(folder)
         contents = Contents.read(folder)
+        is_first_use = not is_set_up(manifest, runtime)
         encoder = assembled(folder, manifest, runtime, progress, partial(_checked, manifest, contents))
-        reasoner = folder / REASONER
-        if manifest.form == "starter":
-            reasoner = reasoner if reasoner.is_dir() else STARTER_REASONER
-            # Now, although it is loaded only when asked for: after set-up nothing may need the network.
-            set_up(reasoner, Manifest.read(reasoner, "reasoner"), runtime.precision, progress)
     except OSError as error:
         raise PackError(f"Cannot set up the pack at {folder}: {error}.") from error
-    return Pack(folder.resolve(), manifest, contents, encoder, reasoner.resolve(), runtime)
+    loaded = Pack(folder.resolve(), manifest, contents, encoder, reader_folder(folder, manifest).resolve(), runtime)
+    if is_first_use and with_reader:
+        # Only reasoning needs it, and reasoning tries again and says what went wrong.
+        with suppress(PackError):
+            loaded.set_up_reader(progress)
+    return loaded
 
 
 def _checked(manifest: Manifest, contents: Contents, graph: Path, runtime: Runtime) -> OnnxEncoder:

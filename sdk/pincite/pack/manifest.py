@@ -12,7 +12,7 @@ from pincite.errors import PackError
 from pincite.laws import Law
 from pincite.pack.card import write_card
 
-FORMAT_VERSION: Final = 1
+FORMAT_VERSION: Final = 2
 MANIFEST = "manifest.json"
 
 ADAPTER = "adapter.safetensors"
@@ -23,13 +23,14 @@ TOKENIZER = "tokenizer.json"
 RATIONALE_WEIGHTS = "rationales.safetensors"
 RATIONALE_GRAPH = "rationales.onnx"
 BASE_WEIGHTS = "model.safetensors"
+BASE_CONFIG = "config.json"
 
 Form = Literal["run", "starter", "self-contained"]
 Model = Literal["ranker", "reasoner"]
 Precision = Literal["int8", "fp32"]
 _FILES: dict[Form, tuple[str, ...]] = {
     "run": (ARRAYS, ADAPTER),
-    "starter": (ARRAYS, ADAPTER, BARE_GRAPH),
+    "starter": (ARRAYS, ADAPTER),
     "self-contained": (ARRAYS, TOKENIZER),
 }
 
@@ -56,13 +57,15 @@ class BaseEncoder(BaseModel):
 class Manifest(BaseModel):
     model_config = ConfigDict(frozen=True)
 
-    format: Literal[1] = FORMAT_VERSION
+    format: Literal[1, 2] = FORMAT_VERSION
     form: Form
     model: Model = "ranker"
     law: Law = "us"
     code_as_of: str | None
     """The date of the Code that decided which sections are in force."""
     base: BaseEncoder
+    graph: Literal["exported", "deberta-v3"] = "exported"
+    """Whether the graph was exported from torch, or is one that Pincite writes itself."""
     precisions: tuple[Precision, ...] = ()
     """The graphs that a self-contained pack holds."""
     training: dict[str, Any]
@@ -74,11 +77,18 @@ class Manifest(BaseModel):
     @property
     def file_names(self) -> tuple[str, ...]:
         rationales = RATIONALE_WEIGHTS if self.form == "run" else RATIONALE_GRAPH
-        own = (CATALOGUE,) * (self.model == "ranker") + (rationales,) * (self.law == "echr")
-        return (*_FILES[self.form], *own, *map(encoder_file, self.precisions))
+        names = list(_FILES[self.form])
+        if self.form == "starter" and self.graph == "exported":
+            names.append(BARE_GRAPH)
+        if self.model == "ranker":
+            names.append(CATALOGUE)
+        if self.law == "echr":
+            names.append(rationales)
+        return (*names, *map(encoder_file, self.precisions))
 
     def write(self, folder: Path) -> None:
-        sealed = self.model_copy(update={"files": {name: sha256(folder / name) for name in self.file_names}})
+        hashes = {name: sha256(folder / name) for name in self.file_names}
+        sealed = self.model_copy(update={"format": FORMAT_VERSION, "files": hashes})
         fields = sealed.model_dump(mode="json")
         (folder / MANIFEST).write_text(json.dumps(fields | {"seal": _seal(fields)}, indent=1) + "\n", "utf-8")
         kind = "entailment" if self.model == "reasoner" else "rationales" if self.law == "echr" else "citations"

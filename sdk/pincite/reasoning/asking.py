@@ -1,7 +1,9 @@
-"""Settle which rule a question is under, and put it to the reasoner and to any language model."""
+"""Check a question, and settle which rule it is under."""
 
-from dataclasses import replace
-from typing import TYPE_CHECKING
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from typing import get_args
 
 from pincite.citations import find_citations
 from pincite.citations.bluebook import provision_name
@@ -9,29 +11,38 @@ from pincite.citations.citation import is_convention
 from pincite.corpus.records import IN_FORCE, article_id
 from pincite.draft import MAX_CHARACTERS
 from pincite.errors import InputError
-from pincite.library.store import HOW_TO_GET_TEXT
+from pincite.library.store import HOW_TO_GET_TEXT, Library
 from pincite.ranking.subsections import best_subsection, subsection_text
-from pincite.reasoning.cards import cards_for
-from pincite.reasoning.instruments import is_instrument
+from pincite.reasoning.cards import all_cards
+from pincite.reasoning.choosing import under_cards
+from pincite.reasoning.findings import Status
 from pincite.reasoning.reasoner import Question, Reasoner
 from pincite.reasoning.results import Opinion, Reasoning, Verdict
+from pincite.reasoning.rules import Rule
+from pincite.reasoning.story import SHOWN
+from pincite.results import Analysis, Provision
 from pincite.text.cleaning import clean
 from pincite.text.terms import WORD
 
-if TYPE_CHECKING:
-    from pincite.engine import Pincite
-
 MAX_CLAIM_CHARACTERS = 2000
 
-_SPLIT = "There is no card for this provision. Its text was split into conditions by pattern, without any case law."
+_SPLIT = "There is no card for this provision. Its text was split into conditions by its grammar, without any case law."
+_IS_A_CONTRACT = "These are the terms of an agreement."
 
 
 def checked_question(
-    facts: str, rule: str | None, claim: str | None, provision: str | None, allegations_true: bool
+    facts: str,
+    rule: str | None,
+    claim: str | None,
+    provision: str | None,
+    allegations_true: bool,
+    card: str | None = None,
+    findings: Mapping[str, Status] | None = None,
 ) -> Question:
-    if rule is not None and provision is not None:
-        raise InputError("Give a rule or a provision, not both.")
-    for name, text in (("facts", facts), ("rule", rule), ("claim", claim), ("provision", provision)):
+    """Raises `InputError` for a question that cannot be answered, before any model is loaded."""
+    if rule is not None and (provision is not None or card is not None):
+        raise InputError(f"Give a rule or a {'card' if provision is None else 'provision'}, not both.")
+    for name, text in {"facts": facts, "rule": rule, "claim": claim, "provision": provision, "card": card}.items():
         limit = MAX_CHARACTERS if name in ("facts", "rule") else MAX_CLAIM_CHARACTERS
         if not isinstance(text, str) and (text is not None or name == "facts"):
             raise InputError(f"The {name} must be a str, not {type(text).__name__}.")
@@ -42,46 +53,62 @@ def checked_question(
         raise InputError("The facts are empty. Give facts, or a text as the rule and a claim about what it says.")
     if rule is not None and not WORD.search(rule):
         raise InputError("The rule is empty. Give its text, or leave it out.")
-    return Question(facts, claim, allegations_true)
+    findings = {} if findings is None else findings
+    if not isinstance(findings, Mapping) or any(status not in get_args(Status) for status in findings.values()):
+        raise InputError("Findings map an element's text to 'met', 'not met' or 'not addressed'.")
+    return Question(facts, claim, allegations_true, dict(findings))
+
+
+@dataclass(frozen=True, repr=False)
+class Sources:
+    """Where a rule can be found."""
+
+    library: Library | None
+    provision: Callable[[str], Provision | None]
+    analyze: Callable[[str], Analysis]
 
 
 def answer(
-    pincite: "Pincite", reasoner: Reasoner, question: Question, rule: str | None, provision: str | None
+    reasoner: Reasoner, sources: Sources, rule: str | None, provision: str | None, card: str | None
 ) -> Reasoning:
+    """Under the user's rule, card or provision; else under one that the claim cites; else under a suggestion."""
+    question = reasoner.question
     if rule is not None:
-        return reasoner.from_text(question, rule)
-    cited = provision or next((question.claim[c.start : c.end] for c in find_citations(question.claim)), None)
-    if cited:
-        return _under(pincite, reasoner, question, *_identify(cited))
-    if question.claim and is_instrument(question.facts):
-        return reasoner.from_instrument(question.facts, question.claim, "facts")
-    analysis = pincite.analyze(question.facts, 1, progress=reasoner.progress)
-    if analysis.abstained:
-        return _undetermined("No provision is likely enough for these facts. Name one, or give the rule.")
-    top = analysis.suggestions[0]
-    if not top.provision.text and not cards_for(top.provision.id):
-        return replace(_undetermined(_no_rule(top.provision.id)), provision=top.provision)
-    result = _under(pincite, reasoner, question, top.provision.id, "")
-    chosen = (
-        f"No rule was given, so Pincite took its top suggestion, {top.provision.name} ({top.confidence:.0%} likely)."
-    )
-    return replace(result, notes=(chosen, *result.notes))
+        return reasoner.from_text(rule)
+    cards = all_cards()
+    cited = next((question.claim[found.start : found.end] for found in find_citations(question.claim)), None)
+    if card is not None:
+        scope = _identify(provision, cards)[0] if provision else None
+        return _under_card(reasoner, sources, _titled(card, [c for c in cards if scope in (None, c.provision)]))
+    if spelling := provision or cited:
+        return _under(reasoner, sources, cards, *_identify(spelling, cards))
+    if question.claim and reasoner.story.glance(_IS_A_CONTRACT).shown >= SHOWN:
+        return reasoner.from_terms(question.facts, "facts")
+    return _under_suggestion(reasoner, sources, cards)
 
 
-def with_opinion(reasoning: Reasoning, opinion: Opinion) -> Reasoning:
-    """The model's verdict stands only if its reply is clean, and the built-in reasoner does not find the opposite."""
-    built_in = f"The built-in reasoner: {reasoning.conclusion}"
-    verdict: Verdict
+def with_opinion(reasoning: Reasoning, opinion: Opinion, has_findings: bool) -> Reasoning:
+    """The model's verdict stands only if its reply is clean, and neither the lawyer nor the reader says otherwise."""
+    if has_findings:
+        return replace(reasoning, opinion=opinion)
+    verdict: Verdict = "undetermined"
     if opinion.flags:
-        verdict, why = "undetermined", "The language model's reply cannot be relied on."
+        why = "The language model's reply cannot be relied on."
     elif {opinion.verdict, reasoning.verdict} == {"supported", "contradicted"}:
-        verdict, why = "undetermined", f"The language model says {opinion.verdict}, against the built-in reasoner."
+        why = f"The language model says {opinion.verdict}, against the built-in reasoner."
     else:
-        verdict, why = opinion.verdict, "That is the language model's answer."
-    return replace(reasoning, verdict=verdict, conclusion=f"{verdict.capitalize()}. {why} {built_in}", opinion=opinion)
+        verdict = opinion.verdict
+        why = "That is the language model's answer."
+    conclusion = f"{verdict.capitalize()}. {why} The built-in reasoner: {reasoning.conclusion}"
+    return replace(reasoning, verdict=verdict, conclusion=conclusion, opinion=opinion)
 
 
-def _identify(spelling: str) -> tuple[str, str]:
+def _identify(spelling: str, cards: list[Rule]) -> tuple[str, str]:
+    """The provision and the subsection. A card may be for law that Pincite has no grammar for."""
+    section, bracket, subsection = spelling.strip().partition("(")
+    for card in cards:
+        if card.provision and _letters(card.provision) == _letters(section):
+            return card.provision, bracket + subsection
     if found := find_citations(spelling) or find_citations(f"{spelling} ECHR"):
         return found[0].provision, found[0].subsection
     try:
@@ -90,28 +117,74 @@ def _identify(spelling: str) -> tuple[str, str]:
         raise InputError('That is not a provision that Pincite reads. Try "42 U.S.C. § 1983" or "Article 8".') from None
 
 
-def _under(pincite: "Pincite", reasoner: Reasoner, question: Question, provision: str, subsection: str) -> Reasoning:
-    library, stored = pincite.library, pincite.provision(provision)
+def _letters(text: str) -> list[str]:
+    return re.findall(r"[a-z]|\d+", text.lower())
+
+
+def _titled(title: str, cards: list[Rule]) -> Rule:
+    wanted = title.strip().casefold()
+    exact = [card for card in cards if card.title.casefold() == wanted]
+    matching = exact[:1] or [card for card in cards if wanted in card.title.casefold()]
+    if len(matching) != 1:
+        count = "More than one card has" if matching else "No card has"
+        raise InputError(f"{count} that title. To see the titles, run: pincite cards")
+    return matching[0]
+
+
+def _under_suggestion(reasoner: Reasoner, sources: Sources, cards: list[Rule]) -> Reasoning:
+    analysis = sources.analyze(reasoner.question.facts)
+    if analysis.other_law:
+        return _undetermined(analysis.notes[0])
+    if analysis.abstained:
+        return _undetermined("No provision is likely enough for these facts. Name one, or give the rule.")
+    top = analysis.suggestions[0]
+    if not top.provision.text and not any(card.provision == top.provision.id for card in cards):
+        return replace(_undetermined(_no_rule(top.provision.id)), provision=top.provision)
+    result = _under(reasoner, sources, cards, top.provision.id, "")
+    chosen = (
+        f"No rule was given, so Pincite took its top suggestion, {top.provision.name} ({top.confidence:.0%} likely)."
+    )
+    return replace(result, notes=(chosen, *result.notes))
+
+
+def _under(reasoner: Reasoner, sources: Sources, cards: list[Rule], provision: str, subsection: str) -> Reasoning:
+    library = sources.library
     row = library.provision(provision) if library else None
     if row and row.status != IN_FORCE:
         raise InputError(f"{provision_name(provision)} is {row.status}, so there is no rule to apply.")
-    tree = library.subdivisions(provision) if library and not is_convention(provision) else []
-    cards = [
-        c for c in cards_for(provision) if subsection.startswith(c.subsection) or c.subsection.startswith(subsection)
+    covering = [
+        card
+        for card in cards
+        if card.provision == provision
+        and (subsection.startswith(card.subsection) or card.subsection.startswith(subsection))
     ]
-    if cards:
-        result, card = reasoner.from_cards(question, cards)
-        excerpts = (subsection_text(row.text, tree, card.subsection) or (row.text,)) if row else ()
-        return replace(result, provision=stored, excerpts=excerpts)
-    if row is None:
+    if covering:
+        return _with_law(*under_cards(reasoner, covering, subsection), sources)
+    if library is None or row is None:
         raise InputError(_no_rule(provision, subsection))
+    tree = [] if is_convention(provision) else library.subdivisions(provision)
     if not subsection and tree:
-        subsection, _ = best_subsection(row.text, tree, f"{question.facts} {question.claim}", {})
+        subsection, _ = best_subsection(row.text, tree, f"{reasoner.question.facts} {reasoner.question.claim}", {})
     excerpts = subsection_text(row.text, tree, subsection) if tree else (row.text,)
     if not excerpts:
         raise InputError(f"The library's {provision_name(provision)} has no {subsection} on a line of its own.")
-    result = reasoner.from_text(question, "\n".join(excerpts), provision_name(provision, subsection))
-    return replace(result, provision=stored, notes=(_SPLIT, *result.notes))
+    result = reasoner.from_text("\n".join(excerpts), provision_name(provision, subsection))
+    return replace(result, provision=sources.provision(provision), notes=(_SPLIT, *result.notes))
+
+
+def _under_card(reasoner: Reasoner, sources: Sources, card: Rule) -> Reasoning:
+    reasoner.require_known_findings(list(card.walk()))
+    return _with_law(reasoner.apply(card), card, sources)
+
+
+def _with_law(result: Reasoning, card: Rule, sources: Sources) -> Reasoning:
+    """With the provision, and the part of its text that the card covers."""
+    provision = sources.provision(card.provision or "")
+    if sources.library is None or provision is None or not provision.text:
+        return replace(result, provision=provision)
+    tree = [] if is_convention(provision.id) else sources.library.subdivisions(provision.id)
+    excerpts = subsection_text(provision.text, tree, card.subsection) or (provision.text,)
+    return replace(result, provision=provision, excerpts=excerpts)
 
 
 def _no_rule(provision: str, subsection: str = "") -> str:

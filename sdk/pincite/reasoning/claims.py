@@ -1,51 +1,87 @@
-"""How a claim stands to a rule's outcome: the same, its opposite, or something else."""
+"""Ask the reader how the user's claim stands to a rule's outcome: the same, its opposite, or something else."""
 
 import re
+from dataclasses import replace
 from typing import Literal
 
-from pincite.reasoning.evidence import Evidence
-from pincite.reasoning.facts import names
-from pincite.reasoning.rules import Rule
-from pincite.reasoning.wording import content_stems, is_negative, speaks_of_breach, without_negation
+from pincite.citations import find_citations
+from pincite.reasoning.names import names
+from pincite.reasoning.rules import Condition, Rule
+from pincite.reasoning.splitting.clauses import subject_of
+from pincite.reasoning.story import Models
 
 Relation = Literal["same", "opposite", "unrelated"]
 
-_ABOUT_THE_RULE = re.compile(
-    r"(?i)§|\b(?:section|article|rule|provision|statute|clause|paragraph|elements?|requirements?|conditions?)\b"
-    r"|\bha(?:s|ve) (?:an? |no )?(?:\w+ )?(?:claim|case|cause of action)\b|\bcan(?:not)? sue\b"
-)
-_ABSOLVES = re.compile(r"(?i)\b(?:lawful(?:ly)?|legal(?:ly)?|innocent|compl(?:ied|ies)|in compliance)\b")
-_DENIES = re.compile(
-    r"(?i)\b(?:in(?:eligible|valid|applicable|admissible)|un(?:enforceable|available)|barred|lacks?|fails?)\b"
-)
-_LIGHT = content_stems("person act acted one shall must there exist")
-_CLOSE_IN_MEANING = 0.55
+_SAME = 0.8
+_OPPOSITE = 0.9
+# Opposites deny each other. That a dismissal denies jurisdiction, and not the reverse, makes it something else.
+_OPPOSITE_IN_RETURN = 0.2
+_MOST_NAMES = 3
+_RULE_BY_NUMBER = re.compile(r"(?i)(?:§|\b(?:sub)?(?:section|paragraph|clause|rule|article)) ?[\d(][\w().-]*(?<!\.)")
 
 
-def relation(claim: str, rule: Rule, evidence: Evidence) -> Relation:
+def relation(claim: str, outcome: str, models: Models) -> Relation:
+    """How one statement stands to another."""
+    forwards = models.read(claim, outcome)
+    if forwards.shown >= _SAME:
+        return "same"
+    # A rule speaks of "a tenant", and one tenant's case denies nothing about that.
+    particular = re.sub(r"^An? ", "The ", outcome)
+    denials = [models.read(claim, particular).opposed, models.read(particular, claim).opposed]
+    return "opposite" if max(denials) >= _OPPOSITE and min(denials) >= _OPPOSITE_IN_RETURN else "unrelated"
+
+
+def alleges_breach(claim: str, models: Models) -> bool:
+    """Whether the claim is that somebody broke the rule, or that they did not."""
+    return bool(claim) and relation(_naming_the_rule(claim, None), "Someone violated the rule.", models) != "unrelated"
+
+
+def relation_to_rule(claim: str, rule: Rule, models: Models) -> Relation:
+    """A claim may give the rule's outcome, or speak of the rule itself: "Acme violated the ADEA"."""
     if not claim:
         return "same"
-    outcome = rule.outcome
-    wrong = speaks_of_breach(outcome) or (rule.summary_by is not None and speaks_of_breach(claim))
-    about_the_rule = _ABOUT_THE_RULE.search(claim) is not None
-    stems = content_stems(re.sub(r"\b(?:in|un)(?=eligible|valid|enforce|avail|admiss)", "", claim))
-    stems -= content_stems(" ".join(names(claim))) | _LIGHT
-    own = content_stems(f"{outcome} {rule.title if rule.summary_by else ''}") - _LIGHT
-    shared = len(stems & own) / max(min(len(stems), len(own)), 1)
-    on_fault = (wrong or rule.summary_by) and (speaks_of_breach(claim) or _ABSOLVES.search(claim))
-    if not (about_the_rule or on_fault or shared >= 0.5):
-        plain, stated = without_negation(claim), without_negation(outcome)
-        if not shared or evidence.embed(plain) @ evidence.embed(stated) < _CLOSE_IN_MEANING:
-            return "unrelated"
-    flipped = _is_denial(claim)
-    # "Section 2 applies" affirms the section, whichever way its outcome is worded.
-    if not re.search(r"(?i)\b(?:appl(?:y|ies)|met|meets?|satisfie[sd])\b", claim):
-        flipped ^= _is_denial(outcome) and shared >= 0.5
-    if on_fault and _ABSOLVES.search(claim) and not _ABSOLVES.search(outcome):
-        flipped ^= True
-    return "opposite" if flipped else "same"
+    if (stands := relation(claim, rule.outcome, models)) != "unrelated":
+        return stands
+    claim = _naming_the_rule(claim, rule.provision)
+    outcomes = ["The rule applies.", "The requirements of the rule are met."] if "the rule" in claim.lower() else []
+    if rule.summary_by or rule.outcome == "The rule is violated.":
+        outcomes += ["Someone violated the rule.", "Someone has a claim under the rule."] if outcomes else []
+    if rule.summary_by:
+        outcomes += [f"Someone has a claim for {rule.title.lower()}.", f"Someone is liable for {rule.title.lower()}."]
+    relations = (relation(claim, outcome, models) for outcome in outcomes)
+    return next((stands for stands in relations if stands != "unrelated"), "unrelated")
 
 
-def _is_denial(text: str) -> bool:
-    main_clause = re.split(r"\b(?:because|since|that|who|which|for)\b(?<!^that)", text, maxsplit=1)[0]
-    return is_negative(main_clause) != (_DENIES.search(main_clause) is not None)
+def about_the_claimant(rule: Rule, claim: str, models: Models) -> Rule:
+    """Put the person whom the claim is about in place of the rule's subject, so that another's acts do not count."""
+    subject = subject_of(rule.outcome)
+    role = re.fullmatch(r"(?:An?|The|Any) ([\w -]+)", subject)
+    for name in names(claim)[:_MOST_NAMES] if role else ():
+        outcome = name + rule.outcome[len(subject) :]
+        if role and claim.startswith(name) and relation(claim, outcome, models) != "unrelated":
+            opening = re.compile(rf"(?i)^(?:(?:an?|the) {re.escape(role[1])}|he or she|he|she)\b")
+            return replace(rule, outcome=outcome, elements=_with_subject(rule.elements, opening, name))
+    return rule
+
+
+def _with_subject(conditions: tuple[Condition, ...], opening: re.Pattern[str], name: str) -> tuple[Condition, ...]:
+    return tuple(
+        replace(condition, asked=opening.sub(name, condition.text), parts=_with_subject(condition.parts, opening, name))
+        for condition in conditions
+    )
+
+
+def _naming_the_rule(claim: str, provision: str | None) -> str:
+    """The claim with "the rule" for its citation of this rule. A pasted rule is taken to be whichever it cites."""
+    for citation in reversed(find_citations(claim)):
+        if provision is None or _is_same_act(citation.provision, citation.form, provision):
+            before = re.sub(r"(?i)\bthe $", "", claim[: citation.start])
+            claim = f"{before}the rule{claim[citation.end :]}"
+        else:
+            return claim
+    return _RULE_BY_NUMBER.sub("the rule", claim)
+
+
+def _is_same_act(cited: str, form: str, provision: str) -> bool:
+    """An act's name is read as its first section, which is in the same title as the rest."""
+    return cited == provision or (form == "name" and cited.split("§")[0] == provision.split("§")[0])

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from pincite.reasoning.applying import Applied
 from pincite.reasoning.findings import Finding
 from pincite.reasoning.results import Element, Quote
-from pincite.reasoning.rules import Condition, Rule
+from pincite.reasoning.rules import Rule
 
 _AUTHORS = {"model": "Model-written summary, not the law's text", "user": "Your own summary, not the law's text"}
 
@@ -25,7 +25,10 @@ def conclusion_of(overall: Finding, elements: list[Applied], exceptions: list[Ap
         failed = [applied for applied in elements if applied.finding.status == "not met"]
         applying = [applied for applied in exceptions if applied.finding.status == "met"]
         groups = {"Not met": failed, "An exception applies": applying}
-        return " ".join(f"{name}: {_listed(group)}" for name, group in groups.items() if group), ()
+        reasons = [f"{name}: {_listed(group)}" for name, group in groups.items() if group]
+        if any(applied.condition.tolled_by for applied in applying):
+            reasons.append("The facts show nothing that would extend the time; ask whether anything does.")
+        return " ".join(reasons), ()
     still_open = [applied for applied in exceptions if applied.finding.status == "not addressed"]
     if overall.status == "met":
         caveat = f" Still open, and enough to defeat it: {_listed(still_open)}" if still_open else ""
@@ -36,21 +39,29 @@ def conclusion_of(overall: Finding, elements: list[Applied], exceptions: list[Ap
 
 
 def element_of(applied: Applied, facts: str, rule: str, is_exception: bool) -> Element:
-    condition, finding = applied.condition, applied.finding
+    """The public form of an applied condition, with its quotations cut from the user's own text."""
+    condition = applied.condition
+    finding = applied.finding
     parts = tuple(element_of(part, facts, rule, is_exception) for part in applied.parts)
-    own = [Quote(facts[slice(*sentence.span)], *sentence.span) for sentence in finding.evidence]
-    inherited = [quote for part in parts if part.status == finding.status != "not addressed" for quote in part.evidence]
+    provisos = tuple(element_of(proviso, facts, rule, is_exception) for proviso in applied.provisos)
+    quotes = [Quote(facts[slice(*sentence.span)], *sentence.span) for sentence in finding.evidence]
+    if finding.status != "not addressed":
+        deciding = [proviso for proviso in provisos if proviso.status == "met"]
+        deciding = deciding or [part for part in parts if (part.status == finding.status) != condition.inverted]
+        quotes += [quote for inner in deciding for quote in inner.evidence]
     return Element(
-        _worded(condition),
-        finding.status,
-        tuple(dict.fromkeys(own + inherited)),
-        finding.detail,
-        is_exception,
-        condition.logic,
-        parts,
-        condition.cite,
-        condition.judge_made,
-        Quote(rule[slice(*condition.span)], *condition.span, "rule") if condition.span else None,
+        text=condition.wording,
+        status=finding.status,
+        evidence=tuple(dict.fromkeys(quotes)),
+        detail=finding.detail,
+        is_exception=is_exception,
+        logic=condition.logic,
+        parts=parts,
+        cite=condition.cite,
+        judge_made=condition.judge_made,
+        source=Quote(rule[slice(*condition.span)], *condition.span, "rule") if condition.span else None,
+        found_by=finding.found_by,
+        provisos=provisos,
     )
 
 
@@ -62,21 +73,19 @@ def _said(applied: Applied) -> str:
     """A heading that Pincite made up says nothing, so its parts speak for it."""
     if applied.parts and applied.condition.text.endswith(":"):
         return _listed([part for part in applied.parts if part.finding.status == applied.finding.status])
-    return _worded(applied.condition)
-
-
-def _worded(condition: Condition) -> str:
-    return f"This was not done: {condition.text}" if condition.inverted else condition.text
+    if applied.finding.found_by == "lawyer":
+        return f"{applied.condition.wording} (Your finding.)"
+    return applied.condition.wording
 
 
 def _gaps(applied: Applied) -> Iterator[str]:
-    finding, condition = applied.finding, applied.condition
-    if finding.status != "not addressed":
+    condition = applied.condition
+    if applied.finding.status != "not addressed":
         return
     inner = [words for part in applied.parts for words in _gaps(part)]
-    if condition.logic == "any":
-        yield re.sub(r"\.? or: ", "; or: ", " or: ".join(inner)) if condition.text.endswith(":") else condition.text
+    if condition.logic != "any":
+        yield from inner or [condition.wording]
+    elif condition.text.endswith(":"):
+        yield re.sub(r"\.? or: ", "; or: ", " or: ".join(inner))
     else:
-        yield from inner or [
-            f"{condition.text} {finding.detail}" if finding.detail.startswith("Not stated") else condition.text
-        ]
+        yield condition.text

@@ -4,7 +4,7 @@ import calendar
 import re
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from fractions import Fraction
 
 import numpy as np
@@ -20,7 +20,7 @@ _DATE = re.compile(
     rf"\b(?:(?P<month>{_MONTH}) (?P<day>{_DAY})(?:,? (?P<year>{_YEAR}))?"
     rf"|(?:(?P<day2>{_DAY}) (?:of )?)?(?P<month2>{_MONTH}),? (?:of )?(?P<year2>{_YEAR})"
     rf"|(?P<day3>{_DAY}) (?P<month3>{_MONTH})"
-    rf"|(?P<iso>{_YEAR}-\d\d-\d\d)|(?P<slashed>\d\d?/\d\d?/{_YEAR})"
+    rf"|(?P<iso>{_YEAR}-\d\d-\d\d)|(?P<slashed>\d\d?/\d\d?/(?:{_YEAR}|\d\d\b))"
     rf"|(?<![$€£.,/-])(?<!§ )(?<!section )(?P<alone>{_YEAR})(?![,.]\d| (?:hours|employees|dollars|square)))"
 )
 # A leap year and a common one, for dates that give no year.
@@ -34,6 +34,11 @@ class Day:
     """Month and day. 3/4/2020 has two readings."""
     start: int
     end: int
+
+    @property
+    def is_one_day(self) -> bool:
+        """False for a month or a year."""
+        return self.readings[0][1] is not None
 
     def bounds(self, year: int) -> list[date]:
         """The first and last days that it could mean, in `year` if it names none."""
@@ -58,6 +63,7 @@ def dates(text: str) -> list[Day]:
             readings = [(int(month), int(day))]
         elif match["slashed"]:
             first, second, year = match["slashed"].split("/")
+            year = year if len(year) == 4 else str(datetime.strptime(year, "%y").year)
             readings = [(int(first), int(second)), (int(second), int(first))]
         year = year or match["alone"]
         read = Day(int(year) if year else None, tuple(readings), *match.span())

@@ -1,34 +1,128 @@
-"""From the figures or dates that a condition could mean, to a finding."""
+"""Conditions with a figure in them. The reader says which of the story's figures is meant; arithmetic compares it."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
+from itertools import groupby
 
-from pincite.reasoning.facts import Sentence
-from pincite.reasoning.findings import Finding
-from pincite.reasoning.wording import capitalized
+from pincite.reasoning.dates import dates
+from pincite.reasoning.findings import Finding, combine
+from pincite.reasoning.negation import is_negative, without_negation
+from pincite.reasoning.periods import by_fixed_date, counted_period, period_in
+from pincite.reasoning.quantities import Quantity, Range, quantities
+from pincite.reasoning.rules import Condition
+from pincite.reasoning.sentences import Sentence
+from pincite.reasoning.story import SHOWN, Story
 
-# The least odds at which a sentence is taken to be about what the condition measures.
-SAME_THING = 0.5
-# Another date or figure is as likely to be the one meant when its bearing is this close.
-TOO_CLOSE = 1.0
-MOST_FIGURES = 6
+_MOST_FIGURES = 6
+# A bound that is the condition's own verb: "the price exceeds $500" is asked as "the price is ...".
+_BOUND_IS_VERB = re.compile(r"(?:(?:does|do|did|shall|may|must) not )?(?:equals? or )?(?:exceed(?:s|ed)?|reache[sd]) ")
+# "Has not paid for 30 days" measures the not paying.
+_MEASURES_THE_NEGATION = re.compile(r"\b(?:for|at|in|during) (?:the \w+ )?$")
 
 
 @dataclass(frozen=True, repr=False)
-class Measured:
-    holds: bool | None
-    sentences: tuple[Sentence, ...]
-    working: str
+class _Bound:
+    """A condition, cut at its bound: "The employer has " + "20 or more" + " employees."."""
+
+    before: str
+    words: str
+    after: str
+    limit: Quantity
+    allowed: Range
+
+    def with_figure(self, figure: Quantity) -> str:
+        verb = "is " if _BOUND_IS_VERB.match(self.words) else ""
+        return f"{self.before}{verb}{figure.written}{self.after}"
 
 
-def concluded(measured: list[Measured], asked: str) -> Finding:
-    if not measured:
-        return Finding("not addressed", detail="The facts give no figure or dates for this.")
-    used, outcomes = measured[0].sentences, {item.holds for item in measured}
-    if len(outcomes) > 1 or None in outcomes:
-        workings = "; or ".join(dict.fromkeys(item.working for item in measured[:3]))
-        return Finding("not addressed", used, f"It is not plain which applies, or it is too close to say: {workings}.")
-    holds = bool(measured[0].holds)
-    detail = f"{measured[0].working}, which {'meets' if holds else 'does not meet'} “{asked}”."
-    if any(sentence.standing != "stated" for sentence in used):
-        return Finding("not addressed", used, f"Only alleged: {detail}", 0.25 + holds / 2, contested=holds)
-    return Finding("met" if holds else "not met", used, capitalized(detail), float(holds))
+def bounds_in(text: str) -> list[Quantity]:
+    """The figures in a condition that the facts must reach or stay under. A bare "five years" is a least."""
+    found = quantities(text)
+    bare = [
+        replace(quantity, relation=">=")
+        for quantity in found
+        if quantity.kind == "duration" and text.endswith(" for ", 0, quantity.start)
+    ]
+    return [quantity for quantity in found if quantity.is_bound] or bare[:1]
+
+
+def by_arithmetic(condition: Condition, story: Story, is_exception: bool) -> Finding | None:
+    """None for a condition with no bound or deadline in it."""
+    text = condition.text
+    limits = bounds_in(text)
+    if not limits:
+        return by_fixed_date(text, story)
+    before = text[: limits[0].start]
+    positive = re.sub(r"\bfail(?:s|ed)? to ", "did ", before, count=1)
+    if is_negative(before):
+        positive = without_negation(before)
+    if positive != before and not _MEASURES_THE_NEGATION.search(before):
+        affirmed = by_arithmetic(replace(condition, text=positive + text[len(before) :]), story, not is_exception)
+        return affirmed and affirmed.inverted()
+    groups = [list(group) for _, group in groupby(limits, key=lambda limit: (limit.kind, limit.unit))]
+    findings = [_against(_bound(text, group), condition, story, is_exception) for group in groups]
+    if len(findings) == 1:
+        return findings[0]
+    evidence = tuple(dict.fromkeys(sentence for finding in findings for sentence in finding.evidence))
+    working = " ".join(dict.fromkeys(finding.detail for finding in findings)).strip()
+    return replace(combine("all", findings), evidence=evidence, detail=working, found_by=findings[0].found_by)
+
+
+def _bound(text: str, limits: list[Quantity]) -> _Bound:
+    """ "More than $500 but not over $900" is one bound."""
+    first = limits[0]
+    if len(limits) > 1 and not re.fullmatch(r",? (?:but|and) ", text[first.end : limits[1].start]):
+        limits = [first]
+    allowed = Range(max(limit.range.low for limit in limits), min(limit.range.high for limit in limits))
+    end = limits[-1].end
+    return _Bound(text[: first.start], text[first.start : end], text[end:], first, allowed)
+
+
+def _against(bound: _Bound, condition: Condition, story: Story, is_exception: bool) -> Finding:
+    period = period_in(condition, bound.before, bound.words, bound.after, bound.limit)
+    counted = counted_period(period, bound.limit.unit, bound.allowed, story) if period else None
+    is_between_events = period is not None and period.is_between_events
+    if counted and is_between_events:
+        return counted
+    if period and condition.starts:  # a card's events are plainer than its "unlawful act"
+        start = period.starts[0]
+        bound = replace(bound, before=f"{period.ends[0]} ", after=f" after {start[:1].lower()}{start[1:]}.")
+    if worked_out := _stated(bound, condition.text, story) or counted:
+        return worked_out
+
+    # No figure was confirmed. The story may still say it in words, as in "a nationwide chain" or "the next day".
+    unknown = Finding(detail="The dates to count from are not both given." if is_between_events else "")
+    if is_exception and (is_between_events or story.glance(condition.text).shown < SHOWN):
+        return unknown
+    finding = story.weigh(condition.text)
+    quoted = " ".join(sentence.words for sentence in finding.evidence)
+    defeats_the_claim = finding.status == ("met" if is_exception else "not met")
+    has_figures = any(quantity.range_in(bound.limit) for quantity in quantities(quoted))
+    if (dates(quoted) and is_between_events) or (defeats_the_claim and (dates(quoted) or has_figures)):
+        return replace(unknown, leaning=finding.leaning)  # the reader cannot be trusted to count
+    return finding
+
+
+def _stated(bound: _Bound, text: str, story: Story) -> Finding | None:
+    """From the story's own figures for the same thing. None if the reader confirms none."""
+    figures: dict[Sentence, list[tuple[Quantity, Range]]] = {}
+    for sentence in story.sentences:
+        for quantity in quantities(sentence.words):
+            if (values := quantity.range_in(bound.limit)) and not sentence.is_pleaded:
+                figures.setdefault(sentence, []).append((quantity, values))
+    candidates = [
+        (sentence, *figure) for sentence in story.nearest(text, list(figures)) for figure in figures[sentence]
+    ]
+    confirmed = [
+        (sentence, quantity, values)
+        for sentence, quantity, values in candidates[:_MOST_FIGURES]
+        if story.confirmation(bound.with_figure(quantity.as_kind_of(bound.limit)), sentence) >= SHOWN
+    ]
+    if not confirmed:
+        return None
+    given = " and ".join(dict.fromkeys(quantity.written for _, quantity, _ in confirmed))
+    return Finding.worked_out(
+        [values.within(bound.allowed) for _, _, values in confirmed],
+        [sentence for sentence, _, _ in confirmed],
+        f"The facts give {given}, and the rule asks for {bound.words}.",
+    )

@@ -7,21 +7,23 @@ from fractions import Fraction
 from typing import Literal
 
 from pincite.reasoning.dates import dates
-from pincite.text.terms import COMMON_WORDS, stem_id
 
-Kind = Literal["money", "percent", "duration", "age", "count"]
+Kind = Literal["money", "percent", "duration", "age", "number"]
 
 _SMALL = "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
 _UNITS = {word: value for value, word in enumerate((_SMALL + "seventeen eighteen nineteen").split())} | {
     word: 10 * value
     for value, word in enumerate(["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"], 2)
 }
-_SCALES = {"hundred": 100, "thousand": 10**3, "k": 10**3, "million": 10**6, "m": 10**6, "billion": 10**9, "dozen": 12}
+_SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9}
+_SCALES |= {"k": 10**3, "m": 10**6, "mm": 10**6, "mil": 10**6, "b": 10**9, "bn": 10**9}
+_PERIODS = {"hr": "hour", "wk": "week", "mo": "month", "yr": "year"}
 _WORD = "|".join(sorted(_UNITS, key=len, reverse=True))
 _SCALE = "hundred|thousand|million|billion|dozen"
 # In digits, in words, or the "a" of "a year". A fraction or a time of day is none of these.
 _NUMBER = (
-    rf"(?:\d{{1,3}}(?:,\d{{3}}){{1,5}}|\d{{1,15}})(?:\.\d{{1,6}})?(?:[ -](?:{_SCALE})\b|[km]\b)?(?![\d/]|,\d{{3}}|:\d)"
+    rf"(?:\d{{1,3}}(?:,\d{{3}}){{1,5}}|\d{{1,15}})(?:\.\d{{1,6}})?(?:[ -](?:{_SCALE})\b| ?(?:mm|mil|bn|k)\b|[mb]\b)?"
+    r"(?!\d|/\d|[,.]\d|:\d|[a-z])"
     rf"|(?:{_WORD}|an?(?= (?:{_SCALE})))\b(?:(?:[ -]|(?<=hundred) and "
     rf"|(?<=thousand) and )(?:{_WORD}|{_SCALE})\b){{0,9}}"
     r"(?!-(?:half|third|fourth|quarter))|an?(?= (?:day|week|month|year|hour)\b)"
@@ -29,9 +31,10 @@ _NUMBER = (
 _TIME = r"(?:(?:consecutive|calendar|full|continuous|straight|(?P<working>business|working)) )?"
 _QUANTITY = re.compile(
     rf"(?<![\w.,/§(-])(?P<aged>(?:aged?|the age of) )?(?P<currency>(?:US)?\$ ?|[€£] ?|USD |EUR )?(?P<number>{_NUMBER})"
+    r"(?:(?:[-–]| to )\$?(?P<upper>\d{1,15}(?:,\d{3}){0,4}(?:\.\d{1,6})?))?(?P<plus>\+)?"
     r"(?: \(\$?[\d,.]+%?\))?(?P<later> or (?:more|fewer|less)(?= [a-z]))?"
     rf"(?:(?P<percent> ?%| per ?cent\b)|(?P<dollars> (?:dollars?|euros?)\b)"
-    rf"|[ -]{_TIME}(?P<period>minute|hour|day|week|month|year)s?\b(?P<old>[ -]old\b| of age)?)?",
+    rf"|[ -]{_TIME}(?P<period>minute|hour|hr|day|week|wk|month|mo|year|yr)s?\b(?P<old>[ -]old\b| of age)?)?",
     re.IGNORECASE,
 )
 _BOUNDS = {
@@ -40,22 +43,18 @@ _BOUNDS = {
     r"|(?:does|do|did|shall|may|must) not exceed|not (?:to exceed|exceeding|in excess of)",
     ">": r"(?:more|greater|longer|older|later|higher|larger) than|over|above|exceed(?:s|ed|ing)?|in excess of",
     "<": r"(?:less|fewer|shorter|younger|lower|smaller) than|under|below",
-    "~": r"about|approximately|around|roughly|nearly|almost|some",
+    "~": r"about|approximately|approx\.?|around|roughly|nearly|almost|some|like|maybe",
 }
 _BEFORE = re.compile(rf"\b(?:{'|'.join(f'({words})' for words in _BOUNDS.values())}) (?:the (?:sum|value) of )?$", re.I)
 _AFTER = re.compile(r",? or (?:(more|older|longer|greater|higher|above|over)|less|fewer|younger|lower|below|under)\b")
 # The number after it names something, and counts nothing.
 _LABEL = re.compile(r"(?i)(?:§|\b(?:section|rule|article|chapter|title|no\.|number|form|flight|paragraph|unit)s?) ?$")
-# What stands before a bare age: "Lior, 17," or "she turned 18".
-_APPOSED_AGE = re.compile(
-    r"(?:[A-Z]\w+|client), (?:(?:who|now) (?:is |was )?)?$|\b(?:is|was|turned|at) (?:now |only )?$"
-)
-_SAME_NOUN = dict.fromkeys(("people", "person", "persons", "individuals", "worker", "workers", "staff"), "employees")
+_OLDEST = 120
 _MINUTES = {"minute": 1, "hour": 60, "day": 1440, "week": 10080}
 _MONTHS = {"month": 1, "year": 12}
 # Makes "more than" a closed range.
-HAIR = Fraction(1, 10**9)
-_BOUNDLESS = Fraction(10**30)
+_HAIR = Fraction(1, 10**9)
+BOUNDLESS = Fraction(10**30)
 
 
 @dataclass(frozen=True)
@@ -81,41 +80,50 @@ class Quantity:
     start: int
     end: int
     """With the words of its relation."""
-    figure: str
-    nouns: frozenset[int] = frozenset()
-    """The stems of the words that say what is counted."""
+    written: str
+    """With its relation, and as it would read after a verb: "about 50 hours"."""
+    upper: Fraction | None = None
+    """For a range such as "55-60", its other end."""
 
     @property
-    def is_threshold(self) -> bool:
+    def is_bound(self) -> bool:
+        """Whether it is a least or a most, and not a value."""
         return self.relation not in ("", "~")
+
+    def as_kind_of(self, other: "Quantity") -> "Quantity":
+        """A bare number, as in "Lior, 17,", worded as an age if the other is one."""
+        is_bare_age = self.kind == "number" and other.kind == "age"
+        return replace(self, written=f"{self.written} years old") if is_bare_age else self
 
     @property
     def range(self) -> Range:
         value = self.value
         return {
-            ">=": Range(value, _BOUNDLESS),
-            ">": Range(value + HAIR, _BOUNDLESS),
-            "<=": Range(-_BOUNDLESS, value),
-            "<": Range(-_BOUNDLESS, value - HAIR),
+            ">=": Range(value, BOUNDLESS),
+            ">": Range(value + _HAIR, BOUNDLESS),
+            "<=": Range(-BOUNDLESS, value),
+            "<": Range(-BOUNDLESS, value - _HAIR),
             "~": Range(value * Fraction(9, 10), value * Fraction(11, 10)),
-        }.get(self.relation, Range(value, value))
+        }.get(self.relation, Range(value, self.upper or value))
 
     def range_in(self, other: "Quantity") -> Range | None:
         """Its values in the other's unit; None if the two cannot be compared."""
-        if self.kind != other.kind or (self.kind == "count" and not self.nouns & other.nouns):
+        if {self.kind, other.kind} == {"age", "number"}:
+            return self.range if self.value < _OLDEST and {self.unit, other.unit} == {"year", ""} else None
+        if self.kind != other.kind:
             return None
-        own = self.range
+        values = self.range
         if self.unit == other.unit:
-            return own
+            return values
         units = {self.unit, other.unit}
         # Hours are hours worked, and say nothing of months that have passed.
         if self.kind == "money" or "business day" in units or (units & {"minute", "hour"} and units & _MONTHS.keys()):
             return None
         if self.unit in _MONTHS and other.unit in _MONTHS:
             scale = Fraction(_MONTHS[self.unit], _MONTHS[other.unit])
-            return Range(own.low * scale, own.high * scale)
+            return Range(values.low * scale, values.high * scale)
         (shortest, longest), (other_shortest, other_longest) = _lengths(self.unit), _lengths(other.unit)
-        return Range(own.low * shortest / other_longest, own.high * longest / other_shortest)
+        return Range(values.low * shortest / other_longest, values.high * longest / other_shortest)
 
 
 def quantities(text: str) -> list[Quantity]:
@@ -130,46 +138,41 @@ def quantities(text: str) -> list[Quantity]:
 
 def _read(text: str, match: re.Match[str]) -> Quantity | None:
     start, end = match.span()
-    window = (max(start - 40, 0), start)
-    bound, after = _BEFORE.search(text, *window), _AFTER.match(text, end)
-    relation = list(_BOUNDS)[(bound.lastindex or 1) - 1] if bound else ""
-    if _LABEL.search(text, *window) or (match["number"].lower() in ("a", "an") and _is_rate(text, start, relation)):
+    lookback = max(start - 40, 0)
+    before = _BEFORE.search(text, lookback, start)
+    after = _AFTER.match(text, end)
+    relation = list(_BOUNDS)[(before.lastindex or 1) - 1] if before else ""
+    is_article = match["number"].lower() in ("a", "an")
+    if _LABEL.search(text, lookback, start) or (is_article and _is_rate(text, start, relation)):
         return None
-    if after or match["later"]:
-        relation = ">=" if (after and after[1]) or (match["later"] or "").lower() == " or more" else "<="
-    following = re.match(r"(?:[ -][A-Za-z][\w'’]*){0,3}", text[end : end + 80])
-    words = (following[0] if following else "").replace("-", " ").lower().split()
-    nouns = words[: next((n for n, word in enumerate(words) if word in COMMON_WORDS and (n, word) != (0, "of")), 3)]
-    value, unit = _value(match["number"]), ""
-    kind: Kind = "count"
-    if match["currency"] or match["dollars"]:
-        sign = (match["currency"] or match["dollars"]).lower()
-        kind, unit = "money", "€" if "€" in sign or "eur" in sign else "£" if "£" in sign else "$"
+    if after or match["later"] or match["plus"]:
+        is_least = match["plus"] or (after and after[1]) or (match["later"] or "").lower() == " or more"
+        relation = ">=" if is_least else "<="
+    start = before.start() if before else start
+    end = after.end() if after else end
+    written = text[start:end]
+    kind: Kind = "number"
+    unit = ""
+    if sign := (match["currency"] or match["dollars"] or "").lower():
+        kind = "money"
+        unit = next((symbol for symbol, word in (("€", "eur"), ("£", "£")) if symbol in sign or word in sign), "$")
     elif match["percent"]:
         kind = "percent"
-    elif match["period"]:
+    elif match["period"] or match["aged"]:
+        period = (match["period"] or "year").lower()
+        unit = "business day" if match["working"] and period == "day" else _PERIODS.get(period, period)
         kind = "age" if match["old"] or match["aged"] else "duration"
-        period = match["period"].lower()
-        unit = "business day" if match["working"] and period == "day" else period
-    elif match["aged"] or (
-        not nouns and value < 120 and (_APPOSED_AGE.search(text, *window) or _is_aged(bound, after))
-    ):
-        kind, unit = "age", "year"
-    elif not nouns or re.fullmatch(r"(?:19|20)\d\d", match["number"]):
-        return None
-    figure = (match[0].replace(match["later"], "") if match["later"] else match[0]).strip()
-    span = bound.start() if bound else start, after.end() if after else end
-    stems = frozenset(stem_id(_SAME_NOUN.get(noun, noun)) for noun in nouns if noun != "of")
-    return Quantity(kind, value, unit, relation, *span, figure, stems)
+        if re.search(r"-[a-z]+$|[ -](?:hr|wk|mo|yr)s?\b|^age", written) and not relation:  # as in "50-hour weeks"
+            number = f"{match['number']} to {match['upper']}" if match["upper"] else match["number"]
+            written = f"{number} {unit}s old" if kind == "age" else f"{number} {unit}s"
+    value = _value(match["number"])
+    upper = max(_value(match["upper"]), value) if match["upper"] else None
+    return Quantity(kind, value, unit, relation, start, end, written, upper)
 
 
 def _is_rate(text: str, start: int, relation: str) -> bool:
     """In "$40 a day", "a day" is not a duration."""
     return not relation and not re.search(r"\b(?:for|after|than) $", text[max(start - 8, 0) : start])
-
-
-def _is_aged(bound: re.Match[str] | None, after: re.Match[str] | None) -> bool:
-    return any(words and re.search("older|younger|over|under", words[0]) for words in (bound, after))
 
 
 def _with_ranges(text: str, found: list[Quantity]) -> Iterator[Quantity]:

@@ -1,137 +1,164 @@
 """From facts, a rule and a claim to an Issue, a Rule, an Application and a Conclusion."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Literal
 
 from pincite.citations.bluebook import provision_name
-from pincite.progress import Progress
+from pincite.errors import InputError
 from pincite.reasoning.applying import Application, Applied
-from pincite.reasoning.claims import relation
+from pincite.reasoning.claims import about_the_claimant, relation_to_rule
 from pincite.reasoning.conclusions import card_summary, conclusion_of, element_of
-from pincite.reasoning.entailment import Entailment, Finder
-from pincite.reasoning.evidence import Evidence
-from pincite.reasoning.facts import Sentence, read_facts, read_sentences
+from pincite.reasoning.contracts import read_against
+from pincite.reasoning.diversity.jurisdiction import Suit
 from pincite.reasoning.findings import Finding, Status, combine
-from pincite.reasoning.instruments import is_instrument, read_against
 from pincite.reasoning.results import Element, Quote, Reasoning, Verdict
 from pincite.reasoning.rules import Condition, Rule
-from pincite.reasoning.splitting import split_rule
+from pincite.reasoning.sentences import read_facts, read_sentences
+from pincite.reasoning.splitting.whole import split_rule
+from pincite.reasoning.story import MOST_PARTS_READ, Models, Story
 from pincite.reasoning.sums import claimed_sum
-from pincite.reasoning.wording import overlap
-from pincite.text.terms import Floats
 
-MACHINE_READ = "A small model read the sentences and can misread them: check each step against its quotation."
+MACHINE_READ = "A model read the facts and can misread them: check each step against its quotation."
+
+OnElement = Callable[[Element], object]
+"""Called with each element and exception as soon as it has been read."""
 
 _VERDICTS: dict[Status, Verdict] = {"met": "supported", "not met": "contradicted", "not addressed": "undetermined"}
+_ON_THE_TEXT = {
+    "supported": "Supported: the text says so.",
+    "contradicted": "Contradicted: the text says otherwise.",
+    "undetermined": "Undetermined: no clause was found that settles it.",
+}
+_CLAIMED_SUM = Condition("The sum in the claim is the one that the rule gives.")
+_THE_REST = Condition("The rest of the rule, which breaks off.")
+_CHARACTERS_TO_CHOOSE_BY = 2000
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Question:
+    """What the user gave, once it has been checked."""
+
     facts: str
     claim: str
     allegations_true: bool
+    findings: Mapping[str, Status]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Reasoner:
-    entailment: Entailment
-    finder: Finder
-    embed: Callable[[str], Floats]
-    progress: Progress
+    """Answers one question."""
 
-    def from_text(self, question: Question, text: str, name: str = "the rule") -> Reasoning:
+    question: Question
+    load_models: Callable[[], Models]
+    on_element: OnElement
+
+    @cached_property
+    def story(self) -> Story:
+        """The facts. The reader is loaded only now, so that a question that cannot be answered fails at once."""
+        return Story(read_facts(self.question.facts, self.question.allegations_true), self.load_models())
+
+    def from_text(self, text: str, name: str = "the rule") -> Reasoning:
         """With a rule that was pasted, or a provision that has no card."""
-        if is_instrument(question.facts) and not is_instrument(text):
-            return replace(self.from_instrument(question.facts, question.claim or text, "facts"), rule=text)
-        if question.claim and not question.facts.strip():
-            return self.from_instrument(text, question.claim, "rule")
-        evidence = self._evidence(read_facts(question.facts, question.allegations_true))
-        asked = question.claim or question.facts[:2000]
-        rule = split_rule(text, question.claim, lambda sentences: list(evidence.bearing(asked, sentences) / 10))
-        return self._apply(question, replace(rule, title=name), text, evidence)
+        claim = self.question.claim
+        if not self.question.facts.strip():
+            return self.from_terms(text, "rule")
+        rule = split_rule(text, claim, claim or self.question.facts[:_CHARACTERS_TO_CHOOSE_BY], self.story.models)
+        self.require_known_findings([*rule.walk(), _CLAIMED_SUM, _THE_REST])
+        return self.apply(replace(about_the_claimant(rule, claim, self.story.models), title=name), text)
 
-    def from_cards(self, question: Question, cards: list[Rule]) -> tuple[Reasoning, Rule]:
-        """A provision may give several claims. The one that the claim names, or else that the facts come nearest to."""
-        evidence = self._evidence(read_facts(question.facts, question.allegations_true))
-        fits = [overlap(question.claim, f"{card.title} {card.outcome}") for card in cards]
-        cards = [card for card, fit in zip(cards, fits, strict=True) if fit >= max(fits) - 0.2]
-        tried = [(self._apply(question, card, "", evidence), card) for card in cards]
-        best, card = max(tried, key=lambda pair: _promise(pair[0]))
-        others = tuple(f"Also tried: {other.title} ({result.verdict})." for result, other in tried if other is not card)
-        return replace(best, notes=others + best.notes), card
-
-    def from_instrument(self, text: str, claim: str, source: Literal["facts", "rule"]) -> Reasoning:
+    def from_terms(self, text: str, source: Literal["facts", "rule"]) -> Reasoning:
         """The claim is about what a contract or a policy itself says."""
-        finding = read_against(claim, self._evidence(read_sentences(text)))
-        quotes = tuple(Quote(text[slice(*s.span)], *s.span, source) for s in finding.evidence)
+        claim = self.question.claim
+        self.require_known_findings([Condition(claim)])
+        if claim in self.question.findings:
+            finding = Finding(self.question.findings[claim], found_by="lawyer")
+        else:
+            finding = read_against(claim, Story(read_sentences(text), self.load_models()))
+        quotes = tuple(Quote(text[slice(*clause.span)], *clause.span, source) for clause in finding.evidence)
+        element = Element(claim, finding.status, quotes, finding.detail, found_by=finding.found_by)
+        self.on_element(element)
         verdict = _VERDICTS[finding.status]
-        conclusion = {
-            "supported": "Supported: the text says so.",
-            "contradicted": "Contradicted: the text says otherwise.",
-            "undetermined": "Undetermined: no clause was found that settles it.",
-        }[verdict]
         return Reasoning(
             verdict,
-            f"Whether the text bears out this claim: {claim}",
-            "The text's own terms.",
-            (Element(claim, finding.status, quotes, finding.detail),),
-            conclusion,
-            (claim,) if verdict == "undetermined" else (),
+            issue=f"Whether the text bears out this claim: {claim}",
+            rule="The text's own terms.",
+            application=(element,),
+            conclusion=_ON_THE_TEXT[verdict],
+            needed=(claim,) if verdict == "undetermined" else (),
             leaning=finding.leaning,
             notes=(MACHINE_READ,),
         )
 
-    def _evidence(self, sentences: list[Sentence]) -> Evidence:
-        return Evidence(sentences, self.entailment.judge, self.embed, self.finder, self.progress)
+    def require_known_findings(self, conditions: Sequence[Condition]) -> None:
+        """A finding on no element would be dropped in silence, so it is an `InputError`."""
+        if self.question.findings.keys() - {condition.wording for condition in conditions}:
+            raise InputError("A finding names no element of this rule. Give the element's text exactly as it is shown.")
 
-    def _apply(self, question: Question, rule: Rule, text: str, evidence: Evidence) -> Reasoning:
-        claim = question.claim
-        application = Application(question.facts, evidence, claim)
-        elements = [application.apply(condition, False) for condition in rule.elements]
-        exceptions = [application.apply(condition, True) for condition in rule.exceptions]
-        stands = relation(claim, rule, evidence)
-        if amount := claimed_sum(claim, rule.outcome, text, evidence, application.facts):
-            elements.append(Applied(Condition("The sum in the claim is the one that the rule gives."), amount))
-        if text.rstrip().endswith(("-", "—", ":")):
-            elements.append(
-                Applied(Condition("The rest of the rule, which breaks off."), Finding("not addressed", leaning=1))
-            )
+    def apply(self, rule: Rule, text: str = "") -> Reasoning:
+        """Read each condition, and conclude. `text` is the rule's own, if it has no card."""
+        question = self.question
+        shown: list[Element] = []
+
+        def reported(applied: Applied, is_exception: bool) -> Applied:
+            shown.append(element_of(applied, question.facts, text, is_exception))
+            self.on_element(shown[-1])
+            return applied
+
+        elements = [reported(self._application.apply(condition, False), False) for condition in rule.elements]
+        for condition, finding in self._further_elements(rule, text):
+            is_overruled = condition.text in question.findings
+            applied = self._application.apply(condition, False) if is_overruled else Applied(condition, finding)
+            elements.append(reported(applied, False))
+        exceptions = [reported(self._application.apply(condition, True), True) for condition in rule.exceptions]
+
         # Silence on an exception does not block; a live dispute about one does.
         raised = [a.finding.inverted() for a in exceptions if a.finding.status == "met" or a.finding.contested]
         overall = combine("all", [applied.finding for applied in elements] + raised)
         conclusion, needed = conclusion_of(overall, elements, exceptions)
+        stands = relation_to_rule(question.claim, rule, self.story.models)
         if stands == "opposite":
-            overall, conclusion = overall.inverted(), f"The claim denies what the rule decides. {conclusion}"
-        if stands == "unrelated":
-            overall, needed = Finding("not addressed"), ()
-            conclusion = (
-                "The claim does not seem to be about what the rule decides "
-                f"(“{rule.outcome}”). As to that: {conclusion}"
-            )
+            overall = overall.inverted()
+            conclusion = f"The claim denies what the rule decides. {conclusion}"
+        elif stands == "unrelated":
+            overall = Finding(leaning=overall.leaning)
+            needed = ()
+            conclusion = f"The rule does not decide this claim. It decides “{rule.outcome}” As to that: {conclusion}"
         verdict = _VERDICTS[overall.status]
         name = provision_name(rule.provision, rule.subsection) if rule.provision else rule.title
-        if claim:
-            issue = f"Whether this follows from the facts under {name}: {claim}"
-        else:
-            issue = f"Whether the facts meet the elements of {name}."
-        notes = ("Allegations are taken as true.",) * question.allegations_true
+        issue = f"Whether the facts meet the elements of {name}."
+        if question.claim:
+            issue = f"Whether this follows from the facts under {name}: {question.claim}"
         return Reasoning(
             verdict,
             issue,
-            card_summary(rule) if rule.summary_by else text,
-            tuple(
-                element_of(applied, question.facts, text, is_exception)
-                for group, is_exception in ((elements, False), (exceptions, True))
-                for applied in group
-            ),
-            f"{verdict.capitalize()}. {conclusion}",
-            needed,
+            rule=card_summary(rule) if rule.summary_by else text,
+            application=tuple(shown),
+            conclusion=f"{verdict.capitalize()}. {conclusion}",
+            needed=needed,
             leaning=overall.leaning,
-            notes=(*rule.notes, *notes, MACHINE_READ),
+            notes=(*rule.notes, *self._notes()),
+            card=rule.title if rule.summary_by else None,
         )
 
+    @cached_property
+    def _application(self) -> Application:
+        suit = Suit(lambda: Story(read_sentences(self.question.facts), self.story.models))
+        return Application(self.story, suit, self.question.findings)
 
-def _promise(reasoning: Reasoning) -> tuple[bool, float]:
-    statuses = [element.status for element in reasoning.application if not element.is_exception]
-    return reasoning.verdict == "supported", 1 - statuses.count("not addressed") / len(statuses)
+    def _further_elements(self, rule: Rule, text: str) -> list[tuple[Condition, Finding]]:
+        further = []
+        if amount := claimed_sum(self.question.claim, rule, self.story):
+            further.append((_CLAIMED_SUM, amount))
+        if text.rstrip().endswith(("-", "—", ":")):
+            further.append((_THE_REST, Finding(leaning=1)))
+        return further
+
+    def _notes(self) -> list[str]:
+        notes = ["Allegations are taken as true."] if self.question.allegations_true else []
+        if (parts := len(self.story.parts)) > MOST_PARTS_READ:
+            notes.append(
+                f"The facts are long: each element was read in the nearest {MOST_PARTS_READ} of {parts} parts."
+            )
+        return [*notes, MACHINE_READ]

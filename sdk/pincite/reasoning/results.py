@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
-from pincite.reasoning.findings import Status
+from pincite.reasoning.findings import Finder, Status
 from pincite.reasoning.rules import Logic
 from pincite.results import Provision
 
@@ -27,7 +27,7 @@ class Element:
     """From a card, or the rule's own words made into a sentence. It is never a quotation."""
     status: Status
     evidence: tuple[Quote, ...]
-    """What settles it or, if it is not addressed, what comes nearest."""
+    """The fewest sentences that settle it or, if it is in dispute, those on each side."""
     detail: str = field(repr=False)
     """The arithmetic, or why it is not established."""
     is_exception: bool = False
@@ -38,6 +38,10 @@ class Element:
     judge_made: bool = False
     source: Quote | None = None
     """Where it stands in the rule's text."""
+    found_by: Finder = "reader"
+    """Whose finding the status is. That of an element with parts follows from theirs, unless it is the lawyer's."""
+    provisos: tuple["Element", ...] = ()
+    """What would undo it or, for a deadline, extend the time. They are read only if it is met."""
 
 
 @dataclass(frozen=True)
@@ -69,6 +73,8 @@ class Reasoning:
     """Above a half if the claim is more likely to follow than not. It is for measuring, not for advice."""
     notes: tuple[str, ...] = ()
     opinion: Opinion | None = None
+    card: str | None = None
+    """The title of the card that was applied."""
 
     def to_dict(self) -> dict[str, Any]:
         plain: dict[str, Any] = json.loads(json.dumps(asdict(self)))

@@ -1,111 +1,111 @@
-"""Who the parties are, which side each is on, and where each lives or is based. What is not plain is left unknown."""
+"""Ask the reader who sues whom, and where each is a citizen."""
 
 import re
+from dataclasses import dataclass
 
-from pincite.reasoning.diversity.mentions import Mention, Party, Side, Tie, sentence_subject
-from pincite.reasoning.diversity.places import Place
-from pincite.reasoning.diversity.roster import UNINCORPORATED, Roster
-from pincite.reasoning.diversity.suits import SUES, Suit, read_suit
-from pincite.reasoning.diversity.ties import StatedTie, stated_ties
-from pincite.reasoning.facts import Sentence
+from pincite.reasoning.diversity.places import Place, places_in, without_places
+from pincite.reasoning.names import mentions, names
+from pincite.reasoning.sentences import Sentence
+from pincite.reasoning.story import SHOWN, Story
 
-_EVERYONE = re.compile(r"Both (?:parties|companies|sides|are)|(?:The|All) parties|Everyone")
-_ONLY_SOME_MEMBERS = re.compile(r"(?i)\b(?:one|some|two) of\b|\bother\b|includ|\bnot\b")
-_OTHER_MEMBERS = re.compile(r"\bother (?:two|three|members?)\b")
+MOST_NAMES = 14
 
-
-class Parties:
-    def __init__(self, facts: list[Sentence]) -> None:
-        self.suits: dict[int, Suit] = {}
-        self.mentions: list[list[Mention]] = []
-        self._roster = Roster()
-        self._subject: list[Party] = []
-        self._for_everyone: list[tuple[Tie, Place, Sentence]] = []
-        for number, sentence in enumerate(facts):
-            self._read(number, sentence)
-        self._settle()
-
-    @property
-    def all(self) -> list[Party]:
-        return self._roster.all
-
-    def on(self, side: Side) -> list[Party]:
-        return self._roster.on(side)
-
-    def _read(self, number: int, sentence: Sentence) -> None:
-        text = hidden = sentence.words
-        ties = list(stated_ties(text))
-        for tie in ties:  # a place is not a party
-            start, end = tie.match.span("place")
-            hidden = hidden[:start] + "_" * (end - start) + hidden[end:]
-        members = self._about_members(text)
-        mentions = list(self._roster.mentions(hidden, members, self._subject))
-        self.mentions.append(mentions)
-        subject = sentence_subject(text, mentions) or self._subject
-        for tie in ties if sentence.standing not in ("unknown", "denied") else ():
-            self._tie(tie, sentence, mentions, subject, tie.match.start() in members)
-        if members and (association := self._association(mentions)):
-            association.members_known &= not _ONLY_SOME_MEMBERS.search(text)
-        elif _OTHER_MEMBERS.search(text) and (association := self._association([])):
-            association.members_known = False
-        for mention in mentions:
-            if _is_called_unincorporated(text[mention.end :]):
-                mention.parties[0].kind = "association"
-        if suit := read_suit(text, mentions, subject):
-            self.suits[number] = suit
-            for party in suit.plaintiffs:
-                party.side = party.side or "plaintiff"
-            for party in suit.defendants:
-                party.side = party.side or "defendant"
-        self._subject = subject
-
-    def _about_members(self, text: str) -> range:
-        """The stretch of the sentence that lists an association's members, who are not parties themselves."""
-        has_association = UNINCORPORATED.search(text) or any(party.kind == "association" for party in self.all)
-        members = re.search(r"\b(?:members?|partners)\b", text) if has_association else None
-        if members is None:
-            return range(0)
-        stop = SUES.search(text, members.end())
-        return range(members.start(), stop.start() if stop else len(text))
-
-    def _association(self, mentions: list[Mention]) -> Party | None:
-        candidates = [p for mention in mentions for p in mention.parties] + self._subject + self.all[::-1]
-        return next((party for party in candidates if party.kind == "association"), None)
-
-    def _tie(
-        self, tie: StatedTie, sentence: Sentence, mentions: list[Mention], subject: list[Party], of_member: bool
-    ) -> None:
-        if tie.place is None or tie.is_past:
-            return
-        if _EVERYONE.match(sentence.words) and not tie.before(mentions):
-            self._for_everyone += [(kind, tie.place, sentence) for kind in tie.kinds]
-            return
-        further = tie.further_places() if of_member or tie.is_plural(mentions) else []
-        shown = [(place, sentence) for place in (tie.place, *further)]
-        if of_member and (association := self._association(mentions)):
-            association.ties["member"] += shown
-            # Where a member is itself a company, one place is not all of its citizenship.
-            association.members_known &= not tie.is_corporate
-            return
-        for party in tie.owners(mentions, subject):
-            for kind in tie.kinds:
-                party.ties[kind] += shown
-            if tie.is_corporate and party.kind == "person":
-                party.kind = "corporation"
-
-    def _settle(self) -> None:
-        """With two parties in all, each is the other's opponent."""
-        for party in self.all:
-            for kind, place, sentence in self._for_everyone:
-                party.ties[kind].append((place, sentence))
-        known = [party for party in self.all if party.side or any(party.ties.values())]
-        if len(known) == 2 and not all(party.side for party in known):
-            first, second = sorted(known, key=lambda party: party.side is None)
-            first.side = first.side or "plaintiff"
-            second.side = "defendant" if first.side == "plaintiff" else "plaintiff"
+_LIKELY = 0.7
+_CORPORATION = re.compile(r"\b(?:Inc|Corp|Corporation|Co|Ltd|GmbH)\b")
+_UNINCORPORATED = re.compile(r"(?i)\b(?:L\.?L\.?[CP]|L\.?P|partners(?:hip)?|limited liability)\b")
 
 
-def _is_called_unincorporated(following: str) -> bool:
-    """From what follows a name, as in "Rook, a partnership"."""
-    description = re.split(r"[,;] (?!an? )| sue", following[:50])[0]
-    return bool(re.match(r",? (?:is )?an? ", following) and UNINCORPORATED.search(description))
+@dataclass(frozen=True, repr=False)
+class Party:
+    """A plaintiff or a defendant."""
+
+    name: str
+    citizenships: frozenset[Place]
+    is_complete: bool
+    """Whether the story gives every citizenship that it has: both of a corporation's, or all its members'."""
+    evidence: tuple[Sentence, ...]
+    home: Place | None = None
+    """Where a person lives, if that is across a national border from their citizenship."""
+
+
+def read_sides(story: Story) -> tuple[list[Party], list[Party]]:
+    """The plaintiffs and the defendants. Both are empty if the story has more than MOST_NAMES names."""
+    everyone = names(without_places(" ".join(sentence.words for sentence in story.sentences)))
+    if len(everyone) > MOST_NAMES:
+        return [], []
+    plaintiffs = []
+    defendants = []
+    for name in everyone:
+        about = _about(name, story)
+        sues = _belief(story, about, f"{name} sues someone.", f"{name} is a plaintiff.", f"{name} wants to sue.")
+        is_sued = _belief(
+            story, about, f"Someone sues {name}.", f"{name} is a defendant.", f"Someone wants to sue {name}."
+        )
+        if max(sues, is_sued) >= _LIKELY and min(sues, is_sued) < _LIKELY:
+            (plaintiffs if sues > is_sued else defendants).append(name)
+    return (
+        [_party(name, everyone, story) for name in plaintiffs or ["The plaintiff"]],
+        [_party(name, everyone, story) for name in defendants or ["The defendant"]],
+    )
+
+
+def _about(name: str, story: Story) -> list[Sentence]:
+    """The sentences that name a party, each with the next, which may say only "she"."""
+    named = [place for place, sentence in enumerate(story.sentences) if mentions(sentence.words, name)]
+    if name.startswith("The "):
+        return list(story.sentences)
+    return list(dict.fromkeys(sentence for place in named for sentence in story.sentences[place : place + 2]))
+
+
+def _belief(story: Story, sentences: list[Sentence], *wordings: str) -> float:
+    """How surely the sentences show any one of the wordings. The first clear answer stands."""
+    most = 0.0
+    for wording in wordings:
+        reading = story.models.read(story.fitting(sentences), wording)
+        most = max(most, reading.shown)
+        if max(reading.shown, reading.opposed) >= SHOWN:
+            break
+    return most
+
+
+def _party(name: str, everyone: list[str], story: Story) -> Party:
+    about = _about(name, story)
+    text = " ".join(sentence.words for sentence in about)
+
+    def confirmed(*wordings: str) -> set[Place]:
+        return {
+            place
+            for place, words in places_in(text).items()
+            if _belief(story, about, *(f"{name} {wording} {words}." for wording in wordings)) >= _LIKELY
+        }
+
+    def party(places: set[Place], is_complete: bool, home: Place | None = None) -> Party:
+        evidence = [s for s in about if mentions(s.words, name) and places & places_in(s.words).keys()]
+        return Party(name, frozenset(places), is_complete, tuple(evidence or about[:2] if places else ()), home)
+
+    if _UNINCORPORATED.search(name) or (
+        _UNINCORPORATED.search(text) and _belief(story, about, f"{name} is a partnership or an LLC.") >= _LIKELY
+    ):
+        others = [other for other in everyone if other != name]
+        members = [other for other in others if _belief(story, about, f"{other} is a member of {name}.") >= _LIKELY]
+        owners = [_party(member, [], story) for member in members]
+        places = {place for owner in owners for place in owner.citizenships}
+        places |= confirmed("has a member who is a citizen of")
+        return party(places, bool(places) and all(owner.is_complete for owner in owners))
+    if _CORPORATION.search(name) or _belief(story, about, f"{name} is a corporation.") >= _LIKELY:
+        charter = confirmed("is incorporated in")
+        seat = confirmed("has its headquarters in", "has its principal place of business in")
+        return party(charter | seat if len(seat) == 1 else charter, bool(charter) and len(seat) == 1)
+
+    citizen = confirmed("is a citizen of", "is from", "lives in")
+    is_plain = len(citizen) == 1 and len(places_in(text)) == 1
+    homes = set() if is_plain else confirmed("is domiciled in")
+    home = next(iter(homes)) if len(homes) == 1 else None
+    if home and home.is_foreign and _belief(story, about, f"{name} is an American citizen.") >= _LIKELY:
+        return party(set(), True, home)
+    if foreign := {place for place in citizen if place.is_foreign}:
+        is_alien = bool(foreign & confirmed("is a citizen of")) and citizen <= foreign | homes
+        return party(foreign if is_alien else set(), is_alien, home if home and not home.is_foreign else None)
+    # For an American, citizenship of a State is domicile.
+    states = {home} if home else citizen
+    return party(states if len(states) == 1 else set(), len(states) == 1)

@@ -1,58 +1,53 @@
-"""Read a place as a State or a foreign country."""
+"""The States and the countries that a text names."""
 
 import re
 import tomllib
 from dataclasses import dataclass
 from functools import cache
 
-from pincite.laws import US_STATES
+import pycountry
+
 from pincite.places import ASSETS
 
-# 28 U.S.C. § 1332(e) counts these as States.
-STATES = (*US_STATES, "District of Columbia", "Puerto Rico", "Guam")
-_COUNTRIES = {
-    "Argentina": "Argentine", "Australia": "Australian", "Austria": "Austrian", "Belgium": "Belgian",
-    "Brazil": "Brazilian", "Canada": "Canadian", "Cayman Islands": "Cayman", "Chile": "Chilean", "China": "Chinese",
-    "Colombia": "Colombian", "Denmark": "Danish", "Egypt": "Egyptian", "England": "English", "France": "French",
-    "Germany": "German", "Greece": "Greek", "India": "Indian", "Ireland": "Irish", "Israel": "Israeli",
-    "Italy": "Italian", "Japan": "Japanese", "Kenya": "Kenyan", "Mexico": "Mexican", "Netherlands": "Dutch",
-    "Nigeria": "Nigerian", "Norway": "Norwegian", "Peru": "Peruvian", "Philippines": "Filipino", "Poland": "Polish",
-    "Portugal": "Portuguese", "Russia": "Russian", "Singapore": "Singaporean", "South Africa": "South African",
-    "South Korea": "South Korean", "Spain": "Spanish", "Sweden": "Swedish", "Switzerland": "Swiss",
-    "Taiwan": "Taiwanese", "Turkey": "Turkish", "United Kingdom": "British", "Vietnam": "Vietnamese",
-}  # fmt: skip
+_UNITED_STATES = "US"
+# Everyday names that ISO 3166 lacks.
+_OTHER_COUNTRY_NAMES = ("England", "Scotland", "Wales", "Russia", "Turkey")
 
 
 @dataclass(frozen=True)
 class Place:
+    """A foreign country, or a State as 28 U.S.C. § 1332(e) has it, which takes in the District and the Territories."""
+
     name: str
-    foreign: bool
+    is_foreign: bool
+
+
+def places_in(text: str) -> dict[Place, str]:
+    """Each place, with the words that name it: a large city stands for its State."""
+    return {_known()[words]: words for words in _pattern().findall(text)[::-1]}
+
+
+def without_places(text: str) -> str:
+    """The text without its places, nor the town in "Provo, Utah"."""
+    return re.sub(
+        rf"(?:(?<=in )|(?<=of )|(?<=from ))(?:[A-Z][\w.]+ ?)+, (?={_pattern().pattern})|{_pattern().pattern}", "-", text
+    )
 
 
 @cache
 def _known() -> dict[str, Place]:
-    cities = tomllib.loads((ASSETS / "law/cities.toml").read_text("utf-8"))
-    return (
-        {state: Place(state, False) for state in STATES}
-        | {city: Place(state, False) for state, own in cities.items() for city in own}
-        | dict.fromkeys(("Washington, D.C", "Washington, DC", "Washington D.C", "D.C"), Place(STATES[-3], False))
-        | {word: Place(country, True) for country, adjective in _COUNTRIES.items() for word in (country, adjective)}
-    )
+    countries = [getattr(country, "common_name", country.name) for country in pycountry.countries]
+    known = {name: Place(name, True) for name in (*countries, *_OTHER_COUNTRY_NAMES) if name != "United States"}
+    for state in pycountry.subdivisions.get(country_code=_UNITED_STATES) or ():
+        known[state.name] = Place(state.name, False)
+    for state, cities in tomllib.loads((ASSETS / "law/cities.toml").read_text("utf-8")).items():
+        known |= dict.fromkeys(cities, known[state])
+    capital = ("Washington, D.C", "Washington, DC", "Washington D.C", "Washington DC", "D.C")
+    return known | dict.fromkeys(capital, known["District of Columbia"])
 
 
 @cache
-def place_pattern() -> str:
-    """A known place, with any town before it."""
-    regions = "|".join([r"Washington,? D\.?C", *sorted((*STATES, *_COUNTRIES), key=len, reverse=True)])
-    known = "|".join(map(re.escape, sorted(_known(), key=len, reverse=True)))
-    town = r"(?:(?:St\. |Ft\. )?[A-Z][\w'’-]+(?: [A-Z][\w'’-]+){0,2})"
-    listed = rf"(?!(?:{regions}), (?:{regions})(?:, | and )(?:and )?(?:{regions}))"
-    return (
-        rf"(?:the )?(?:(?:[Ss]tate|Commonwealth) of )?(?:{listed}{town}, "
-        rf"(?:{regions})|{known})\b(?! City\b| [A-Z][a-z])"
-    )
-
-
-def read_place(words: str) -> Place | None:
-    words = re.sub(r"^(?:the )?(?:(?:[Ss]tate|Commonwealth) of )?", "", words)
-    return _known().get(words) or _known().get(words.partition(", ")[2])
+def _pattern() -> re.Pattern[str]:
+    """A place's name inside a longer name, as in "Virginia Hale" or "Kansas City", is not that place."""
+    longest_first = sorted(_known(), key=len, reverse=True)
+    return re.compile(rf"\b(?:{'|'.join(map(re.escape, longest_first))})\b(?! [A-Z][a-z])")

@@ -14,14 +14,14 @@ from transformers import AutoModelForSequenceClassification
 from pincite.errors import InputError
 from pincite.folders import new_folder
 from pincite.pack.manifest import ADAPTER, Manifest
-from pincite.pack.reasoner import ReasonerContents
+from pincite.pack.reader import ReaderContents
 from pincite.places import ASSETS
 from pincite.progress import Progress, silent
-from pincite.reasoning.entailment import PROBE_PAIRS
+from pincite.reasoning.reader import PROBE_PAIRS
 from pincite.training.adapters import adapter_factors, add_adapter, layer_stack, load_adapter
 from pincite.training.bases import base_record, load_pretrained
 from pincite.training.loop import Learner
-from pincite.training.reasoning.pairs import Pair, learn_finder, read_judged, training_pairs, with_echoes
+from pincite.training.reasoning.pairs import Pair, read_judged, training_pairs, with_echoes
 from pincite.training.run import Run, running
 from pincite.training.settings import STRICT, Files, RunSettings, Window
 from pincite.training.team import mixed_precision
@@ -39,13 +39,13 @@ class EntailmentSources:
 
 @dataclass(frozen=True, kw_only=True, config=STRICT)
 class EntailmentSettings(RunSettings):
-    model: str = "cross-encoder/nli-deberta-v3-small"
+    model: str = "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli"
     epochs: NonNegativeInt = 2
     tuned_layers: NonNegativeInt = 4
     rank: PositiveInt = 16
-    learning_rate: PositiveFloat = 6e-4
+    learning_rate: PositiveFloat = 2e-4
     tokens_a_step: PositiveInt = 1400
-    window: Window = 320
+    window: Window = 510
     echoes: bool = True
     start: str | None = None
     """A run to go on from."""
@@ -60,16 +60,17 @@ def train_entailment(
     with running(out, files, settings, progress) as run:
         rows = [row for path in files for row in read_judged(path, settings.left_out)]
         train = [row for row in rows if not row.is_held_out] or rows
-        finder, draw = learn_finder(train, random), with_echoes if settings.echoes else training_pairs
+        draw = with_echoes if settings.echoes else training_pairs
         judge = _Judge(settings, run.team.device)
-        dev = list(draw([row for row in rows if row.is_held_out] or rows, finder, random))
+        dev = list(draw([row for row in rows if row.is_held_out] or rows, random))
         if not dev:
             raise InputError("There is no judged sentence to train on.")
         before = judge.accuracy(dev)
-        epochs = (judge.batches(list(draw(train, finder, random)), random) for _ in range(settings.epochs))
+        epochs = (judge.batches(list(draw(train, random)), random) for _ in range(settings.epochs))
         _Tuning(judge, [batch for epoch in epochs for batch in epoch], settings, run).fit()
         if not run.team.leads:
             return {}
+        after = judge.accuracy(dev) if settings.epochs else before
         manifest = Manifest(
             form="run",
             model="reasoner",
@@ -81,11 +82,11 @@ def train_entailment(
                 "agreements": len({row.document for row in train} - {""}),
                 "dev_pairs": len(dev),
             },
-            scores={"dev_accuracy_before": round(before, 4), "dev_accuracy": round(judge.accuracy(dev), 4)},
+            scores={"dev_accuracy_before": round(before, 4), "dev_accuracy": round(after, 4)},
         )
         with new_folder(out) as draft, torch.no_grad():
             probes = torch.cat([judge([(*pair, 0)]) for pair in PROBE_PAIRS]).softmax(1).cpu().numpy()
-            ReasonerContents(finder, judge.order, probes).write(draft)
+            ReaderContents(judge.order, probes).write(draft)
             save_file(adapter_factors(judge.model), draft / ADAPTER)
             manifest.write(draft)
     return manifest.scores

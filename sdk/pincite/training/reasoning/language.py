@@ -19,7 +19,7 @@ from pincite.language.local import LocalModel
 from pincite.language.prompts import ANSWERS, Case, prompt
 from pincite.pack.card import write_card
 from pincite.progress import Progress, silent
-from pincite.reasoning.facts import read_sentences
+from pincite.reasoning.sentences import read_sentences
 from pincite.training.encoder import TunableEncoder
 from pincite.training.loop import Learner
 from pincite.training.run import Run, running

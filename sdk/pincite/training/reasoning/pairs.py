@@ -1,4 +1,4 @@
-"""What the entailment model learns from, and the word associations that find its sentences."""
+"""What the entailment model learns from."""
 
 import re
 import zlib
@@ -7,22 +7,17 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-from scipy.special import softmax
 
 from pincite.corpus.problems import read_problems
 from pincite.corpus.reading import read_rows
 from pincite.corpus.records import Required, Row
-from pincite.reasoning.entailment import ASSOCIATIONS, SHARED_WEIGHT, Finder, association_places, shared_words, word_ids
-from pincite.reasoning.facts import read_sentences
+from pincite.reasoning.sentences import read_sentences
+from pincite.text.terms import COMMON_WORDS, WORD, stem_id
 from pincite.training.reasoning import echoes
 
 SHOWN, OPPOSED, OPEN = range(3)
 Pair = tuple[str, str, int]
 """A sentence, a statement, and what the one shows of the other."""
-
-_FINDER_EPOCHS = 4
-_STRANGERS = 12
-_ids = cache(word_ids)
 
 
 class Judged(Row):
@@ -58,33 +53,13 @@ def read_judged(path: Path, left_out: Collection[str]) -> Iterator[Judged]:
             )
 
 
-def learn_finder(rows: Sequence[Judged], random: np.random.Generator) -> Finder:
-    """A softmax over each row's sentences, with AdaGrad. A short row is filled up from its neighbours'."""
-    weights, squares = np.zeros(ASSOCIATIONS, dtype=np.float32), np.full(ASSOCIATIONS, 1e-4, dtype=np.float32)
-    for place in np.concatenate([random.permutation(len(rows)) for _ in range(_FINDER_EPOCHS)]):
-        row, statement = rows[place], _ids(rows[place].condition)
-        if bearing := row.met + row.not_met:
-            sentences = [_ids(text) for text in (*bearing, *row.silent, *_strangers(rows, place, random, _STRANGERS))]
-            features = [association_places(statement, sentence) for sentence in sentences]
-            scores = [weights[places].sum() * worth for places, worth in features]
-            errors = softmax(np.add(scores, [SHARED_WEIGHT * shared_words(statement, own) for own in sentences]))
-            errors[: len(bearing)] -= 1 / len(bearing)
-            steps = np.repeat(errors * [worth for _, worth in features], [len(places) for places, _ in features])
-            places, owners = np.unique(np.concatenate([places for places, _ in features]), return_inverse=True)
-            gradient = np.bincount(owners, steps)
-            squares[places] += gradient**2
-            weights[places] -= 0.12 * gradient / np.sqrt(squares[places])
-    return Finder(weights)
-
-
-def training_pairs(rows: Sequence[Judged], finder: Finder, random: np.random.Generator) -> Iterator[Pair]:
-    """Drawn afresh for each epoch. Of an agreement, only the sentences that the finder would offer are used."""
+def training_pairs(rows: Sequence[Judged], random: np.random.Generator) -> Iterator[Pair]:
+    """Drawn afresh for each epoch. Of an agreement, only the sentences most like the claim are used."""
     for place, row in enumerate(rows):
         groups = [row.met, row.not_met, row.silent]
         if row.document:
             groups = [
-                _likeliest(row.condition, own, count, finder, random)
-                for own, count in zip(groups, (2, 2, 3), strict=True)
+                _likeliest(row.condition, own, count, random) for own, count in zip(groups, (2, 2, 3), strict=True)
             ]
         yield from ((sentence, row.condition, label) for label, own in enumerate(groups) for sentence in own)
         if not row.document and len(row.silent) > 1 and row.met:
@@ -99,9 +74,9 @@ def training_pairs(rows: Sequence[Judged], finder: Finder, random: np.random.Gen
             )
 
 
-def with_echoes(rows: Sequence[Judged], finder: Finder, random: np.random.Generator) -> Iterator[Pair]:
+def with_echoes(rows: Sequence[Judged], random: np.random.Generator) -> Iterator[Pair]:
     """About half of the usual pairs, with echoes of each condition and more sentences that are about something else."""
-    yield from (pair for pair in training_pairs(rows, finder, random) if random.random() < 0.45)
+    yield from (pair for pair in training_pairs(rows, random) if random.random() < 0.45)
     for place, row in enumerate(rows):
         if row.document:
             continue
@@ -125,12 +100,20 @@ def with_echoes(rows: Sequence[Judged], finder: Finder, random: np.random.Genera
                 yield row.met[0], f"{'A person' if re.search('(?:er|or|ee|nt)$', own[0]) else 'It'} {own[1]}.", SHOWN
 
 
-def _likeliest(
-    statement: str, texts: tuple[str, ...], count: int, finder: Finder, random: np.random.Generator
-) -> tuple[str, ...]:
-    noise = (random.gumbel(size=len(texts)) / 12).astype(np.float32)
-    order = np.argsort(-finder.bearing(_ids(statement), [_ids(text) for text in texts], noise))
+def _likeliest(statement: str, texts: tuple[str, ...], count: int, random: np.random.Generator) -> tuple[str, ...]:
+    likeness = np.array([_shared_words(statement, text) for text in texts])
+    order = np.argsort(-likeness - random.gumbel(size=len(texts)) / 12)
     return tuple(texts[place] for place in order[:count])
+
+
+def _shared_words(statement: str, text: str) -> float:
+    """The share of the statement's words that the text has too."""
+    return len(_stems(statement) & _stems(text)) / (len(_stems(statement)) + 1)
+
+
+@cache
+def _stems(text: str) -> frozenset[int]:
+    return frozenset(stem_id(word) for word in WORD.findall(text.lower()) if word not in COMMON_WORDS)
 
 
 def _strangers(rows: Sequence[Judged], place: int, random: np.random.Generator, count: int) -> list[str]:
@@ -142,6 +125,6 @@ def _neighbours(
     rows: Sequence[Judged], place: int, random: np.random.Generator, tries: int, reach: int
 ) -> list[Judged]:
     """Rows that stand near, and so are on a like subject, but are about another condition."""
-    own = _ids(rows[place].condition)
+    condition = rows[place].condition
     others = [rows[(place + step) % len(rows)] for step in random.integers(-reach, reach, tries)]
-    return [row for row in others if not row.document and shared_words(own, _ids(row.condition)) < 0.3]
+    return [row for row in others if not row.document and _shared_words(condition, row.condition) < 0.3]

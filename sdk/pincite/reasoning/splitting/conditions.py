@@ -4,7 +4,10 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from pincite.reasoning.clauses import (
+from pincite.reasoning.quantities import quantities
+from pincite.reasoning.rules import Condition, Logic
+from pincite.reasoning.sentences import capitalized
+from pincite.reasoning.splitting.clauses import (
     ADVERBS,
     AUXILIARY,
     DETERMINER,
@@ -14,21 +17,14 @@ from pincite.reasoning.clauses import (
     subject_length,
     verb,
 )
-from pincite.reasoning.quantities import quantities
-from pincite.reasoning.rules import Condition, Logic
-from pincite.reasoning.wording import capitalized
 from pincite.text.cleaning import Span
 
-LINE_LABEL = r"(?<![^\n]) *(?:\d\d?[.)]|[a-z][.)]|[-•*–])\s+"
+LINE_LABEL = r"(?<![^\n]) *(?:\d{1,3}[.)]|[a-z][.)]|[-•*–])\s+"
 
-_LABEL = re.compile(rf"(?<![^\s:;,—-])\((\d\d?|[a-z]|[A-Z]|[ivx]{{2,4}})\)\s+|{LINE_LABEL}")
+_LABEL = re.compile(rf"(?<![^\s:;,—-])\((\d{{1,3}}|[a-z]|[A-Z]|[ivx]{{2,4}})\)\s+|{LINE_LABEL}")
 # In "under paragraph (2)", the label opens no item.
 _REFERS = re.compile(r"(?i)(?:section|paragraph|clause|item|\))s?,? (?:and |or )?$")
 _JOINT = re.compile(r"(?P<pause>[;,])?\s+(?P<word>and/or|and|or|but|while)\s+|(?P<alone>[;,])\s+")
-_MANNER = re.compile(
-    r",?\s+(?=without\s|with (?:the )?(?:intent|knowledge|purpose)|knowing\s"
-    r"|intending\s|after being\s|with an? [a-z ]{3,40} of \D{0,14}\d)"
-)
 _NEGATION = re.compile(r"\b(?:not|never|no|neither|nor|without|fail(?:s|ed)? to)\b")
 # Its group is the text without the punctuation and the linking words at either end.
 _EDGE = re.compile(
@@ -127,12 +123,15 @@ def _list(piece: Piece, lead: str, depth: int) -> Condition | None:
 
 
 def _same_level(labels: list[re.Match[str]]) -> list[re.Match[str]]:
-    def style(label: re.Match[str]) -> str:
-        mark = label[0].strip()
-        roman = re.fullmatch(r"\([ivx]+\)", mark)
-        return "(i)" if roman else re.sub(r"[A-Z]", "A", re.sub(r"[a-z]", "a", re.sub(r"\d+", "1", mark)))
+    return [label for label in labels if label_style(label[0]) == label_style(labels[0][0])]
 
-    return [label for label in labels if style(label) == style(labels[0])]
+
+def label_style(label: str) -> str:
+    """The first label of a list of its kind: "(c)" gives "(a)"."""
+    mark = label.strip()
+    if re.fullmatch(r"\([ivx]+\)", mark):
+        return "(i)"
+    return re.sub(r"[A-Z]", "A", re.sub(r"[a-z]", "a", re.sub(r"\d+", "1", mark)))
 
 
 def _subject(words: str, lead: str) -> str:
@@ -154,7 +153,7 @@ def _coordinated(piece: Piece, lead: str, depth: int) -> Condition | None:
         if not inside and not re.search(r"\b(?:he|his|him)$", before) and (is_clause or is_predicate):
             joints.append(joint)
     if not any(joint["word"] or joint["alone"] == ";" for joint in joints):
-        return _with_manner(piece, lead, depth)
+        return None
     logic, joints = _loosest(text, joints)
     parts: list[Condition] = []
     subject = lead
@@ -199,16 +198,3 @@ def _loosest(text: str, joints: list[re.Match[str]]) -> tuple[Logic, list[re.Mat
             kept = [joint for joint in level if not joint["word"] or joint["word"].endswith("or") == (loosest == "or")]
             return "any" if loosest == "or" else "all", kept
     raise AssertionError
-
-
-def _with_manner(piece: Piece, lead: str, depth: int) -> Condition | None:
-    """ "Without consent" and "with intent to" are conditions of their own."""
-    match = _MANNER.search(piece.text)
-    subject = _subject(piece.words, lead)
-    if not match or not subject or not has_verb(piece.text[: match.start()], lead):
-        return None
-    if _NEGATION.search(piece.text, 0, match.start()):
-        return None
-    manner = _leaf(piece[match.end() :].trimmed, "")
-    done = replace(manner, text=f"{capitalized(subject)} acted {manner.text[:1].lower()}{manner.text[1:]}")
-    return combined("all", [conditions(piece[: match.start()], lead, depth + 1), done])

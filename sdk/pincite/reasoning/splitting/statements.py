@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass, field, replace
 
 from pincite.errors import InputError
-from pincite.reasoning.clauses import subject_length, subject_of, verb
-from pincite.reasoning.conditions import Piece, combined, conditions
+from pincite.reasoning.negation import is_negative, without_negation
 from pincite.reasoning.rules import Condition
-from pincite.reasoning.wording import is_negative, without_negation
+from pincite.reasoning.splitting.clauses import subject_length, subject_of, verb
+from pincite.reasoning.splitting.conditions import Piece, combined, conditions
 
 MAX_SENTENCE_CHARACTERS = 6000
 
@@ -25,6 +25,8 @@ _IF = (
 )
 # "Even if", "as if" and "is provided" set no condition.
 _CONDITIONAL = re.compile(rf"(?i)(?<![\w-])(?<!even )(?<!as )(?<!is )(?<!be ){_IF}\b")
+# Nor does "in the county where": it says which county.
+_NAMES_A_PLACE = re.compile(r"\b(?:in|at) (?:the|an?|any) \w+ where$")
 _REQUIRES = re.compile(
     r"(?i)\b(?:requires?(?: proof| a showing)?(?: that| of(?=:)|(?=:| "
     r"\())|(?:must|shall) (?:prove|show|establish)(?: that)?"
@@ -124,26 +126,18 @@ def _head(piece: Piece) -> Statement:
         condition, result = _cut_at_comma(piece[opening.end() :])
         statement = _head(result.trimmed) if result.words else Statement(piece, "the rule applies")
         return replace(statement, elements=[conditions(condition), *statement.elements], is_duty=False)
-    if marker := _CONDITIONAL.search(text) or _REQUIRES.search(text):
+    marker = _CONDITIONAL.search(text) or _REQUIRES.search(text)
+    if marker and not _NAMES_A_PLACE.search(text, 0, marker.end()):
         after = piece[marker.end() :]
         rest, *further = after.split(_PROVISO.finditer(after.text))
         statement = _head(piece[: marker.start()].trimmed)
         subject = statement.subject
         parts = [read_clause(part, subject) for part in (rest, *further)]
-        # "Applies where the defendant lives, or when A and B."
+        # "Applies if A, or when B and C."
         if either := re.search(r",?\s+or\s+(?:when|if|where)\b", rest.text):
             parts[0] = combined("any", [read_clause(part, subject) for part in rest.split([either])])
-        # In "the county where the land lies", the clause says which county, and must keep it.
-        if place := re.search(r"\b(?:in|at) (?:the|an?|any) (\w+) where$", text[: marker.end()]):
-            parts[0] = _placed_in(parts[0], place[1])
         return replace(statement, elements=statement.elements + parts, is_duty=False)
     return _unconditional(piece)
-
-
-def _placed_in(condition: Condition, noun: str) -> Condition:
-    if condition.parts:
-        return replace(condition, parts=(_placed_in(condition.parts[0], noun), *condition.parts[1:]))
-    return replace(condition, text=f"{condition.text[:-1]} in that {noun}.")
 
 
 def _unconditional(piece: Piece) -> Statement:
@@ -156,11 +150,6 @@ def _unconditional(piece: Piece) -> Statement:
         rest = piece[purpose.end() :]
         length = subject_length(rest.words)
         return Statement(piece, f"{rest.words[:length]} did {purpose[1]}", [conditions(rest)] if length else [])
-    if not _RESULT.search(text) and (event := re.search(r"\s(?:upon|after) (?=[a-z]+ing\s)", text)):
-        statement = _unconditional(piece[: event.start()])
-        who = statement.subject
-        if not statement.elements and not _RELATIVE.search(text):
-            return replace(statement, elements=[conditions(piece[event.end() :], f"{who} is")], result=None)
     if qualified := _with_relative_clause(piece):
         return qualified
     if named := re.match(r"(?:An? )?([A-Z]?[\w -]{2,40}) is (?=an? |the )", text):

@@ -1,0 +1,192 @@
+"""Ask the reader what a story shows of a statement, and which of its sentences show it."""
+
+import zlib
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from pincite.progress import Progress
+from pincite.ranking.memo import Memo
+from pincite.reasoning.findings import Finding, Status
+from pincite.reasoning.reader import Reader, Reading
+from pincite.reasoning.sentences import Sentence
+from pincite.text.terms import Floats
+
+# Chosen on dev stories. The model takes silence for denial more readily than for assent, and a denial defeats a claim.
+SHOWN = 0.9
+OPPOSED = 0.98
+# Enough to look closer, or to keep a point open.
+RAISED = 0.3
+MOST_PARTS_READ = 6
+
+# The quoted sentences lack the rest of the story, so less is asked of them.
+_SHOWN_BY_EVIDENCE = 0.6
+_OPPOSED_BY_EVIDENCE = 0.8
+_EVIDENCE_SIZES = (1, 2, 3, 5, 8)
+_SHARE_OF_WINDOW = 0.78
+_GLANCE_TOKENS = 110
+_WORTH_READING = 0.02
+
+Passage = tuple[Sentence, ...]
+
+
+@dataclass(frozen=True, repr=False)
+class Models:
+    """The reader and the sentence encoder. What they compute is kept in the caller's memo, and nowhere else."""
+
+    reader: Reader
+    encode: Callable[[str], Floats]
+    memo: Memo
+    progress: Progress
+
+    def read(self, text: str | Sequence[Sentence], statement: str) -> Reading:
+        """What a text, or some sentences together, show of a statement."""
+        words = (text,) if isinstance(text, str) else tuple(sentence.words for sentence in text)
+        self.progress("Reading", 0, 1)  # the caller cancels from here
+        return self.memo.recall(("read", words, statement), lambda: self.reader.read(words, statement))
+
+    def closeness(self, statement: str, texts: Sequence[str]) -> list[float]:
+        """The cosine of each text with the statement."""
+        wanted = self._embedding(statement)
+        return [float(self._embedding(text) @ wanted) for text in texts]
+
+    def _embedding(self, text: str) -> Floats:
+        self.progress("Reading", 0, 1)
+        return self.memo.recall(("embed", text), lambda: self.encode(text))
+
+
+class Story:
+    """The user's text, for the length of one question."""
+
+    def __init__(self, sentences: Sequence[Sentence], models: Models) -> None:
+        self.sentences = tuple(sentences)
+        self.models = models
+        self._tokens = {sentence: models.reader.tokens(sentence.words) for sentence in sentences}
+        self._room = int(models.reader.window * _SHARE_OF_WINDOW)
+
+    @cached_property
+    def parts(self) -> list[Passage]:
+        """Overlapping runs of sentences that each fit the reader's window. Most stories are one part."""
+        room = self._room
+        parts: list[Passage] = []
+        start = 0
+        while start < len(self.sentences):
+            part = self.fitting([*self._carried(start, room), *self.sentences[start : start + room]], room)
+            end = self.sentences.index(part[-1], start) + 1
+            if end < len(self.sentences):
+                # The cut goes by the sentences' own words, so an edit in one part seldom moves the others.
+                cuts = range(end - (end - start) // 3, end + 1)
+                cut = min(cuts, key=lambda place: zlib.crc32(self.sentences[place - 1].words.encode()))
+                part = part[: len(part) - (end - cut)]
+                end = cut
+            parts.append(part)
+            start = end
+        return parts
+
+    def weigh(self, statement: str) -> Finding:
+        """Judge a statement against the whole story, and quote the fewest sentences that bear the judgment out."""
+        findings = [self._weigh_part(part, statement) for part in self._parts_to_read(statement)]
+        met = [finding for finding in findings if finding.status == "met"]
+        not_met = [finding for finding in findings if finding.status == "not met"]
+        if met and not_met:
+            both = met[0].evidence + not_met[0].evidence
+            return Finding(evidence=both, detail="Parts of the story point both ways.", contested=True)
+        return max(met or not_met or findings or [Finding()], key=lambda f: (f.contested, abs(f.leaning - 0.5)))
+
+    def glance(self, statement: str, among: Sequence[Sentence] | None = None) -> Reading:
+        """A quick reading of the nearest sentences alone. It can pass a statement over, and never settles one."""
+        near = self.fitting(self.nearest(statement, among), _GLANCE_TOKENS)
+        return self.models.read(_in_order(near), statement) if near else Reading()
+
+    def may_bear_on(self, statement: str) -> bool:
+        """Whether a statement is worth a full reading. A short story always gets one."""
+        if sum(self._tokens.values()) <= _GLANCE_TOKENS:
+            return True
+        return self.glance(statement).shown >= _WORTH_READING
+
+    def nearest(self, statement: str, among: Sequence[Sentence] | None = None) -> list[Sentence]:
+        """The sentences, nearest in meaning first."""
+        among = self.sentences if among is None else among
+        closeness = self.models.closeness(statement, [sentence.words for sentence in among])
+        return [among[place] for place in np.argsort(np.negative(closeness), kind="stable")]
+
+    def confirmation(self, statement: str, sentence: Sentence) -> float:
+        """How surely the story shows a statement that was made from something in one of its sentences."""
+        part = next(part for part in self.parts if sentence in part)
+        if sum(map(self._tokens.__getitem__, part)) > _GLANCE_TOKENS:
+            place = part.index(sentence)
+            nearby = self.models.read(part[max(place - 1, 0) : place + 1], statement)
+            if nearby.shown < _WORTH_READING:
+                return nearby.shown
+        return self.models.read(part, statement).shown
+
+    def _parts_to_read(self, statement: str) -> list[Passage]:
+        if len(self.parts) <= MOST_PARTS_READ:
+            return self.parts
+        rank = {sentence: place for place, sentence in enumerate(self.nearest(statement))}
+        # Every part opens with the story's first sentence, so that one cannot tell them apart.
+        return sorted(self.parts, key=lambda part: min(map(rank.__getitem__, part[1:] or part)))[:MOST_PARTS_READ]
+
+    def _weigh_part(self, part: Passage, statement: str) -> Finding:
+        reading = self.models.read(part, statement)
+        unsettled = Finding(leaning=0.5 + (reading.shown - reading.opposed) / 2)
+        if reading.shown < SHOWN and reading.opposed < OPPOSED:
+            return self._with_pleadings(unsettled, part, statement)
+        status: Status = "met" if reading.shown >= SHOWN else "not met"
+        if reading.attention:
+            likeliest = [part[place] for place in np.argsort(np.negative(reading.attention), kind="stable")]
+        else:
+            likeliest = self.nearest(statement, part)
+        evidence = self._evidence([sentence for sentence in likeliest if not sentence.is_pleaded], statement, status)
+        settled = replace(unsettled, status=status, evidence=evidence)
+        return self._with_pleadings(settled if evidence else unsettled, part, statement)
+
+    def _evidence(self, likeliest: list[Sentence], statement: str, status: Status) -> Passage:
+        """Add sentences until the reader accepts them, then drop each that it can do without."""
+
+        def accepts(sentences: Sequence[Sentence]) -> bool:
+            reading = self.models.read(_in_order(sentences), statement)
+            return reading.shown >= _SHOWN_BY_EVIDENCE if status == "met" else reading.opposed >= _OPPOSED_BY_EVIDENCE
+
+        enough = next((likeliest[:size] for size in _EVIDENCE_SIZES if likeliest and accepts(likeliest[:size])), [])
+        for sentence in enough[::-1]:
+            rest = [other for other in enough if other is not sentence]
+            if rest and accepts(rest):
+                enough = rest
+        return _in_order(enough)
+
+    def _with_pleadings(self, finding: Finding, part: Passage, statement: str) -> Finding:
+        """What a party only alleges is not established, and what a party denies is in dispute."""
+        pleaded = [sentence for sentence in part if sentence.is_pleaded]
+        for sentence in self.nearest(statement, pleaded)[:2]:
+            reading = self.models.read([sentence], statement)
+            if finding.status == "not addressed" and reading.shown >= RAISED:
+                return replace(
+                    finding, evidence=(sentence,), detail="Only alleged, and so not established.", contested=True
+                )
+            against = reading.opposed if finding.status == "met" else reading.shown
+            if finding.status != "not addressed" and against >= SHOWN:
+                both = (*finding.evidence, sentence)
+                return Finding(evidence=both, detail="Disputed, and so not established.", contested=True)
+        return finding
+
+    def _carried(self, start: int, room: int) -> Passage:
+        """A later part repeats the first sentence, which says who is who, and the sentences just before it."""
+        if start == 0:
+            return ()
+        earlier = dict.fromkeys([self.sentences[0], *self.sentences[max(start - 2, 0) : start][::-1]])
+        spare = min(room // 3, room - self._tokens[self.sentences[start]])
+        carried = self.fitting(list(earlier), spare)
+        return _in_order(carried) if sum(map(self._tokens.__getitem__, carried)) <= spare else ()
+
+    def fitting(self, sentences: Sequence[Sentence], room: int | None = None) -> Passage:
+        """As many of the first sentences as fit in so many tokens, or in the window; at least one."""
+        room = self._room if room is None else room
+        totals = np.cumsum([self._tokens[sentence] for sentence in sentences])
+        return tuple(sentences[: max(int(np.searchsorted(totals, room, "right")), 1)])
+
+
+def _in_order(sentences: Sequence[Sentence]) -> Passage:
+    return tuple(sorted(sentences, key=lambda sentence: sentence.span))
