@@ -2,17 +2,18 @@
 of fine-tuning.
 """
 
+import random
 import tempfile
 from pathlib import Path
 
 from common import parser, row
-from pincite import Memo, Pincite
+from pincite import Pincite
 from pincite.corpus.problems import Problem, read_problems
 from pincite.language import APPROACHES
-from pincite.pack.manifest import Manifest
-from pincite.reasoning.measures import BUILT_IN, ReasoningEvaluation, evaluate_reasoning, summarise
+from pincite.reasoning.measures import ReasoningEvaluation, evaluate_reasoning
 
 OWN = Path(__file__).with_name("reasoning")
+FOUR_HYPOTHESES = ("shall not use any", "disclose the fact", "shall not grant", "may survive")
 FIGURES = (
     "problems",
     "commonest_answer",
@@ -35,28 +36,43 @@ def sara_training(folder: Path) -> list[Problem]:
     return [problem for problem in both if (problem.facts.strip(), problem.claim.strip()) not in tested]
 
 
-def contracts(pincite: Pincite, folder: Path) -> None:
-    problems, memo = read_problems(folder / "contractnli/test.json"), Memo()
-    pairs = [(problem, pincite.reason("", problem.rule, problem.claim, memo=memo)) for problem in problems]
-    left_out = Manifest.read(pincite.pack.reasoner_folder, "reasoner").training["settings"]["left_out"]
-    for name, wanted in (("", (True, False)), (", hypotheses tuned on", (False,)), (", hypotheses left out", (True,))):
-        own = [pair for pair in pairs if (pair[0].claim in left_out) in wanted]
-        report(f"ContractNLI{name}", summarise(BUILT_IN, *zip(*own, strict=True)))
+def contracts(pincite: Pincite, folder: Path, split: str, limit: int | None) -> None:
+    """The four hypotheses that the released reader was not tuned on, and then all 17 on fewer agreements."""
+    problems = read_problems(folder / f"contractnli/{split}.json")
+    four = [problem for problem in problems if any(words in problem.claim for words in FOUR_HYPOTHESES)]
+    report("ContractNLI, four hypotheses", evaluate_reasoning(pincite, sample(four, limit)))
+    report("ContractNLI, all hypotheses", evaluate_reasoning(pincite, sample(problems, limit)))
 
 
-def built_in(pincite: Pincite, folder: Path) -> None:
-    sets = {"SARA": read_problems(folder / "sara/test.tsv")}
-    for number in range(1, 6):
-        through_the_card = {"rule": None, "provision": "28 U.S.C. § 1332"}
-        problems = read_problems(folder / f"legalbench/diversity_{number}")
-        sets[f"diversity_{number}"] = [problem.model_copy(update=through_the_card) for problem in problems]
-    sets |= {name: read_problems(folder / "legalbench" / name) for name in ("hearsay", "personal_jurisdiction")}
-    sets |= {
-        f"model-written {name}": read_problems(OWN / f"{name}-test.jsonl")
-        for name in ("diversity", "rules", "provisions")
-    }
-    for name, problems in sets.items():
-        report(name, evaluate_reasoning(pincite, problems))
+def sara(pincite: Pincite, folder: Path, split: str, limit: int | None) -> None:
+    problems = read_problems(folder / "sara/test.tsv") if split == "test" else sara_training(folder)
+    report("SARA", evaluate_reasoning(pincite, sample(problems, limit)))
+
+
+def legalbench(pincite: Pincite, folder: Path, split: str, limit: int | None) -> None:
+    file = "test.tsv" if split == "test" else "train.tsv"
+    through_the_card = {"rule": None, "provision": "28 U.S.C. § 1332"}
+    diversity = [
+        problem.model_copy(update=through_the_card)
+        for number in range(1, 6)
+        for problem in read_problems(folder / f"legalbench/diversity_{number}" / file)
+    ]
+    report("diversity 1 to 5", evaluate_reasoning(pincite, sample(diversity, limit)))
+    for name in ("hearsay", "personal_jurisdiction"):
+        report(name, evaluate_reasoning(pincite, sample(read_problems(folder / "legalbench" / name / file), limit)))
+
+
+def model_written(pincite: Pincite, folder: Path, split: str, limit: int | None) -> None:
+    for name in ("diversity", "rules", "provisions"):
+        problems = read_problems(OWN / f"{name}-{split}.jsonl")
+        report(f"model-written {name}", evaluate_reasoning(pincite, sample(problems, limit)))
+
+
+def sample(problems: list[Problem], limit: int | None) -> list[Problem]:
+    """A seeded choice, in the file's order. A larger limit holds the same problems and more."""
+    places = list(range(len(problems)))
+    random.Random(0).shuffle(places)
+    return [problems[place] for place in sorted(places[:limit])]
 
 
 def language_models(pincite: Pincite, folder: Path, name: str, limit: int | None) -> None:
@@ -78,17 +94,20 @@ def language_models(pincite: Pincite, folder: Path, name: str, limit: int | None
 
 def main() -> None:
     arguments = parser(__doc__)
-    arguments.add_argument("--sets", nargs="+", default=["short", "contracts"])
+    sets = {"contracts": contracts, "sara": sara, "legalbench": legalbench, "model-written": model_written}
+    arguments.add_argument("--sets", nargs="+", default=list(sets), choices=sets)
+    arguments.add_argument("--split", default="test", choices=["dev", "test"])
     arguments.add_argument("--language-models", metavar="MODEL", nargs="?", const="google/flan-t5-small")
-    arguments.add_argument("--limit", type=int, help="how many SARA cases to put to the language models")
+    arguments.add_argument("--limit", type=int, help="how many problems to take from each set")
     options = arguments.parse_args()
-    pincite, folder = Pincite.load(options.pack, library=False), options.data / "entailment"
+    pincite = Pincite.load(options.pack, library=False)
+    folder = options.data / "entailment"
     row("set", *FIGURES)
     if options.language_models:
         language_models(pincite, folder, options.language_models, options.limit)
         return
     for name in options.sets:
-        {"short": built_in, "contracts": contracts}[name](pincite, folder)
+        sets[name](pincite, folder, options.split, options.limit)
 
 
 if __name__ == "__main__":

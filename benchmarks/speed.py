@@ -14,8 +14,6 @@ import pypdfium2
 from common import labelled, library, parser, row, timed
 from pincite import Pincite, import_files
 from pincite.corpus.judgments import read_judgments
-from pincite.corpus.problems import read_problems
-from pincite.reasoning.cards import cards_for, starter_cards
 
 PASSAGES = 100
 WORDS = 200
@@ -35,21 +33,6 @@ def convention(options: Namespace, count: int) -> str:
     pincite = Pincite.load("echr", library=False)
     texts = ["\n\n".join(facts[start : start + count]) for start in range(0, 300, count)]
     return f"median {median(timed(lambda text=text: pincite.analyze(text)) for text in texts):.2f} s"
-
-
-def reason(options: Namespace) -> str:
-    """The model-written facts are run together to make 300 words."""
-    problems = read_problems(Path(__file__).with_name("reasoning") / "provisions-dev.jsonl")
-    words = " ".join(problem.facts for problem in problems).split()
-    cards = [
-        card.provision for card in starter_cards() if len(card.elements) == 5 and len(cards_for(card.provision)) == 1
-    ]
-    pincite = Pincite.load(options.pack, library=False)
-    times = [
-        timed(lambda n=n, card=card: pincite.reason(" ".join(words[200 * n :][:300]), provision=card))
-        for n, card in enumerate(cards[:9])
-    ][1:]
-    return f"median {median(times):.1f} s, longest {max(times):.1f} s"
 
 
 def import_file(file: Path, into: Path) -> str:
@@ -73,7 +56,7 @@ def measure(name: str, job: Callable[..., str], *arguments: object) -> None:
 
 def main() -> None:
     arguments = parser(__doc__)
-    arguments.add_argument("--jobs", nargs="+", default=["analyze", "convention", "reason", "import", "check"])
+    arguments.add_argument("--jobs", nargs="+", default=["analyze", "convention", "import", "check"])
     options = arguments.parse_args()
     Pincite.load(options.pack, library=library(options))  # so that no measurement includes setting up
     with tempfile.TemporaryDirectory() as scratch:
@@ -82,8 +65,6 @@ def main() -> None:
             measure(f"analyze {WORDS} words, with the library", analyze, options, options.library)
         for count in (30, 300) if "convention" in options.jobs else ():
             measure(f"analyze {count} paragraphs under the Convention", convention, options, count)
-        if "reason" in options.jobs:
-            measure("reason over 300 words with a five-element card", reason, options)
         for name in ("provisions", "opinions-train") if "import" in options.jobs else ():
             measure(f"import {name}", import_file, options.data / f"us/{name}.jsonl.xz", Path(scratch, "library"))
         if "check" in options.jobs:

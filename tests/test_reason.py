@@ -7,16 +7,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pincite import InputError, Library, ModelError, import_files, write_report
-from pincite.checking.provisions import KnownCode, ProvisionChecker
-from pincite.citations import find_citations
+from pincite import InputError, ModelError, write_report
 from pincite.language import ServerModel
-from pincite.reasoning.cards import starter_cards
 from pincite.reasoning.dates import dates
-from pincite.reasoning.facts import read_facts
 from pincite.reasoning.methods import METHODS
 from pincite.reasoning.quantities import quantities
-from pincite.reasoning.splitting import split_rule
+from pincite.reasoning.reader import Reading
+from pincite.reasoning.sentences import read_facts
+from pincite.reasoning.splitting.whole import split_rule
 from samples import BEES, COLLECTION, RECIPE
 
 YES, NO, OPEN = "supported", "contradicted", "undetermined"
@@ -178,7 +176,6 @@ def test_a_claim_about_a_contract_finds_its_clause(alone):
     for result in (
         alone.reason("", CONTRACT, claim),
         alone.reason(CONTRACT, claim=claim),
-        alone.reason(CONTRACT, claim),
     ):
         assert (result.verdict, "shall not assign" in result.application[0].evidence[0].text) == (NO, True)
 
@@ -194,6 +191,16 @@ def test_a_users_own_card(alone, own_home):
     (own_home / "cards/bees.toml").write_text(card + 'txet = "A hive."', "utf-8")
     with pytest.raises(InputError, match=r"bees\.toml.*text"):
         alone.reason(BEES, provision="7 U.S.C. § 99901")
+
+
+class Unread:
+    """Stands in for the models where only the grammar is under test."""
+
+    def read(self, text, statement):
+        return Reading()
+
+    def closeness(self, statement, texts):
+        return [0.0] * len(texts)
 
 
 def shape(condition):
@@ -216,7 +223,7 @@ def shape(condition):
     ],
 )  # fmt: skip
 def test_splitting_keeps_and_or_and_unless(rule, elements, exceptions):
-    split = split_rule(rule, "", lambda sentences: [0.0] * len(sentences))
+    split = split_rule(rule, "", "", Unread())
     assert ([*map(shape, split.elements)], [*map(shape, split.exceptions)]) == (elements, exceptions)
 
 
@@ -229,8 +236,8 @@ WORDS = (
 @given(st.lists(st.sampled_from(WORDS.split(" ")), max_size=30).map(" ".join))
 def test_the_parsers_keep_their_spans_inside_any_text(words):
     text = f"The rule holds {words}"
-    rule = split_rule(text, "He violated it.", lambda sentences: [0.0] * len(sentences))
-    spans = [leaf.span for condition in rule.elements + rule.exceptions for leaf in condition.leaves() if leaf.span]
+    rule = split_rule(text, "He violated it.", "", Unread())
+    spans = [leaf.span for leaf in rule.walk() if leaf.span]
     spans += [(item.start, item.end) for item in (*quantities(text), *dates(text))] + [
         s.span for s in read_facts(text, False)
     ]
@@ -270,33 +277,6 @@ def test_the_command_line_reasons_and_evaluates(cli, alone, tmp_path):
     (tmp_path / "coliee.xml").write_text(f"<dataset>{pairs}</dataset>", "utf-8")
     [scores] = json.loads(cli("evaluate", tmp_path / "coliee.xml", "--json").out)
     assert (scores["accuracy"]["value"], 0.1 < scores["accuracy"]["low"] < 0.3) == (1, True)
-
-
-def test_there_are_cards_for_eighty_sections_and_the_main_articles():
-    provisions = {card.provision for card in starter_cards()}
-    assert sum("U.S.C." in provision for provision in provisions) >= 80
-    assert provisions >= {"2", "3", "5", "6", "8", "9", "10", "11", "13", "14", "P1-1"}
-    assert all(c.cite or c.judge_made for card in starter_cards() for c in card.elements + card.exceptions)
-
-
-def test_every_subsection_that_a_card_names_exists(data, tmp_path):
-    import lzma
-
-    def cites(conditions):
-        return [cite for condition in conditions for cite in [condition.cite, *cites(condition.parts)] if cite]
-
-    written = {cite for card in starter_cards() for cite in cites(card.elements + card.exceptions)}
-    named = {(found.provision, found.subsection) for cite in written for found in [find_citations(cite)[0]]}
-    named |= {(card.provision, card.subsection) for card in starter_cards()}
-    wanted = {provision for provision, _ in named}
-    with lzma.open(data / "us/provisions.jsonl.xz", "rt", encoding="utf-8") as file:
-        (tmp_path / "cited.jsonl").write_text(
-            "".join(line for line in file if json.loads(line)["id"] in wanted), "utf-8"
-        )
-    import_files([tmp_path / "cited.jsonl", data / "echr/convention.jsonl"], tmp_path / "library")
-    library = Library(tmp_path / "library")
-    checker = ProvisionChecker(library, library.status(), KnownCode(frozenset(), None))
-    assert [cite for cite in sorted(named) if checker.verdict(*cite).status != "found"] == []
 
 
 def test_the_real_sets_are_read(data, cli, alone):

@@ -13,7 +13,7 @@ from pincite_tui.commands import options
 from pincite_tui.faults import COULD_NOT_RUN, describe_fault
 from pincite_tui.pipes import ClosablePipe
 
-_COMMANDS = ("analyze", "check", "reason", "library", "train", "export", "evaluate", "doctor")
+_COMMANDS = ("analyze", "check", "reason", "cards", "library", "train", "export", "evaluate", "setup", "doctor")
 # Typer's own tracebacks print local variables, and so the draft.
 _PLAIN: dict[str, Any] = {"add_completion": False, "pretty_exceptions_enable": False, "rich_markup_mode": None}
 
@@ -64,7 +64,7 @@ def open_app(
     from pincite_tui.app import PinciteApp
 
     app = PinciteApp(
-        lambda name, progress: options.load(name, None, library, no_library, device, progress),
+        lambda name, progress: options.load(name, None, library, no_library, device, progress, with_reader=False),
         law=law.value if law else None,
         pack=str(pack) if pack else None,
         library=library,

@@ -95,7 +95,8 @@ def _table(path: Path) -> Iterator[Problem]:
             yield Problem(facts=row["description"], rule=rule, claim=row["question"], verdict=_VERDICTS[label])
         else:
             prompt = path.with_name(LEGALBENCH_RULE)
-            rule = decode(prompt.read_bytes(), str(prompt)).partition("Q:")[0].strip()
+            # The prompt goes on to tell a language model what to do, which is no part of the rule.
+            rule = re.split(r"Q:|\bDetermine ", decode(prompt.read_bytes(), str(prompt)))[0].strip()
             yield Problem(facts=row["text"], rule=rule, verdict=_VERDICTS[label])
 
 

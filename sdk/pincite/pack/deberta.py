@@ -2,7 +2,7 @@
 
 An exported graph would not do. It recomputes the relative-position tables for every text, and quantising it in the
 usual way ruins it: a few tokens have values hundreds of times the others', so one scale for the whole text rounds
-the others to nothing. Here each token is scaled on its own.
+the others to nothing. Here each token is scaled on its own, after a rotation that spreads out its largest values.
 """
 
 from collections.abc import Callable, Mapping
@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 import onnx
 from onnx import TensorProto, helper, numpy_helper
+from scipy.linalg import hadamard
 
 from pincite.pack.manifest import Precision
 from pincite.progress import Progress
@@ -31,6 +32,8 @@ _CONTRIB = "com.microsoft"
 # Seven-bit weights cannot saturate the 16-bit sums of a CPU without VNNI.
 _LARGEST_WEIGHT = 63
 _LARGEST_EMBEDDING = 127
+_BLOCK = 16
+_ROTATION = (hadamard(_BLOCK) / _BLOCK**0.5).astype(np.float32)
 # The layers, as shares of the depth, whose attention best points at the sentences that settle a statement.
 _TELLING_LAYERS = (0.62, 0.76)
 
@@ -43,6 +46,7 @@ def is_deberta_v3(config: Mapping[str, Any]) -> bool:
         and config.get("position_buckets", 0) > 0
         and config.get("max_relative_positions", -1) < 1
         and not config.get("conv_kernel_size")
+        and config["hidden_size"] % _BLOCK == config["intermediate_size"] % _BLOCK == 0
     )
 
 
@@ -175,9 +179,13 @@ class _Builder:
     def _linear(self, hidden: str, weight: np.ndarray, bias: np.ndarray, exact: bool = False) -> str:
         if exact or not self._quantised:
             return self._node("Add", self._node("MatMul", hidden, weight.T), bias)
-        steps, scales = _in_steps(weight, _LARGEST_WEIGHT)
-        token_scales = self._token_scales(hidden)
-        levelled = self._node("Div", hidden, token_scales)
+        # The same rotation on both sides leaves their product as it was.
+        rotated_weight = (weight.reshape(-1, _BLOCK) @ _ROTATION).reshape(weight.shape)
+        steps, scales = _in_steps(rotated_weight, _LARGEST_WEIGHT)
+        blocks = self._node("MatMul", self._node("Reshape", hidden, [-1, _BLOCK]), _ROTATION)
+        rotated = self._node("Reshape", blocks, [-1, weight.shape[1]])
+        token_scales = self._token_scales(rotated)
+        levelled = self._node("Div", rotated, token_scales)
         product = self._node("DynamicQuantizeMatMul", levelled, steps.T, scales.ravel(), domain=_CONTRIB)
         return self._node("Add", self._node("Mul", product, token_scales), bias)
 

@@ -50,7 +50,7 @@ def under_cards(reasoner: Reasoner, cards: list[Rule], subsection: str) -> tuple
 
 def how_raised(reasoner: Reasoner, card: Rule) -> float:
     """How surely the facts are of the kind that a card is for."""
-    return max(reasoner.story.glance(fact).shown for fact in card.raised_by)
+    return max(reasoner.story.belief(fact) for fact in card.raised_by)
 
 
 def _in_play(reasoner: Reasoner, cards: list[Rule]) -> Iterator[Rule]:

@@ -15,8 +15,8 @@ Relation = Literal["same", "opposite", "unrelated"]
 _SAME = 0.8
 _OPPOSITE = 0.9
 # Opposites deny each other. That a dismissal denies jurisdiction, and not the reverse, makes it something else.
-_OPPOSITE_IN_RETURN = 0.2
-_MOST_NAMES = 3
+_OPPOSITE_IN_RETURN = 0.8
+_ROLE = re.compile(r"(?:An?|The|Any) ([\w -]+)")
 _RULE_BY_NUMBER = re.compile(r"(?i)(?:§|\b(?:sub)?(?:section|paragraph|clause|rule|article)) ?[\d(][\w().-]*(?<!\.)")
 
 
@@ -26,7 +26,7 @@ def relation(claim: str, outcome: str, models: Models) -> Relation:
     if forwards.shown >= _SAME:
         return "same"
     # A rule speaks of "a tenant", and one tenant's case denies nothing about that.
-    particular = re.sub(r"^An? ", "The ", outcome)
+    particular = _about_the_same_party(outcome, claim) or re.sub(r"^An? ", "The ", outcome)
     denials = [models.read(claim, particular).opposed, models.read(particular, claim).opposed]
     return "opposite" if max(denials) >= _OPPOSITE and min(denials) >= _OPPOSITE_IN_RETURN else "unrelated"
 
@@ -54,14 +54,21 @@ def relation_to_rule(claim: str, rule: Rule, models: Models) -> Relation:
 
 def about_the_claimant(rule: Rule, claim: str, models: Models) -> Rule:
     """Put the person whom the claim is about in place of the rule's subject, so that another's acts do not count."""
-    subject = subject_of(rule.outcome)
-    role = re.fullmatch(r"(?:An?|The|Any) ([\w -]+)", subject)
-    for name in names(claim)[:_MOST_NAMES] if role else ():
-        outcome = name + rule.outcome[len(subject) :]
-        if role and claim.startswith(name) and relation(claim, outcome, models) != "unrelated":
-            opening = re.compile(rf"(?i)^(?:(?:an?|the) {re.escape(role[1])}|he or she|he|she)\b")
-            return replace(rule, outcome=outcome, elements=_with_subject(rule.elements, opening, name))
-    return rule
+    outcome = _about_the_same_party(rule.outcome, claim)
+    role = _ROLE.fullmatch(subject_of(rule.outcome))
+    if not outcome or not role or relation(claim, outcome, models) == "unrelated":
+        return rule
+    opening = re.compile(rf"(?i)^(?:(?:an?|the) {re.escape(role[1])}|he or she|he|she)\b")
+    return replace(rule, outcome=outcome, elements=_with_subject(rule.elements, opening, names(claim)[0]))
+
+
+def _about_the_same_party(outcome: str, claim: str) -> str | None:
+    """ "A tenant may renew" as "Ada may renew", for a claim that opens with that name."""
+    subject = subject_of(outcome)
+    name = next(iter(names(claim)), None)
+    if name and claim.startswith(f"{name} ") and _ROLE.fullmatch(subject):
+        return name + outcome[len(subject) :]
+    return None
 
 
 def _with_subject(conditions: tuple[Condition, ...], opening: re.Pattern[str], name: str) -> tuple[Condition, ...]:

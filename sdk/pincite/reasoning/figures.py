@@ -14,6 +14,11 @@ from pincite.reasoning.sentences import Sentence
 from pincite.reasoning.story import SHOWN, Story
 
 _MOST_FIGURES = 6
+_CONFIRMED = 0.8
+_RIVAL = 0.5
+_WORTH_REWORDING = 0.05
+_DOUBT_THAT_RULES_OUT = 20
+_PAST = {"is": "was", "are": "were", "has": "had", "have": "had"}
 # A bound that is the condition's own verb: "the price exceeds $500" is asked as "the price is ...".
 _BOUND_IS_VERB = re.compile(r"(?:(?:does|do|did|shall|may|must) not )?(?:equals? or )?(?:exceed(?:s|ed)?|reache[sd]) ")
 # "Has not paid for 30 days" measures the not paying.
@@ -32,7 +37,22 @@ class _Bound:
 
     def with_figure(self, figure: Quantity) -> str:
         verb = "is " if _BOUND_IS_VERB.match(self.words) else ""
-        return f"{self.before}{verb}{figure.written}{self.after}"
+        return f"{self.before}{verb}{figure.as_kind_of(self.limit).written}{self.after}"
+
+    def values_of(self, figure: Quantity) -> Range | None:
+        """None if the figure is of another kind. A bare bound may be an age, as in "under 18.", but not a count."""
+        if figure.kind == "age" and self.limit.kind == "number" and self.after.strip(". "):
+            return None
+        return figure.range_in(self.limit)
+
+
+@dataclass(frozen=True, repr=False)
+class _Figure:
+    sentence: Sentence
+    written: str
+    is_allowed: bool | None
+    belief: float
+    """How sure the reader is that this is the figure at issue."""
 
 
 def bounds_in(text: str) -> list[Quantity]:
@@ -87,7 +107,7 @@ def _against(bound: _Bound, condition: Condition, story: Story, is_exception: bo
     if period and condition.starts:  # a card's events are plainer than its "unlawful act"
         start = period.starts[0]
         bound = replace(bound, before=f"{period.ends[0]} ", after=f" after {start[:1].lower()}{start[1:]}.")
-    if worked_out := _stated(bound, condition.text, story) or counted:
+    if worked_out := _stated(bound, condition.text, story, is_exception) or counted:
         return worked_out
 
     # No figure was confirmed. The story may still say it in words, as in "a nationwide chain" or "the next day".
@@ -103,26 +123,43 @@ def _against(bound: _Bound, condition: Condition, story: Story, is_exception: bo
     return finding
 
 
-def _stated(bound: _Bound, text: str, story: Story) -> Finding | None:
+def _stated(bound: _Bound, text: str, story: Story, is_exception: bool) -> Finding | None:
     """From the story's own figures for the same thing. None if the reader confirms none."""
-    figures: dict[Sentence, list[tuple[Quantity, Range]]] = {}
-    for sentence in story.sentences:
-        for quantity in quantities(sentence.words):
-            if (values := quantity.range_in(bound.limit)) and not sentence.is_pleaded:
-                figures.setdefault(sentence, []).append((quantity, values))
+    with_figures = [sentence for sentence in story.sentences if not sentence.is_pleaded and quantities(sentence.words)]
     candidates = [
-        (sentence, *figure) for sentence in story.nearest(text, list(figures)) for figure in figures[sentence]
-    ]
-    confirmed = [
         (sentence, quantity, values)
-        for sentence, quantity, values in candidates[:_MOST_FIGURES]
-        if story.confirmation(bound.with_figure(quantity.as_kind_of(bound.limit)), sentence) >= SHOWN
+        for sentence in story.nearest(text, with_figures)
+        for quantity in quantities(sentence.words)
+        if (values := bound.values_of(quantity))
     ]
-    if not confirmed:
+    figures = [
+        _Figure(
+            sentence,
+            quantity.written,
+            values.within(bound.allowed),
+            _belief(bound.with_figure(quantity), sentence, story),
+        )
+        for sentence, quantity, values in candidates[:_MOST_FIGURES]
+    ]
+    best = max(figures, key=lambda figure: figure.belief, default=None)
+    if best is None or best.belief < _CONFIRMED:
         return None
-    given = " and ".join(dict.fromkeys(quantity.written for _, quantity, _ in confirmed))
+    # A figure that the reader half believes is a rival, and the arithmetic must come out the same for it.
+    figures = [figure for figure in figures if figure.belief >= _RIVAL]
+    if best.is_allowed != is_exception:  # the claim survives, so a far more doubtful rival may be set aside
+        figures = [figure for figure in figures if 1 - figure.belief <= _DOUBT_THAT_RULES_OUT * (1 - best.belief)]
+    given = " and ".join(dict.fromkeys(figure.written for figure in figures))
     return Finding.worked_out(
-        [values.within(bound.allowed) for _, _, values in confirmed],
-        [sentence for sentence, _, _ in confirmed],
+        [figure.is_allowed for figure in figures],
+        [figure.sentence for figure in figures],
         f"The facts give {given}, and the rule asks for {bound.words}.",
     )
+
+
+def _belief(statement: str, sentence: Sentence, story: Story) -> float:
+    """Rules are in the present tense and stories in the past, and the reader minds the difference."""
+    belief = story.confirmation(statement, sentence)
+    if _WORTH_REWORDING <= belief < SHOWN:
+        past = re.sub(rf"\b(?:{'|'.join(_PAST)})\b", lambda verb: _PAST[verb[0]], statement, count=1)
+        return max(belief, story.confirmation(past, sentence))
+    return belief

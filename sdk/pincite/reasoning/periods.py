@@ -127,9 +127,11 @@ def _dates_of(events: tuple[str, ...], dated: list[_Dated], story: Story) -> lis
 
 
 def _confirmed(event: str, dated: list[_Dated], story: Story) -> Iterator[_Dated]:
-    sentences = story.nearest(event, list(dict.fromkeys(item.sentence for item in dated)))
-    candidates = sorted(dated, key=lambda item: sentences.index(item.sentence))
-    for item in candidates[:_MOST_DATES]:
+    """One quick reading says whether the event is told with a date, and where. The whole story says which date."""
+    told_in = list(dict.fromkeys(item.sentence for item in dated))
+    if not event.endswith((" was", " is", "ing")):  # those make no sentence without their date
+        told_in = story.likely_sentences(f"{event}.", told_in)
+    for item in [item for sentence in told_in for item in dated if item.sentence is sentence][:_MOST_DATES]:
         preposition = "on" if item.day.is_one_day else "in"
         if story.confirmation(f"{event} {preposition} {item.written}.", item.sentence) >= SHOWN:
             yield item

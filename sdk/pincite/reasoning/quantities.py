@@ -30,7 +30,9 @@ _NUMBER = (
 )
 _TIME = r"(?:(?:consecutive|calendar|full|continuous|straight|(?P<working>business|working)) )?"
 _QUANTITY = re.compile(
-    rf"(?<![\w.,/§(-])(?P<aged>(?:aged?|the age of) )?(?P<currency>(?:US)?\$ ?|[€£] ?|USD |EUR )?(?P<number>{_NUMBER})"
+    # Not a label such as "(2)" or "(a)(12)", but "Lopez (58)" is a figure.
+    r"(?<![\w.,/§-])(?<!\S\()(?!(?<=\()\d\))"
+    rf"(?P<aged>(?:aged?|the age of) )?(?P<currency>(?:US)?\$ ?|[€£] ?|USD |EUR )?(?P<number>{_NUMBER})"
     r"(?:(?:[-–]| to )\$?(?P<upper>\d{1,15}(?:,\d{3}){0,4}(?:\.\d{1,6})?))?(?P<plus>\+)?"
     r"(?: \(\$?[\d,.]+%?\))?(?P<later> or (?:more|fewer|less)(?= [a-z]))?"
     rf"(?:(?P<percent> ?%| per ?cent\b)|(?P<dollars> (?:dollars?|euros?)\b)"

@@ -18,7 +18,8 @@ PROBE_PAIRS = (
     ("She is able to work and is seeking work.", "She is able to work."),
     ("Joyce was laid off from a cannery in October.", "The claimant has refused an offer of work."),
 )
-LARGEST_PROBE_DIFFERENCE = 0.25
+# Rounding can move a pair that the model is unsure of by a quarter. A ruined model is off by nearly 1.
+LARGEST_PROBE_DIFFERENCE = 0.4
 
 
 @dataclass(frozen=True)

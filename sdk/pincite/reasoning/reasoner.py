@@ -18,9 +18,12 @@ from pincite.reasoning.rules import Condition, Rule
 from pincite.reasoning.sentences import read_facts, read_sentences
 from pincite.reasoning.splitting.whole import split_rule
 from pincite.reasoning.story import MOST_PARTS_READ, Models, Story
-from pincite.reasoning.sums import claimed_sum
+from pincite.reasoning.sums import claimed_sum, with_claimed_sum
 
-MACHINE_READ = "A model read the facts and can misread them: check each step against its quotation."
+MACHINE_READ = (
+    "Each finding is Pincite's unless it is marked as yours. A model read the facts and can misread them: "
+    "check each step against its quotation."
+)
 
 OnElement = Callable[[Element], object]
 """Called with each element and exception as soon as it has been read."""
@@ -117,7 +120,7 @@ class Reasoner:
         raised = [a.finding.inverted() for a in exceptions if a.finding.status == "met" or a.finding.contested]
         overall = combine("all", [applied.finding for applied in elements] + raised)
         conclusion, needed = conclusion_of(overall, elements, exceptions)
-        stands = relation_to_rule(question.claim, rule, self.story.models)
+        stands = relation_to_rule(question.claim, with_claimed_sum(rule, question.claim), self.story.models)
         if stands == "opposite":
             overall = overall.inverted()
             conclusion = f"The claim denies what the rule decides. {conclusion}"

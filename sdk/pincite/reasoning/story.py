@@ -1,6 +1,8 @@
 """Ask the reader what a story shows of a statement, and which of its sentences show it."""
 
+import math
 import zlib
+from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -12,7 +14,7 @@ from pincite.ranking.memo import Memo
 from pincite.reasoning.findings import Finding, Status
 from pincite.reasoning.reader import Reader, Reading
 from pincite.reasoning.sentences import Sentence
-from pincite.text.terms import Floats
+from pincite.text.terms import COMMON_WORDS, WORD, Floats, stem_id
 
 # Chosen on dev stories. The model takes silence for denial more readily than for assent, and a denial defeats a claim.
 SHOWN = 0.9
@@ -27,6 +29,7 @@ _OPPOSED_BY_EVIDENCE = 0.8
 _EVIDENCE_SIZES = (1, 2, 3, 5, 8)
 _SHARE_OF_WINDOW = 0.78
 _GLANCE_TOKENS = 110
+_STEM_LETTERS = 7
 _WORTH_READING = 0.02
 
 Passage = tuple[Sentence, ...]
@@ -64,6 +67,8 @@ class Story:
         self.sentences = tuple(sentences)
         self.models = models
         self._tokens = {sentence: models.reader.tokens(sentence.words) for sentence in sentences}
+        self._stems = {sentence: _stems(sentence.words) for sentence in sentences}
+        self._uses = Counter(stem for stems in self._stems.values() for stem in stems)
         self._room = int(models.reader.window * _SHARE_OF_WINDOW)
 
     @cached_property
@@ -98,7 +103,7 @@ class Story:
     def glance(self, statement: str, among: Sequence[Sentence] | None = None) -> Reading:
         """A quick reading of the nearest sentences alone. It can pass a statement over, and never settles one."""
         near = self.fitting(self.nearest(statement, among), _GLANCE_TOKENS)
-        return self.models.read(_in_order(near), statement) if near else Reading()
+        return self.models.read(in_order(near), statement) if near else Reading()
 
     def may_bear_on(self, statement: str) -> bool:
         """Whether a statement is worth a full reading. A short story always gets one."""
@@ -106,11 +111,33 @@ class Story:
             return True
         return self.glance(statement).shown >= _WORTH_READING
 
+    def belief(self, statement: str) -> float:
+        """How surely the story shows a statement, where no quotation is needed."""
+        if not self.may_bear_on(statement):
+            return 0
+        return max((self.models.read(part, statement).shown for part in self._parts_to_read(statement)), default=0)
+
+    def likely_sentences(self, statement: str, among: Sequence[Sentence]) -> list[Sentence]:
+        """Those that the reader looks at hardest in a glance, or none if the glance passes the statement over."""
+        near = in_order(self.fitting(self.nearest(statement, among), _GLANCE_TOKENS))
+        reading = self.models.read(near, statement) if near else Reading()
+        if reading.shown < _WORTH_READING:
+            return []
+        attention = reading.attention or [1.0] * len(near)
+        return [sentence for sentence, paid in zip(near, attention, strict=True) if paid >= max(attention) / 3]
+
     def nearest(self, statement: str, among: Sequence[Sentence] | None = None) -> list[Sentence]:
-        """The sentences, nearest in meaning first."""
+        """The sentences, nearest first."""
         among = self.sentences if among is None else among
+        return [among[place] for place in np.argsort(-self.nearness(statement, among), kind="stable")]
+
+    def nearness(self, statement: str, among: Sequence[Sentence]) -> Floats:
+        """Up to 1 for likeness of meaning, and up to 1 for having the statement's words that the story seldom uses."""
         closeness = self.models.closeness(statement, [sentence.words for sentence in among])
-        return [among[place] for place in np.argsort(np.negative(closeness), kind="stable")]
+        rarity = {stem: math.log((len(self.sentences) + 1) / (self._uses[stem] + 0.5)) for stem in _stems(statement)}
+        total = sum(rarity.values()) or 1
+        shared = [sum(rarity.get(stem, 0) for stem in self._stems[sentence]) / total for sentence in among]
+        return np.add(closeness, shared, dtype=np.float32)
 
     def confirmation(self, statement: str, sentence: Sentence) -> float:
         """How surely the story shows a statement that was made from something in one of its sentences."""
@@ -135,19 +162,18 @@ class Story:
         if reading.shown < SHOWN and reading.opposed < OPPOSED:
             return self._with_pleadings(unsettled, part, statement)
         status: Status = "met" if reading.shown >= SHOWN else "not met"
-        if reading.attention:
-            likeliest = [part[place] for place in np.argsort(np.negative(reading.attention), kind="stable")]
-        else:
-            likeliest = self.nearest(statement, part)
-        evidence = self._evidence([sentence for sentence in likeliest if not sentence.is_pleaded], statement, status)
+        evidence = self.evidence(part, statement, status)
         settled = replace(unsettled, status=status, evidence=evidence)
         return self._with_pleadings(settled if evidence else unsettled, part, statement)
 
-    def _evidence(self, likeliest: list[Sentence], statement: str, status: Status) -> Passage:
-        """Add sentences until the reader accepts them, then drop each that it can do without."""
+    def evidence(self, part: Passage, statement: str, status: Status) -> Passage:
+        """Add sentences, likeliest first, until the reader accepts them. Then drop each that it can do without."""
+        attention = self.models.read(part, statement).attention or self.nearness(statement, part)
+        ranked = [part[place] for place in np.argsort(np.negative(attention), kind="stable")]
+        likeliest = [sentence for sentence in ranked if not sentence.is_pleaded]
 
         def accepts(sentences: Sequence[Sentence]) -> bool:
-            reading = self.models.read(_in_order(sentences), statement)
+            reading = self.models.read(in_order(sentences), statement)
             return reading.shown >= _SHOWN_BY_EVIDENCE if status == "met" else reading.opposed >= _OPPOSED_BY_EVIDENCE
 
         enough = next((likeliest[:size] for size in _EVIDENCE_SIZES if likeliest and accepts(likeliest[:size])), [])
@@ -155,7 +181,7 @@ class Story:
             rest = [other for other in enough if other is not sentence]
             if rest and accepts(rest):
                 enough = rest
-        return _in_order(enough)
+        return in_order(enough)
 
     def _with_pleadings(self, finding: Finding, part: Passage, statement: str) -> Finding:
         """What a party only alleges is not established, and what a party denies is in dispute."""
@@ -179,7 +205,7 @@ class Story:
         earlier = dict.fromkeys([self.sentences[0], *self.sentences[max(start - 2, 0) : start][::-1]])
         spare = min(room // 3, room - self._tokens[self.sentences[start]])
         carried = self.fitting(list(earlier), spare)
-        return _in_order(carried) if sum(map(self._tokens.__getitem__, carried)) <= spare else ()
+        return in_order(carried) if sum(map(self._tokens.__getitem__, carried)) <= spare else ()
 
     def fitting(self, sentences: Sequence[Sentence], room: int | None = None) -> Passage:
         """As many of the first sentences as fit in so many tokens, or in the window; at least one."""
@@ -188,5 +214,11 @@ class Story:
         return tuple(sentences[: max(int(np.searchsorted(totals, room, "right")), 1)])
 
 
-def _in_order(sentences: Sequence[Sentence]) -> Passage:
+def _stems(text: str) -> frozenset[int]:
+    """Cut short, so that "disclosure" meets "disclosing"."""
+    return frozenset(stem_id(word[:_STEM_LETTERS]) for word in WORD.findall(text.lower()) if word not in COMMON_WORDS)
+
+
+def in_order(sentences: Sequence[Sentence]) -> Passage:
+    """As they stand in the text."""
     return tuple(sorted(sentences, key=lambda sentence: sentence.span))

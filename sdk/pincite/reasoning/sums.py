@@ -1,6 +1,7 @@
 """Work out a sum that a rule prescribes, such as "$50 plus 5% of the excess over $1,000"."""
 
 import re
+from dataclasses import replace
 from fractions import Fraction
 
 from pincite.reasoning.findings import Finding
@@ -49,6 +50,15 @@ def claimed_sum(claim: str, rule: Rule, story: Story) -> Finding | None:
         f"On {amount.written} the rule gives {claimed.unit}{float(due):,.2f}, and the claim is for {claimed.written}."
     )
     return Finding.worked_out([abs(due - claimed.value) < 1], [sentence], working)  # sums are rounded to the dollar
+
+
+def with_claimed_sum(rule: Rule, claim: str) -> Rule:
+    """The rule with the claim's sum in place of its formula, since the reader cannot tell that they are equal."""
+    figures = [quantity for quantity in quantities(rule.outcome) if quantity.kind in ("money", "percent")]
+    claimed = _sums(claim)
+    if not figures or not claimed:
+        return rule
+    return replace(rule, outcome=f"{rule.outcome[: figures[0].start] or 'The sum is '}{claimed[0].written}.")
 
 
 def _sums(text: str) -> list[Quantity]:

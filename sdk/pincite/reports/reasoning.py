@@ -20,6 +20,7 @@ _MARKS: dict[str, Mark] = {
     "contradicted": "fault",
     "applies": "fault",
 }
+_JOINING = {"any": " One of these is enough:", "all": " All of these are needed:", "factors": " These are weighed:"}
 _AS_EXCEPTION = {"met": "applies", "not met": "does not apply", "not addressed": "open"}
 
 
@@ -63,7 +64,7 @@ def _step(reasoning: Reasoning, step: str, text_step: str | None, apart: bool) -
     if step in _APPLICATION or step == "Counter-application":
         for element in reasoning.application:
             if not apart or element.is_exception == (step == "Counter-application"):
-                yield from _element(element, 0)
+                yield from element_lines(element)
     if step in ("Conclusion", "Outcome"):
         words, needed = reasoning.conclusion.removeprefix(reasoning.verdict.capitalize()), " ".join(reasoning.needed)
         yield Line("text", [verdict_run(reasoning), Run(words.removesuffix(needed))])
@@ -79,21 +80,28 @@ def _law_text(reasoning: Reasoning) -> Iterator[Line]:
         yield from (Line("quote", [Run(line)]) for line in lines)
 
 
-def _element(element: Element, depth: int) -> Iterator[Line]:
-    status = _status_words(element, top=not depth)
-    source = " (judge-made)" if element.judge_made else f" ({element.cite})" if element.cite else ""
-    kind = "Exception: " * (element.is_exception and not depth)
-    mark = "strong" if element.is_exception and depth else _status_mark(status)
-    joining = {"any": " One of these is enough:", "all": " All of these are needed:", None: ""}[element.logic]
-    words = f" — {kind}{element.text}{source}{'' if element.text.endswith(':') else joining}"
+def element_lines(element: Element, depth: int = 0, label: str = "") -> Iterator[Line]:
+    """An element with its status, quotations and working, and then its parts."""
+    is_top = depth == 0
+    status = _status_words(element, top=is_top)
+    mark = "strong" if label or (element.is_exception and not is_top) else _status_mark(status)
+    if element.is_exception and is_top:
+        label = "Exception: "
+    source = ", ".join(filter(None, ["judge-made" if element.judge_made else "", element.cite]))
+    words = f" — {label}{element.text}" + (f" ({source})" if source else "")
+    if element.parts and element.logic and not element.text.endswith(":"):
+        words += _JOINING[element.logic]
+    whose = [Run(" (your finding)", "strong")] if element.found_by == "lawyer" else []
     place = next(((quote.start, quote.end) for quote in element.evidence[:1] if quote.source == "facts"), None)
-    yield Line("item", [Run(status.capitalize(), mark), Run(words)], depth, place)
+    yield Line("item", [Run(status.capitalize(), mark), *whose, Run(words)], depth, place)
     for quote in () if element.parts else element.evidence:
         yield Line("quote", [Run(f"“{quote.text}”")], depth, (quote.start, quote.end) if place else None)
     if element.detail:
         yield Line("note", [Run(element.detail)], depth + 1)
     for part in element.parts:
-        yield from _element(part, depth + 1)
+        yield from element_lines(part, depth + 1)
+    for proviso in element.provisos:
+        yield from element_lines(proviso, depth + 1, "Unless: ")
 
 
 def _opinion(opinion: Opinion | None) -> Iterator[Line]:

@@ -142,6 +142,8 @@ class PinciteApp(App[None]):
         self.desk.memo = Memo()
         self.desk.change(law=loaded[0].law)
         self.desk.analyze()
+        # Behind the first suggestions, which do not need it. If it fails, the IRAC tab tries again and says why.
+        self.jobs.start("reader", "Setting up IRAC", loaded[0].pack.set_up_reader, lambda _: None, lambda _: None)
 
     def tell(self, message: str, *, error: bool = False) -> None:
         self.notify(

@@ -14,7 +14,7 @@ from pincite.library.transactions import is_readable_by_others
 from pincite.pack.cache import is_set_up
 from pincite.pack.loading import pack_folder, starter_packs
 from pincite.pack.manifest import Manifest
-from pincite.pack.reasoner import REASONER, STARTER_REASONER
+from pincite.pack.reader import reader_folder
 from pincite.pack.runtime import Runtime, cuda_advice, cuda_is_offered, installed_runtimes
 from pincite.places import cache_path
 from pincite_tui import views
@@ -68,16 +68,17 @@ def _provider(device: options.Device) -> str:
 
 def _pack(pack: Path, device: options.Device) -> str:
     folder = pack_folder(pack)
-    precision = Runtime.choose(device.value, None).precision
+    runtime = Runtime.choose(device.value, None)
     manifest = Manifest.read(folder)
-    reasoner = folder / REASONER if (folder / REASONER).is_dir() or manifest.form != "starter" else STARTER_REASONER
-    parts = [manifest, *([Manifest.read(reasoner, "reasoner")] if reasoner.is_dir() else [])]
+    reader = reader_folder(folder, manifest)
+    lacks_reader = reader.is_dir() and not is_set_up(Manifest.read(reader, "reasoner"), runtime)
     whole = f"{manifest.form}, format {manifest.format}, law as of {manifest.code_as_of or 'an unknown date'}"
-    if not all(is_set_up(part, precision) for part in parts if part.form == "starter"):
+    if not is_set_up(manifest, runtime):
         return f"{whole}; it will set itself up at its first use"
     loaded = Pincite.load(folder, library=False, device=device.value).pack
     parity = loaded.encoder.parity(loaded.contents.probes)
-    return f"{whole}; runs on {loaded.encoder.provider}; cosine with torch {parity:.4f}"
+    running = f"{whole}; runs on {loaded.encoder.provider}; cosine with torch {parity:.4f}"
+    return f"{running}; IRAC needs the network until you run: pincite setup" if lacks_reader else running
 
 
 def _library(path: Path | None) -> str:

@@ -63,12 +63,22 @@ def language_model(server: str | None, model: str | None, allow_remote: bool, de
 
 
 def load(
-    law: str, pack: Path | None, library: Path | None, no_library: bool, device: Device, progress: Progress
+    law: str,
+    pack: Path | None,
+    library: Path | None,
+    no_library: bool,
+    device: Device,
+    progress: Progress,
+    with_reader: bool = True,
 ) -> "Pincite":
     from pincite import Pincite
 
     if library and no_library:
         raise InputError("Give --library or --no-library, not both.")
     return Pincite.load(
-        pack or str(law), library=False if no_library else library, device=device.value, progress=progress
+        pack or str(law),
+        library=False if no_library else library,
+        device=device.value,
+        with_reader=with_reader,
+        progress=progress,
     )

@@ -8,11 +8,17 @@ from typer import Argument, Option
 from pincite import InputError, write_report
 from pincite.language.prompts import require_approach
 from pincite.reasoning.asking import checked_question
+from pincite.reasoning.findings import Status
 from pincite.reports.reasoning import reasoning_outline, require_order
 from pincite_tui.commands import options
 from pincite_tui.commands.inputs import read_text, require_writable
 from pincite_tui.report_view import blocks_view
 from pincite_tui.terminal import progress_bar, show, show_json, tell
+
+FindingOption = Annotated[
+    list[str] | None,
+    Option(metavar="ELEMENT", help="Your own finding on an element, given by its text. It may repeat."),
+]
 
 
 def reason(
@@ -20,6 +26,10 @@ def reason(
     rule: Annotated[str | None, Option(help="The rule's text.")] = None,
     rule_file: Annotated[Path | None, Option(help="A file that holds the rule, or a contract.")] = None,
     provision: Annotated[str | None, Option(help="Such as '42 USC 1983' [default: the top suggestion].")] = None,
+    card: Annotated[str | None, Option(help="The title of one rule card; 'pincite cards' lists them.")] = None,
+    met: FindingOption = None,
+    not_met: FindingOption = None,
+    not_addressed: FindingOption = None,
     claim: Annotated[str | None, Option(help="What should follow [default: that the elements are met].")] = None,
     no_facts: Annotated[bool, Option("--no-facts", help="Ask only what the rule's text says of the claim.")] = False,
     allegations_true: Annotated[
@@ -51,13 +61,19 @@ def reason(
     language_model = options.language_model(server, model, allow_remote, device)
     rule = read_text(str(rule_file)) if rule_file else rule
     facts = "" if no_facts else read_text(file or "-")
-    checked_question(facts, rule, claim, provision, allegations_true)  # before a first use downloads anything
+    given: dict[Status, list[str] | None] = {"met": met, "not met": not_met, "not addressed": not_addressed}
+    findings = {element: status for status, elements in given.items() for element in elements or ()}
+    if len(findings) < sum(len(set(elements or ())) for elements in given.values()):
+        raise InputError("An element has two findings. Give it one.")
+    checked_question(facts, rule, claim, provision, allegations_true, card)  # before a first use downloads anything
     with progress_bar() as progress:
         reasoning = options.load(law, pack, library, no_library, device, progress).reason(
             facts,
             rule,
             claim,
             provision=provision,
+            card=card,
+            findings=findings,
             allegations_true=allegations_true,
             model=language_model,
             approach=approach,

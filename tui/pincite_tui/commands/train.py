@@ -89,7 +89,7 @@ def entailment(
     conditions: Annotated[
         list[Path] | None, Argument(help="Judged conditions, or a ContractNLI file, beside the model-written ones.")
     ] = None,
-    model: Annotated[str | None, Option(help="An entailment model [default: nli-deberta-v3-small].")] = None,
+    model: Annotated[str | None, Option(help="An entailment model [default: the reader's own].")] = None,
     leave_out: Annotated[list[str] | None, Option(help="A ContractNLI hypothesis to keep from training.")] = None,
     start: Annotated[Path | None, Option(help="A run to go on from.")] = None,
     config: Config = None,

@@ -11,6 +11,7 @@ from pincite.reasoning.story import SHOWN, Story
 MOST_NAMES = 14
 
 _LIKELY = 0.7
+_SURE = 0.97
 _CORPORATION = re.compile(r"\b(?:Inc|Corp|Corporation|Co|Ltd|GmbH)\b")
 _UNINCORPORATED = re.compile(r"(?i)\b(?:L\.?L\.?[CP]|L\.?P|partners(?:hip)?|limited liability)\b")
 
@@ -72,11 +73,11 @@ def _party(name: str, everyone: list[str], story: Story) -> Party:
     about = _about(name, story)
     text = " ".join(sentence.words for sentence in about)
 
-    def confirmed(*wordings: str) -> set[Place]:
+    def confirmed(*wordings: str, least: float = _LIKELY) -> set[Place]:
         return {
             place
             for place, words in places_in(text).items()
-            if _belief(story, about, *(f"{name} {wording} {words}." for wording in wordings)) >= _LIKELY
+            if _belief(story, about, *(f"{name} {wording} {words}." for wording in wordings)) >= least
         }
 
     def party(places: set[Place], is_complete: bool, home: Place | None = None) -> Party:
@@ -90,11 +91,11 @@ def _party(name: str, everyone: list[str], story: Story) -> Party:
         members = [other for other in others if _belief(story, about, f"{other} is a member of {name}.") >= _LIKELY]
         owners = [_party(member, [], story) for member in members]
         places = {place for owner in owners for place in owner.citizenships}
-        places |= confirmed("has a member who is a citizen of")
+        places |= confirmed("has a member who is a citizen of", least=_SURE)
         return party(places, bool(places) and all(owner.is_complete for owner in owners))
     if _CORPORATION.search(name) or _belief(story, about, f"{name} is a corporation.") >= _LIKELY:
         charter = confirmed("is incorporated in")
-        seat = confirmed("has its headquarters in", "has its principal place of business in")
+        seat = confirmed("has its headquarters in")
         return party(charter | seat if len(seat) == 1 else charter, bool(charter) and len(seat) == 1)
 
     citizen = confirmed("is a citizen of", "is from", "lives in")

@@ -170,10 +170,11 @@ def _report_writer(app: "PinciteApp", findings: Findings, own_files: bool) -> Ca
 
     def write(path: Path, progress: Progress) -> Path:
         from pincite import Research, write_report
-        from pincite.reasoning.cards import cards_for
+        from pincite.reasoning.cards import all_cards
 
         reasoning = reasoning_on_show
-        if reasoning is None and (matter.rule or (suggestion and cards_for(suggestion.provision.id))):
+        has_card = suggestion and any(card.provision == suggestion.provision.id for card in all_cards())
+        if reasoning is None and (matter.rule or has_card):
             reasoning = reason_about(findings, matter, suggestion, progress)
         checked = check_on_show or check_draft(findings.pincite, matter.text, document, progress)
         accepted = [name for name, choice in matter.choices.items() if choice == "accepted"]

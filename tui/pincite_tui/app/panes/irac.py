@@ -1,18 +1,21 @@
 """Whether a claim follows, element by element."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from textual import on
 from textual.app import ComposeResult
 from textual.containers import Horizontal
+from textual.message import Message
 from textual.widgets import Button, Checkbox, Input, Select, Static
 
-from pincite import Reasoning, Suggestion
+from pincite import Memo, Reasoning, Suggestion
 from pincite.matter import Matter
 from pincite.progress import Progress
 from pincite.reasoning.methods import METHODS
+from pincite.reasoning.results import Element
 from pincite.reports.outline import Line, Run
-from pincite.reports.reasoning import reasoning_outline, verdict_run
+from pincite.reports.reasoning import element_lines, reasoning_outline, verdict_run
 from pincite_tui.app.checkbox import TickBox
 from pincite_tui.app.desk import Findings
 from pincite_tui.app.dialogs.texts import RuleDialog
@@ -30,6 +33,8 @@ def reason_about(
     suggestion: Suggestion | None,
     progress: Progress,
     model: "LanguageModel | None" = None,
+    memo: Memo | None = None,
+    on_element: Callable[[Element], object] = lambda element: None,
 ) -> Reasoning:
     """Under the user's own rule, or else under the suggestion."""
     return findings.pincite.reason(
@@ -39,8 +44,18 @@ def reason_about(
         provision=suggestion.provision.id if suggestion and not matter.rule else None,
         allegations_true=matter.allegations_true,
         model=model,
+        memo=memo,
+        on_element=on_element,
         progress=progress,
     )
+
+
+class ElementsRead(Message):
+    """The elements that a job has read so far."""
+
+    def __init__(self, elements: list[Element]) -> None:
+        super().__init__()
+        self.elements = elements
 
 
 class IracPane(Pane):
@@ -50,6 +65,10 @@ class IracPane(Pane):
     )
     reasoning: Reasoning | None = None
     order = "irac"
+    _so_far: list[Element] | None = None
+    _readings: Memo | None = None
+    """What the reader has made of this draft and the last, so that an edit rereads only what it changed."""
+    _read_for: tuple[object, str] = (None, "")
 
     def compose(self) -> ComposeResult:
         yield Input(placeholder="Ask a claim of your own, then press Enter", id="claim", compact=True, max_length=2000)
@@ -62,7 +81,7 @@ class IracPane(Pane):
 
     def update(self) -> None:
         findings, suggestion, matter = self.desk.findings, self.desk.suggestion, self.desk.matter
-        self.reasoning = None
+        self.reasoning = self._so_far = None
         with self.prevent(Checkbox.Changed, Input.Changed):
             self.query_one(Input).value, self.query_one(Checkbox).value = matter.claim, matter.allegations_true
         self.query_one("#own-rule", Button).label = "Change my rule" if matter.rule else "Use my own rule"
@@ -71,11 +90,32 @@ class IracPane(Pane):
             return
         server = self.workbench.settings.language_model
         self.say("Reading the facts…")
-        self.work(
-            "Reasoning",
-            lambda progress: reason_about(findings, matter, suggestion, progress, server.client()),
-            self._show,
-        )
+        memo = self._memo_for(findings)
+        so_far = self._so_far = list[Element]()
+
+        def on_element(element: Element) -> None:
+            so_far.append(element)
+            self.post_message(ElementsRead(so_far))
+
+        def work(progress: Progress) -> Reasoning:
+            return reason_about(findings, matter, suggestion, progress, server.client(), memo, on_element)
+
+        self.work("Reasoning", work, self._show)
+
+    def _memo_for(self, findings: Findings) -> Memo:
+        pack, text = self._read_for
+        if self._readings is None or pack is not findings.pincite.pack:
+            self._readings = Memo()
+        elif text != findings.text:
+            self._readings.forget_unused()
+        self._read_for = (findings.pincite.pack, findings.text)
+        return self._readings
+
+    def on_elements_read(self, message: ElementsRead) -> None:
+        if message.elements is self._so_far and self.JOB in self.workbench.jobs.running and self.desk.findings:
+            self.say("")
+            lines = [line for element in message.elements for line in element_lines(element)]
+            self.query_one(Outline).show([Line("note", [Run("Still reading…")]), *lines], self.desk.findings.offset)
 
     def _show(self, reasoning: Reasoning) -> None:
         self.reasoning, findings = reasoning, self.desk.findings
