@@ -13,9 +13,9 @@ from sklearn.preprocessing import normalize
 
 from common import labelled, library, parser, row
 from pincite import Pincite
-from pincite.corpus.passages import CutOpinion
-from pincite.corpus.reading import read_rows
-from pincite.corpus.records import LabelledText, OpinionRow
+from pincite.common.json_lines import read_rows
+from pincite.datasets.passages import CutOpinion
+from pincite.datasets.records import LabelledText, OpinionRow
 from pincite.evaluation import evaluate
 from pincite_export import export_pack
 

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 from pincite import import_files
-from pincite.corpus.reading import read_rows
-from pincite.corpus.records import LabelledText
+from pincite.common.json_lines import read_rows
+from pincite.datasets.records import LabelledText
 
 
 def parser(description: str | None) -> argparse.ArgumentParser:

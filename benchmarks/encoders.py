@@ -7,8 +7,8 @@ from pathlib import Path
 
 from common import labelled, parser, row
 from pincite import Pincite
-from pincite.corpus.reading import read_rows
-from pincite.corpus.records import OpinionRow, ProvisionRow
+from pincite.common.json_lines import read_rows
+from pincite.datasets.records import OpinionRow, ProvisionRow
 from pincite.evaluation import evaluate
 from pincite.training import train
 from pincite_export import export_pack

@@ -11,13 +11,13 @@ import numpy as np
 
 from common import labelled, parser, row
 from pincite import Memo, Pincite
-from pincite.corpus.reading import read_rows
-from pincite.draft import Draft
-from pincite.explaining.marks import Marked
-from pincite.explaining.measures import plausibility
-from pincite.explaining.results import top_share
-from pincite.explaining.sampling import SAMPLES, ranks
-from pincite.explaining.views import Subject
+from pincite.attribution.marks import Marked
+from pincite.attribution.results import top_share
+from pincite.attribution.sampling import SAMPLES, ranks
+from pincite.attribution.views import Subject
+from pincite.common.json_lines import read_rows
+from pincite.evaluation.highlights import plausibility
+from pincite.law.draft import Draft
 
 BLENDS = (0, 0.25, 0.5, 0.75, 1)
 
@@ -41,8 +41,8 @@ def deletion(pincite: Pincite, texts: list[str], samples: int, lime_passages: in
 
 def curve(picture: Path | None) -> None:
     """On the model-labelled passages that an aligner has not seen."""
-    from pincite.attribution.aligning import MODEL_LABELLED, read_examples, split_examples, write_aligner
-    from pincite.explaining.aligner import AlignerManifest
+    from pincite.attribution.aligner import AlignerManifest
+    from pincite.training.aligner.fitting import MODEL_LABELLED, read_examples, split_examples, write_aligner
 
     learnt, held = split_examples(read_examples(list(read_rows(MODEL_LABELLED, Marked))))
     with tempfile.TemporaryDirectory() as scratch:

@@ -14,12 +14,12 @@ from common import library, parser, row
 from pincite import Library, Report
 from pincite.checking.checker import check_document
 from pincite.checking.provisions import KnownCode
-from pincite.corpus.reading import read_rows
-from pincite.corpus.records import OpinionRow
+from pincite.common.json_lines import read_rows
+from pincite.common.progress import silent
+from pincite.datasets.records import OpinionRow
 from pincite.documents.plain import read_text
-from pincite.pack.contents import Contents
-from pincite.pack.loading import pack_folder
-from pincite.progress import silent
+from pincite.packs.contents import Contents
+from pincite.packs.loading import pack_folder
 
 CODE = re.compile(r"\b(\d\d?) U\. ?S\. ?C\. §? ?(\d+)([a-z]*(?:-\d+)?)((?:\(\w{1,3}\))*)(?![\w(–-])")
 REPORT = re.compile(r"\b\d+ (?:U\. ?S\.|S\. ?Ct\.|F\.[23]d) \d+")

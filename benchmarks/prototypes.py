@@ -14,19 +14,19 @@ from sklearn.manifold import TSNE
 from sklearn.metrics import f1_score, silhouette_score
 
 from common import parser, row
-from pincite.corpus.passages import CutOpinion
-from pincite.corpus.reading import read_rows
-from pincite.corpus.records import IN_FORCE, LabelledText, OpinionRow, ProvisionRow
-from pincite.folders import new_folder
-from pincite.laws import is_procedural
-from pincite.training.cutting import Sources
+from pincite.common.atomic import new_folder
+from pincite.common.json_lines import read_rows
+from pincite.datasets.passages import CutOpinion
+from pincite.datasets.records import IN_FORCE, LabelledText, OpinionRow, ProvisionRow
+from pincite.law.jurisdictions import is_procedural
+from pincite.training.citations.cutting import Sources
+from pincite.training.citations.examples import Examples, gather, labelled
+from pincite.training.citations.store import PassageStore
+from pincite.training.citations.tuning import Tuning
 from pincite.training.encoder import TunableEncoder
-from pincite.training.examples import Examples, gather, labelled
+from pincite.training.processes import Team
 from pincite.training.run import Run
 from pincite.training.settings import LossWeights, Settings
-from pincite.training.store import PassageStore
-from pincite.training.team import Team
-from pincite.training.tuning import Tuning
 
 MODELS = {"none": "plain fine-tuning", "precedent": "precedent prototypes", "both": "both kinds"}
 # Each head's one regulariser was chosen on the dev opinions, with the encoder frozen.

@@ -13,11 +13,11 @@ import numpy as np
 
 from common import labelled, parser, row
 from pincite import Pincite
-from pincite.corpus.judgments import read_judgments
-from pincite.draft import Draft
+from pincite.datasets.judgments import read_judgments
 from pincite.evaluation import evaluate, evaluate_rationales
-from pincite.rationales.measures import SCORED_ARTICLES, f1_scores, measure
-from pincite.rationales.paragraphs import Facts
+from pincite.evaluation.rationales import SCORED_ARTICLES, f1_scores, measure
+from pincite.law.draft import Draft
+from pincite.suggesting.rationales.paragraphs import Facts
 
 FIGURES = ("micro_f1", "macro_f1", "selected_share", "sufficiency", "comprehensiveness", "random_comprehensiveness",
            "silver_f1", "silver_mrp")  # fmt: skip
@@ -68,12 +68,12 @@ def baselines(data: Path) -> None:
 def ablate(data: Path, names: list[str]) -> list[list[str]]:
     import torch
 
+    from pincite.training.processes import Team
     from pincite.training.rationales.corpus import RationaleSources
     from pincite.training.rationales.fitting import RationaleSettings
     from pincite.training.rationales.hierbert import Regularisers
     from pincite.training.rationales.run import RationaleTrainer
     from pincite.training.run import Run
-    from pincite.training.team import Team
 
     torch.set_num_threads(1)
     echr, settings = data / "echr", RationaleSettings(epochs=4, learning_rate=4e-3)

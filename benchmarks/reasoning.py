@@ -8,9 +8,9 @@ from pathlib import Path
 
 from common import parser, row
 from pincite import Pincite
-from pincite.corpus.problems import Problem, read_problems
+from pincite.datasets.problems import Problem, read_problems
+from pincite.evaluation.reasoning import ReasoningEvaluation, evaluate_reasoning
 from pincite.language import APPROACHES
-from pincite.reasoning.measures import ReasoningEvaluation, evaluate_reasoning
 
 OWN = Path(__file__).with_name("reasoning")
 FOUR_HYPOTHESES = ("shall not use any", "disclose the fact", "shall not grant", "may survive")

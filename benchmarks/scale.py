@@ -16,9 +16,9 @@ import torch
 from transformers import AutoTokenizer, BertConfig, BertModel
 
 from common import labelled, parser, row
-from pincite.corpus.reading import read_rows
-from pincite.corpus.records import OpinionRow
-from pincite.pack.manifest import Manifest
+from pincite.common.json_lines import read_rows
+from pincite.datasets.records import OpinionRow
+from pincite.packs.manifest import Manifest
 from pincite.training.settings import STARTER_ENCODER
 
 DEV_PASSAGES = 40

@@ -13,7 +13,7 @@ import pypdfium2
 
 from common import labelled, library, parser, row, timed
 from pincite import Pincite, import_files
-from pincite.corpus.judgments import read_judgments
+from pincite.datasets.judgments import read_judgments
 
 PASSAGES = 100
 WORDS = 200

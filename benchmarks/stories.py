@@ -15,8 +15,8 @@ import tomli_w
 from common import row
 from pincite import Pincite
 
-CARD_STORIES = Path(__file__).parents[1] / "tests/card_stories"
-TIMED_STORY = Path(__file__).parents[1] / "tests/stories/demand-letter.txt"
+CARD_STORIES = Path(__file__).parents[1] / "tests/reasoning/card_stories"
+TIMED_STORY = Path(__file__).parents[1] / "tests/reasoning/stories/demand-letter.txt"
 PROVISION = "7 U.S.C. § 99901"
 
 

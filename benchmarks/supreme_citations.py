@@ -10,9 +10,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from pincite.citations.supreme_court import TABLE
-from pincite.corpus.reading import read_rows
-from pincite.corpus.records import OpinionRow
+from pincite.common.json_lines import read_rows
+from pincite.datasets.records import OpinionRow
+from pincite.law.cases.supreme_court import TABLE
 
 SAMPLES = 16
 SAMPLE_LETTERS = 40

@@ -20,7 +20,7 @@ def test_the_wheel_works_outside_the_checkout(alone, tmp_path):
     )
     shutil.rmtree(source)
     script = (
-        "import sys, pincite, pincite_tui.app, pincite.places as p; from pincite_tui.cli import main\n"
+        "import sys, pincite, pincite_tui.app, pincite.common.paths as p; from pincite_tui.cli import main\n"
         "print(pincite.__file__, p.ASSETS, pincite_tui.app.PinciteApp(None).css_path[0].exists(), file=sys.stderr)\n"
         "main()"
     )

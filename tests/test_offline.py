@@ -11,7 +11,7 @@ import pytest
 
 from pincite import PackError, Pincite
 from pincite.errors import EXTRAS
-from pincite.pack import runtime
+from pincite.packs import runtime
 from pincite_export import export_pack
 from samples import COLLECTION, HEADLINE
 
@@ -84,7 +84,7 @@ def test_a_copied_pack_and_library_give_the_same_results_with_no_network(
 def test_a_gpu_gets_the_fp32_graph_without_being_asked(exported, gpu, alone):
     pincite = Pincite.load(exported)
     pincite.reason(HEADLINE)  # the entailment model is int8, and so stays on the CPU
-    assert (pincite.pack.encoder.provider, gpu.graphs) == (CUDA, ["encoder-fp32.onnx"])
+    assert (pincite.packs.encoder.provider, gpu.graphs) == (CUDA, ["encoder-fp32.onnx"])
     assert pincite.analyze(HEADLINE).suggestions[0].confidence == pytest.approx(
         alone.analyze(HEADLINE).suggestions[0].confidence, abs=0.03
     )
@@ -96,7 +96,7 @@ def test_cuda_that_is_offered_but_does_not_load_is_reported(exported, gpu, cli, 
     assert Pincite.load(exported).pack.encoder.provider == "CPUExecutionProvider"
     with pytest.raises(PackError, match="no usable GPU"):
         Pincite.load(exported, device="cuda")
-    monkeypatch.setattr("pincite_tui.commands.doctor.cuda_is_offered", lambda: True)
-    monkeypatch.setattr("pincite_tui.commands.doctor.installed_runtimes", lambda: ["onnxruntime", "onnxruntime-gpu"])
+    monkeypatch.setattr("pincite_tui.cli.doctor.cuda_is_offered", lambda: True)
+    monkeypatch.setattr("pincite_tui.cli.doctor.installed_runtimes", lambda: ["onnxruntime", "onnxruntime-gpu"])
     result = cli("doctor", "--pack", exported)
     assert (result.code, "so the CPU is used" in result.out, "overwrite each other" in result.out) == (1, True, True)

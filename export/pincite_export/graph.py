@@ -9,8 +9,8 @@ from optimum.exporters.onnx import onnx_export_from_model
 from safetensors import safe_open
 
 from pincite.errors import PackError
-from pincite.pack.manifest import BASE_WEIGHTS, Model
-from pincite.training.bases import load_base
+from pincite.packs.manifest import BASE_WEIGHTS, Model
+from pincite.packs.torch_models import load_base
 
 
 def bare_graph(folder: Path, kind: Model) -> onnx.ModelProto:

@@ -9,13 +9,14 @@ from typing import Literal
 
 import onnx
 
+from pincite.attribution.aligner import GRAPH as ALIGNER_GRAPH
+from pincite.common.atomic import new_folder, require_vacant
+from pincite.common.progress import Progress, silent
 from pincite.errors import PackError, require_extra
-from pincite.explaining.aligner import GRAPH as ALIGNER_GRAPH
-from pincite.folders import new_folder, require_vacant
-from pincite.pack.assembly import assemble
-from pincite.pack.deberta import is_deberta_v3
-from pincite.pack.loading import pack_folder
-from pincite.pack.manifest import (
+from pincite.packs.assembly import assemble
+from pincite.packs.deberta import is_deberta_v3
+from pincite.packs.loading import pack_folder
+from pincite.packs.manifest import (
     BARE_GRAPH,
     BASE_CONFIG,
     BASE_WEIGHTS,
@@ -27,8 +28,7 @@ from pincite.pack.manifest import (
     encoder_file,
     sha256,
 )
-from pincite.pack.reader import READER_FOLDER, STARTER_READER
-from pincite.progress import Progress, silent
+from pincite.packs.reader_files import READER_FOLDER, STARTER_READER
 
 
 def export_pack(
@@ -112,7 +112,7 @@ def _export(folder: Path, manifest: Manifest, out: Path, starter: bool, quantise
 
 
 def _base_folder(manifest: Manifest, starter: bool, scratch: Path) -> Path:
-    from pincite.training.bases import published_folder, save_base
+    from pincite.packs.torch_models import published_folder, save_base
 
     if published := published_folder(manifest.base):
         return published

@@ -8,15 +8,15 @@ import torch
 from transformers import PreTrainedModel
 
 from pincite.errors import PackError
-from pincite.pack.contents import Contents
-from pincite.pack.encoder import LEAST_PARITY, PROBE_TEXTS, OnnxEncoder
-from pincite.pack.manifest import Manifest, Model, Precision
-from pincite.pack.reader import ReaderContents
-from pincite.pack.runtime import Runtime, open_tokenizer
-from pincite.ranking.index import unit
-from pincite.reasoning.reader import LARGEST_PROBE_DIFFERENCE, PROBE_PAIRS, Reader
+from pincite.packs.contents import Contents
+from pincite.packs.encoder import LEAST_PARITY, PROBE_TEXTS, OnnxEncoder
+from pincite.packs.index import unit
+from pincite.packs.manifest import Manifest, Model, Precision
+from pincite.packs.reader import LARGEST_PROBE_DIFFERENCE, PROBE_PAIRS, Reader
+from pincite.packs.reader_files import ReaderContents
+from pincite.packs.runtime import Runtime, open_tokenizer
+from pincite.packs.torch_models import adapted_model
 from pincite.text.windows import Windows
-from pincite.training.bases import adapted_model
 
 Parity = Callable[[Path], float]
 """From an assembled model's graph to its agreement with torch, where 1 is exact."""

@@ -9,9 +9,9 @@ import torch
 from safetensors.torch import load_file
 
 from pincite.errors import PackError
-from pincite.pack.manifest import RATIONALE_WEIGHTS, Manifest
-from pincite.rationales.network import INPUTS, OnnxNetwork
-from pincite.rationales.paragraphs import CONTEXT_PARAGRAPHS
+from pincite.packs.manifest import RATIONALE_WEIGHTS, Manifest
+from pincite.suggesting.rationales.network import INPUTS, OnnxNetwork
+from pincite.suggesting.rationales.paragraphs import CONTEXT_PARAGRAPHS
 from pincite.training.rationales.fitting import OneStretch
 from pincite.training.rationales.hierbert import HierBert, Shape
 

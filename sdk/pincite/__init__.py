@@ -10,27 +10,27 @@ from pincite.errors import InputError, LibraryError, MissingExtraError, ModelErr
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 if TYPE_CHECKING:
+    from pincite.attribution.results import Explanation
     from pincite.checking.findings import Report
-    from pincite.citations import Citation, find_citations
+    from pincite.common.memo import Memo
     from pincite.engine import Pincite
-    from pincite.explaining.results import Explanation
+    from pincite.law.finding import Citation, find_citations
     from pincite.library import Library, import_files, remove_files
-    from pincite.ranking.memo import Memo
     from pincite.reasoning.results import Reasoning
     from pincite.reports import Research, write_report
-    from pincite.results import Analysis, Paragraph, Precedent, Provision, ScoreParts, Suggestion, Word
+    from pincite.suggesting.results import Analysis, Paragraph, Precedent, Provision, ScoreParts, Suggestion, Word
 
 # Each is imported at its first use, so that the app can draw before the models' libraries have loaded.
 _HOMES = {
     "checking.findings": ("Report",),
-    "citations": ("Citation", "find_citations"),
+    "law.finding": ("Citation", "find_citations"),
     "engine": ("Pincite",),
-    "explaining.results": ("Explanation",),
+    "attribution.results": ("Explanation",),
     "library": ("Library", "import_files", "remove_files"),
-    "ranking.memo": ("Memo",),
+    "common.memo": ("Memo",),
     "reasoning.results": ("Reasoning",),
     "reports": ("Research", "write_report"),
-    "results": ("Analysis", "Paragraph", "Precedent", "Provision", "ScoreParts", "Suggestion", "Word"),
+    "suggesting.results": ("Analysis", "Paragraph", "Precedent", "Provision", "ScoreParts", "Suggestion", "Word"),
 }
 
 __all__ = [

@@ -8,35 +8,35 @@ from typing import TYPE_CHECKING, Literal, TypeVar
 
 import numpy as np
 
-from pincite.bulk import MOST_WORKERS, in_order
+from pincite.attribution.results import Explanation, highlighted
+from pincite.attribution.sampling import SAMPLES
 from pincite.checking.findings import Omission, Report
-from pincite.citations.citation import section_link
-from pincite.corpus.records import provision_id
+from pincite.common.memo import Memo
+from pincite.common.parallel import MOST_WORKERS, in_order
+from pincite.common.progress import Progress, silent
+from pincite.datasets.records import provision_id
 from pincite.documents import Document, read_document
-from pincite.draft import MAX_CHARACTERS, Draft
 from pincite.errors import InputError
-from pincite.explaining.results import Explanation, highlighted
-from pincite.explaining.sampling import SAMPLES
 from pincite.language import LanguageModel
-from pincite.laws import LAW_NAMES, Law, is_procedural, plain_law
+from pincite.law.citation import section_link
+from pincite.law.draft import MAX_CHARACTERS, Draft
+from pincite.law.jurisdictions import LAW_NAMES, Law, is_procedural, plain_law
 from pincite.library import Library
 from pincite.library.store import HOW_TO_GET_TEXT
-from pincite.pack.loading import Pack, load_pack
-from pincite.pack.runtime import Device, Runtime
-from pincite.progress import Progress, silent
-from pincite.ranking.matches import Match, Ranking
-from pincite.ranking.memo import Memo
-from pincite.ranking.precedents import PrecedentFinder
-from pincite.ranking.scorer import ABSTAIN_BELOW
-from pincite.ranking.sections import SectionRanker
-from pincite.ranking.splitting import WordParts
-from pincite.ranking.subsections import best_subsection
+from pincite.packs.loading import Pack, load_pack
+from pincite.packs.runtime import Device, Runtime
 from pincite.reasoning.findings import Status
 from pincite.reasoning.results import Element, Reasoning
-from pincite.results import LATER_HISTORY, Analysis, Paragraph, Provision, Suggestion, Word
+from pincite.suggesting.matches import Match, Ranking
+from pincite.suggesting.precedents import PrecedentFinder
+from pincite.suggesting.provisions.ranker import SectionRanker
+from pincite.suggesting.provisions.scorer import ABSTAIN_BELOW
+from pincite.suggesting.results import LATER_HISTORY, Analysis, Paragraph, Provision, Suggestion, Word
+from pincite.suggesting.subsections import best_subsection
+from pincite.suggesting.word_parts import WordParts
 
 if TYPE_CHECKING:
-    from pincite.ranking.articles import ArticleRanker
+    from pincite.suggesting.rationales.ranker import ArticleRanker
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -60,7 +60,7 @@ class Pincite:
         if self.law == "us":
             self.ranker = SectionRanker(pack, self.library, self._encode_law)
         else:
-            from pincite.ranking import articles  # it needs SciPy, which is slow to import
+            from pincite.suggesting.rationales import ranker as articles  # it needs SciPy, which is slow to import
 
             self.ranker = articles.ArticleRanker(pack)
 
@@ -145,7 +145,7 @@ class Pincite:
         memo: Memo | None = None,
     ) -> Explanation:
         """Every word's part in a suggestion. `alignment` moves from the faithful view, at 0, to the aligned, at 1."""
-        from pincite.explaining.views import Subject, explain, require_view
+        from pincite.attribution.views import Subject, explain, require_view
 
         require_view(view, alignment, samples)
         draft, memo, provision = Draft.read(text), memo or Memo(), provision_id(provision)

@@ -9,7 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from pincite import Library
-from pincite.corpus.records import Case
+from pincite.datasets.records import Case
 from pincite.library import Changes
 from pincite.library.lookup import Hit, StoredText
 from pincite_tui.views import facts, plain

@@ -7,10 +7,10 @@ import tomli_w
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from pincite import InputError
-from pincite.corpus.reading import describe
-from pincite.folders import write_file
-from pincite.laws import Law
-from pincite.places import settings_path
+from pincite.common.atomic import write_file
+from pincite.common.json_lines import describe
+from pincite.common.paths import settings_path
+from pincite.law.jurisdictions import Law
 
 if TYPE_CHECKING:
     from pincite.language import ServerModel

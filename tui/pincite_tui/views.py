@@ -10,7 +10,7 @@ from rich.table import Table
 from rich.text import Text
 
 from pincite import Analysis, Explanation, Precedent, Provision, Suggestion, Word
-from pincite.citations.bluebook import provision_name
+from pincite.law.bluebook import provision_name
 from pincite.reports.research import abstention, how_faithful, percent
 from pincite.text.cleaning import printable
 from pincite.text.terms import COMMON_WORDS

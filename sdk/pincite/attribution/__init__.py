@@ -1,10 +1,23 @@
-"""Attributions that need torch, for packs and for any Hugging Face text classifier, and the paper's meta-model."""
+"""The words that drove a prediction: a pack's, with or without torch, or any Hugging Face text classifier's."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
 
 from pincite.errors import require_extra
 
-require_extra("explain")
-
-from pincite.attribution.classifiers import TextClassifier  # noqa: E402
-from pincite.attribution.methods import METHODS  # noqa: E402
+if TYPE_CHECKING:
+    from pincite.attribution.classifiers import TextClassifier
+    from pincite.attribution.methods import METHODS
 
 __all__ = ["METHODS", "TextClassifier"]
+
+# These need torch, so each is imported at its first use.
+_HOMES = {"METHODS": "methods", "TextClassifier": "classifiers"}
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        require_extra("explain")
+        return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)

@@ -11,16 +11,16 @@ from transformers import AutoModelForSequenceClassification
 
 from pincite.attribution.gradients import Tokens, by_gradient, inner_states
 from pincite.attribution.methods import Attributor
+from pincite.attribution.sampling import SAMPLES
+from pincite.common.progress import Progress, silent
 from pincite.errors import InputError
-from pincite.explaining.sampling import SAMPLES
-from pincite.progress import Progress, silent
-from pincite.results import Word
+from pincite.packs.torch_models import base_record, load_pretrained
+from pincite.suggesting.results import Word
 from pincite.text.cleaning import Span
 from pincite.text.terms import Floats
 from pincite.text.windows import Windows
 from pincite.text.words import without_words, word_spans
-from pincite.training.bases import base_record, load_pretrained
-from pincite.training.team import mixed_precision, training_device
+from pincite.training.processes import mixed_precision, training_device
 
 _LONGEST_WINDOW = 512
 

@@ -12,7 +12,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from xgboost import XGBClassifier
 
-from pincite.explaining.measures import plausibility
+from pincite.evaluation.highlights import plausibility
 from pincite.text.terms import Floats
 
 FOLDS = 5

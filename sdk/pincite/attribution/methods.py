@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from pincite.attribution import sampling
+from pincite.attribution.results import top_share
+from pincite.common.progress import Progress, silent
 from pincite.errors import InputError
-from pincite.explaining import sampling
-from pincite.explaining.results import top_share
-from pincite.progress import Progress, silent
 from pincite.text.terms import Floats
 
 MEMBERS = ("lime", "shap", "integrated-gradients", "deeplift")

@@ -11,13 +11,13 @@ from torch import Tensor
 
 from pincite.attribution.gradients import Tokens, by_gradient, inner_states
 from pincite.attribution.methods import Attributor
+from pincite.attribution.views import Subject
+from pincite.common.progress import Progress
 from pincite.errors import PackError
-from pincite.explaining.views import Subject
-from pincite.pack.manifest import Manifest
-from pincite.progress import Progress
+from pincite.packs.manifest import Manifest
+from pincite.packs.torch_models import adapted_model, published_folder
 from pincite.text.terms import Floats
 from pincite.text.words import word_spans
-from pincite.training.bases import adapted_model, published_folder
 
 
 def attribute_pack(subject: Subject, method: str, samples: int, seed: int, progress: Progress) -> Floats:

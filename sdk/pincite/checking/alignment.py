@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from pincite.checking.alterations import Alterations
 from pincite.checking.edits import Mask, Step, cheapest_steps
 from pincite.checking.slips import is_word
-from pincite.checking.words import Source, Token, tokens_of, wildcard
+from pincite.checking.tokens import Source, Token, tokens_of, wildcard
 from pincite.text.cleaning import Span
 
 # A footnote call can cling to a word, in the quotation or in the source.

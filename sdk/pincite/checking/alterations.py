@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from pincite.checking import negation
-from pincite.checking.words import ELLIPSIS, Source, Token
+from pincite.checking.tokens import ELLIPSIS, Source, Token
 from pincite.text.cleaning import Span
 
 _BRACKET = re.compile(r"\[([^\[\]]*)\]")

@@ -9,12 +9,12 @@ from pincite.checking.alignment import Alignment, Context, align
 from pincite.checking.cases import CaseChecker
 from pincite.checking.mentions import Mention
 from pincite.checking.provisions import ProvisionChecker
-from pincite.checking.words import Source
-from pincite.citations.bluebook import pin_pages, provision_name
-from pincite.corpus.opinion_parts import part_at
-from pincite.corpus.records import IN_FORCE, OpinionRow, ProvisionRow, case_labels
+from pincite.checking.tokens import Source
+from pincite.datasets.records import IN_FORCE, OpinionRow, ProvisionRow, case_labels
+from pincite.law.bluebook import pin_pages, provision_name
+from pincite.law.cases.opinion_parts import part_at
+from pincite.law.subdivisions import label_of
 from pincite.library.lookup import case_name, part_name
-from pincite.library.subdivisions import label_of
 from pincite.text.cleaning import Span
 
 Stored = ProvisionRow | OpinionRow

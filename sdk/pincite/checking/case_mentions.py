@@ -8,12 +8,12 @@ from dataclasses import replace
 from itertools import islice
 
 from pincite.checking.mention import Mention, MentionKind
-from pincite.citations.bluebook import BLANK, first_page, may_hold_page
-from pincite.citations.cases import Found, pins_at
-from pincite.citations.parties import has_full_name, name_before
-from pincite.citations.reported import Report
-from pincite.citations.strasbourg import COURT, strasbourg_cases
-from pincite.citations.unreported import is_docket_number
+from pincite.law.bluebook import BLANK, first_page, may_hold_page
+from pincite.law.cases.grammar import Found, pins_at
+from pincite.law.cases.parties import has_full_name, name_before
+from pincite.law.cases.reported import Report
+from pincite.law.cases.strasbourg import COURT, strasbourg_cases
+from pincite.law.cases.unreported import is_docket_number
 
 _COMMON_WORDS = frozenset({"in", "re", "of", "inc", "co", "corp", "united", "states", "the"})
 # A name that the writer gives a case: (“Steel Seizure”), or [hereinafter Lukumi].

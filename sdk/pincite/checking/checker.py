@@ -21,11 +21,11 @@ from pincite.checking.findings import (
 from pincite.checking.mentions import Mention, find_mentions
 from pincite.checking.provisions import KnownCode, ProvisionChecker
 from pincite.checking.quoting import check_quotations
-from pincite.citations.bluebook import BLANK, provision_name
+from pincite.common.progress import Progress
 from pincite.documents import Document
+from pincite.law.bluebook import BLANK, provision_name
 from pincite.library.store import HOW_TO_GET_TEXT, Library, Status
-from pincite.progress import Progress
-from pincite.results import LATER_HISTORY
+from pincite.suggesting.results import LATER_HISTORY
 
 _LIMITS = (
     "“Found” means that the authority exists, not that it supports the point. "

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 
 from pincite.checking.alignment import Alignment, Context
 from pincite.checking.attempts import RECOGNISABLE, Attempt, Finder
-from pincite.checking.attribution import Attribution
 from pincite.checking.cases import CaseChecker, cited_as
 from pincite.checking.findings import Verdict
 from pincite.checking.mentions import Mention
 from pincite.checking.provisions import ProvisionChecker
-from pincite.citations.bluebook import provision_name
-from pincite.corpus.opinion_parts import part_at
-from pincite.corpus.records import OpinionRow, ProvisionRow
-from pincite.library.subdivisions import path_of
+from pincite.checking.sourcing import Attribution
+from pincite.datasets.records import OpinionRow, ProvisionRow
+from pincite.law.bluebook import provision_name
+from pincite.law.cases.opinion_parts import part_at
+from pincite.law.subdivisions import path_of
 
 MAX_QUOTATION_CHARACTERS = 12_000
 

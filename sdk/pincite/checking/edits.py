@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pincite.checking.words import Token
+from pincite.checking.tokens import Token
 
 Mask = NDArray[np.bool_]
 Costs = NDArray[np.float64]

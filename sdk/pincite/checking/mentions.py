@@ -8,13 +8,13 @@ from pincite.checking.brief import Brief
 from pincite.checking.case_mentions import case_mentions, strasbourg_mentions
 from pincite.checking.mention import Mention
 from pincite.checking.repeats import ID, ids, with_ids_resolved
-from pincite.citations import find_citations
-from pincite.citations.cases import Found, read_cases
-from pincite.citations.citation import is_convention, section_id
-from pincite.citations.numbers import usual_case
-from pincite.citations.others import other_authorities, unknown_reports
-from pincite.citations.references import references
-from pincite.citations.slips import misprinted_sections, stray_signs
+from pincite.law.cases.grammar import Found, read_cases
+from pincite.law.citation import is_convention, section_id
+from pincite.law.finding import find_citations
+from pincite.law.others import other_authorities, unknown_reports
+from pincite.law.us_code.numbers import usual_case
+from pincite.law.us_code.references import references
+from pincite.law.us_code.slips import misprinted_sections, stray_signs
 
 __all__ = ["Mention", "find_mentions"]
 

@@ -7,10 +7,10 @@ from itertools import product
 
 from pincite.checking.findings import Status, Verdict
 from pincite.checking.mention import Mention
-from pincite.citations.citation import is_convention, section_number
-from pincite.corpus.records import IN_FORCE, ProvisionRow
+from pincite.datasets.records import IN_FORCE, ProvisionRow
+from pincite.law.citation import is_convention, section_number
+from pincite.law.subdivisions import Subdivision, label_of, path_of
 from pincite.library import Library, store
-from pincite.library.subdivisions import Subdivision, label_of, path_of
 
 _LAST_TITLE = 54
 _MOST_LABELS = 8

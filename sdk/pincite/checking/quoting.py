@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from functools import cache
 
 from pincite.checking.alignment import Alignment, Context
-from pincite.checking.attribution import Attribution, Attributor
 from pincite.checking.blocks import block_quotations
 from pincite.checking.brief import Brief
 from pincite.checking.comparing import Comparison, QuotationChecker
@@ -15,7 +14,8 @@ from pincite.checking.marks import marked_quotations
 from pincite.checking.mentions import Mention
 from pincite.checking.quotations import Quotation, word_count
 from pincite.checking.slips import loses_ligatures
-from pincite.progress import Progress
+from pincite.checking.sourcing import Attribution, Attributor
+from pincite.common.progress import Progress
 
 _UNOPENED = "Its opening quotation mark is missing, so its start cannot be told."
 _UNCLOSED = "Its closing quotation mark is missing, so its end cannot be told."

@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from pincite.checking.brief import Brief
 from pincite.checking.mention import Mention
-from pincite.citations.bluebook import first_page, may_hold_page
-from pincite.citations.reported import UNASSIGNED
-from pincite.citations.unread import cites_unread_source, names_a_document
+from pincite.law.bluebook import first_page, may_hold_page
+from pincite.law.cases.reported import UNASSIGNED
+from pincite.law.unread import cites_unread_source, names_a_document
 
 ID = re.compile(
     r"\b(?:[Ii]d\.|[Ii]bid\b\.?|Id(?=,? at \d))"

@@ -16,7 +16,7 @@ from requests.adapters import HTTPAdapter
 from requests.auth import AuthBase
 from urllib3.util import Retry
 
-from pincite.progress import Progress, silent
+from pincite.common.progress import Progress, silent
 
 MAX_DOWNLOAD_BYTES = 2_000_000_000
 USER_AGENT = f"pincite/{version('pincite')}"

@@ -5,7 +5,7 @@ from functools import partial
 from os import PathLike
 from pathlib import Path
 
-from pincite.archives import read_file
+from pincite.common.archives import read_file
 from pincite.documents.decoding import decode, require_size
 from pincite.documents.document import Document
 from pincite.errors import InputError

@@ -8,7 +8,7 @@ from posixpath import join, normpath
 
 from lxml import etree
 
-from pincite.archives import XML_OPTIONS, local_name, open_zip, xml_errors, xml_root
+from pincite.common.archives import XML_OPTIONS, local_name, open_zip, xml_errors, xml_root
 from pincite.documents.document import Document, call_to
 from pincite.documents.layout import Layout, Role, blocks_of
 from pincite.documents.typography import in_font, symbol, when_raised

@@ -6,7 +6,7 @@ from typing import Any
 
 from lxml import etree
 
-from pincite.archives import local_name
+from pincite.common.archives import local_name
 from pincite.documents.layout import Role
 
 Element = etree._Element

@@ -4,10 +4,10 @@ import tomllib
 from dataclasses import dataclass
 from functools import cache
 
+from pincite.common.paths import ASSETS
 from pincite.errors import InputError
 from pincite.language.models import LanguageModel, Reply
-from pincite.places import ASSETS
-from pincite.reasoning.methods import METHODS, STEPS
+from pincite.language.orders import METHODS, STEPS
 
 APPROACHES = ("zero-shot", "1-shot", "3-shot", "8-shot", "chain-of-thought", *METHODS, "no-instruction")
 ANSWERS = {"supported": "True", "contradicted": "False", "undetermined": "Unknown"}

@@ -8,8 +8,8 @@ from urllib.parse import quote, unquote, urljoin, urlsplit
 from urllib.robotparser import RobotFileParser
 
 from pincite.common.http import USER_AGENT, DownloadError, HttpClient
+from pincite.common.progress import Progress, silent
 from pincite.errors import InputError
-from pincite.progress import Progress, silent
 
 _PAUSE_SECONDS = 0.5
 _REFUSALS_BEFORE_GIVING_UP = 3

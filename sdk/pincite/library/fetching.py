@@ -6,7 +6,9 @@ from os import PathLike
 from pathlib import Path
 from typing import Literal
 
-from pincite.corpus.records import Case
+from pincite.common.paths import cache_path, library_path
+from pincite.common.progress import Progress, silent
+from pincite.datasets.records import Case
 from pincite.errors import InputError
 from pincite.library.downloads import Downloads, NotOffered, Unavailable
 from pincite.library.importing import Changes, store
@@ -16,11 +18,9 @@ from pincite.library.records import Record
 from pincite.library.sources import convention, read_sources
 from pincite.library.store import Library
 from pincite.library.writing import writing
-from pincite.pack.contents import Contents
-from pincite.pack.loading import pack_folder
-from pincite.pack.manifest import Manifest
-from pincite.places import cache_path, library_path
-from pincite.progress import Progress, silent
+from pincite.packs.contents import Contents
+from pincite.packs.loading import pack_folder
+from pincite.packs.manifest import Manifest
 
 Part = Literal["code", "convention", "cases"]
 PARTS: tuple[Part, ...] = ("code", "convention", "cases")

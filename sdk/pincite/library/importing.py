@@ -7,11 +7,11 @@ from dataclasses import dataclass, field
 from os import PathLike, fspath
 from pathlib import Path
 
+from pincite.common.paths import library_path
+from pincite.common.progress import Progress, silent
 from pincite.errors import InputError
 from pincite.library.records import Source
 from pincite.library.writing import Outcome, Writer, writing
-from pincite.places import library_path
-from pincite.progress import Progress, silent
 
 Files = str | PathLike[str] | Iterable[str | PathLike[str]]
 """One file or folder, or several."""

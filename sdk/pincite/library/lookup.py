@@ -3,17 +3,17 @@
 import re
 from dataclasses import dataclass, field
 
-from pincite.citations import find_citations
-from pincite.citations.bluebook import decision_citation, provision_name
-from pincite.citations.cases import read_cases
-from pincite.citations.citation import section_number
-from pincite.citations.judges import authorship
-from pincite.corpus.opinion_parts import Part, part_at
-from pincite.corpus.records import KIND_ORDER, Case, OpinionRow, case_labels
+from pincite.datasets.records import KIND_ORDER, Case, OpinionRow, case_labels
 from pincite.errors import InputError
+from pincite.law.bluebook import decision_citation, provision_name
+from pincite.law.cases.grammar import read_cases
+from pincite.law.cases.judges import authorship
+from pincite.law.cases.opinion_parts import Part, part_at
+from pincite.law.citation import section_number
+from pincite.law.finding import find_citations
+from pincite.law.subdivisions import Subdivision, label_of, path_of
 from pincite.library.store import Library
-from pincite.library.subdivisions import Subdivision, label_of, path_of
-from pincite.results import LATER_HISTORY
+from pincite.suggesting.results import LATER_HISTORY
 from pincite.text.cleaning import clean
 from pincite.text.terms import WORD, stem_id
 

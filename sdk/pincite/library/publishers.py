@@ -8,11 +8,11 @@ from urllib.parse import urlsplit
 
 from pydantic import TypeAdapter
 
-from pincite.citations.bluebook import report_key
-from pincite.citations.case_names import names_agree
-from pincite.corpus.records import Case, OpinionRow
+from pincite.datasets.records import Case, OpinionRow
 from pincite.documents import parse_document
 from pincite.errors import InputError
+from pincite.law.bluebook import report_key
+from pincite.law.cases.names import names_agree
 from pincite.library.downloads import Downloads, Missing, NotOffered, Unavailable
 from pincite.library.sources import caselaw, own_files
 from pincite.library.sources.captions import read_caption

@@ -3,9 +3,9 @@
 from collections.abc import Generator
 from dataclasses import dataclass
 
-from pincite.corpus.passages import Passage
-from pincite.corpus.records import JudgmentRow, OpinionRow, ProvisionRow
-from pincite.library.subdivisions import Subdivision
+from pincite.datasets.passages import Passage
+from pincite.datasets.records import JudgmentRow, OpinionRow, ProvisionRow
+from pincite.law.subdivisions import Subdivision
 
 
 @dataclass(frozen=True)

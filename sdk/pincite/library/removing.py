@@ -3,13 +3,13 @@
 from os import PathLike
 from pathlib import Path
 
-from pincite.corpus.records import Case
+from pincite.common.paths import library_path
+from pincite.datasets.records import Case
 from pincite.errors import InputError, LibraryError
 from pincite.library.importing import Changes, Files, as_names
 from pincite.library.store import Library
 from pincite.library.transactions import connection, empty_log, transaction
 from pincite.library.writing import Writer
-from pincite.places import library_path
 
 
 def remove_files(files: Files, library: str | PathLike[str] | None = None) -> Changes:

@@ -8,15 +8,15 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Self
 
-from pincite.citations.bluebook import report_key
-from pincite.citations.citation import section_number
-from pincite.corpus.records import IN_FORCE, Case, OpinionRow, ProvisionRow, without_footnote_links
+from pincite.common.paths import library_path
+from pincite.datasets.records import IN_FORCE, Case, OpinionRow, ProvisionRow, without_footnote_links
 from pincite.errors import LibraryError
-from pincite.laws import Law
+from pincite.law.bluebook import report_key
+from pincite.law.citation import section_number
+from pincite.law.jurisdictions import Law
+from pincite.law.subdivisions import Subdivision, subdivisions
 from pincite.library import schema
 from pincite.library.readers import Readers
-from pincite.library.subdivisions import Subdivision, subdivisions
-from pincite.places import library_path
 
 HOW_TO_GET_TEXT = "pincite library fetch (or import)"
 

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
+from pincite.common.atomic import PRIVATE_MODE
 from pincite.errors import LibraryError
-from pincite.folders import PRIVATE_MODE
 from pincite.library import schema
 
 _CACHE_KIB = 65_536

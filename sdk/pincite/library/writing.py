@@ -10,10 +10,10 @@ from dataclasses import astuple
 from pathlib import Path
 from typing import Literal
 
-from pincite.citations.citation import section_number
-from pincite.corpus.passages import CutOpinion, Passage, fact_passages
-from pincite.corpus.records import IN_FORCE, Case, JudgmentRow, OpinionRow, ProvisionRow
+from pincite.datasets.passages import CutOpinion, Passage, fact_passages
+from pincite.datasets.records import IN_FORCE, Case, JudgmentRow, OpinionRow, ProvisionRow
 from pincite.errors import InputError
+from pincite.law.citation import section_number
 from pincite.library.records import OpinionInPassages, OutlinedProvision, Record, Skipped, WholeTitle
 from pincite.library.transactions import connection, make_private, transaction
 

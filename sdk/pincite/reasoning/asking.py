@@ -5,14 +5,13 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import get_args
 
-from pincite.citations import find_citations
-from pincite.citations.bluebook import provision_name
-from pincite.citations.citation import is_convention
-from pincite.corpus.records import IN_FORCE, article_id
-from pincite.draft import MAX_CHARACTERS
+from pincite.datasets.records import IN_FORCE, article_id
 from pincite.errors import InputError
+from pincite.law.bluebook import provision_name
+from pincite.law.citation import is_convention
+from pincite.law.draft import MAX_CHARACTERS
+from pincite.law.finding import find_citations
 from pincite.library.store import HOW_TO_GET_TEXT, Library
-from pincite.ranking.subsections import best_subsection, subsection_text
 from pincite.reasoning.cards import all_cards
 from pincite.reasoning.choosing import under_cards
 from pincite.reasoning.findings import Status
@@ -20,7 +19,8 @@ from pincite.reasoning.reasoner import Question, Reasoner
 from pincite.reasoning.results import Opinion, Reasoning, Verdict
 from pincite.reasoning.rules import Rule
 from pincite.reasoning.story import SHOWN
-from pincite.results import Analysis, Provision
+from pincite.suggesting.results import Analysis, Provision
+from pincite.suggesting.subsections import best_subsection, subsection_text
 from pincite.text.cleaning import clean
 from pincite.text.terms import WORD
 

@@ -7,12 +7,12 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
 
-from pincite.citations.bluebook import provision_name
-from pincite.corpus.reading import describe
-from pincite.corpus.records import Required, provision_id
-from pincite.documents.toml import read_toml
+from pincite.common.json_lines import describe
+from pincite.common.paths import ASSETS, cards_path
+from pincite.common.toml import read_toml
+from pincite.datasets.records import Required, provision_id
 from pincite.errors import InputError
-from pincite.places import ASSETS, cards_path
+from pincite.law.bluebook import provision_name
 from pincite.reasoning.rules import MAX_CONDITIONS, Condition, Logic, Rule
 
 FORMAT_VERSION = 2

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from typing import Literal
 
-from pincite.citations import find_citations
+from pincite.law.finding import find_citations
 from pincite.reasoning.names import names
 from pincite.reasoning.rules import Condition, Rule
 from pincite.reasoning.splitting.clauses import subject_of

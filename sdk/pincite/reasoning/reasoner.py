@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
 
-from pincite.citations.bluebook import provision_name
 from pincite.errors import InputError
+from pincite.law.bluebook import provision_name
 from pincite.reasoning.applying import Application, Applied
 from pincite.reasoning.claims import about_the_claimant, relation_to_rule
 from pincite.reasoning.conclusions import card_summary, conclusion_of, element_of

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from pincite.reasoning.findings import Finder, Status
 from pincite.reasoning.rules import Logic
-from pincite.results import Provision
+from pincite.suggesting.results import Provision
 
 Verdict = Literal["supported", "contradicted", "undetermined"]
 

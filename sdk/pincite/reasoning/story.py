@@ -9,10 +9,10 @@ from functools import cached_property
 
 import numpy as np
 
-from pincite.progress import Progress
-from pincite.ranking.memo import Memo
+from pincite.common.memo import Memo
+from pincite.common.progress import Progress
+from pincite.packs.reader import Reader, Reading
 from pincite.reasoning.findings import Finding, Status
-from pincite.reasoning.reader import Reader, Reading
 from pincite.reasoning.sentences import Sentence
 from pincite.text.terms import COMMON_WORDS, WORD, Floats, stem_id
 

@@ -5,8 +5,8 @@ from os import PathLike
 from pathlib import Path
 
 from pincite.checking.findings import Report
+from pincite.common.atomic import write_file
 from pincite.errors import InputError
-from pincite.folders import write_file
 from pincite.reasoning.results import Reasoning
 from pincite.reports.html import html_report
 from pincite.reports.markdown import markdown_report

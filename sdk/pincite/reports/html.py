@@ -3,7 +3,7 @@
 from html import escape
 from itertools import groupby
 
-from pincite.places import ASSETS
+from pincite.common.paths import ASSETS
 from pincite.reports.outline import Block, Line, Run, Table
 
 _TAGS = {

@@ -7,7 +7,7 @@ from itertools import groupby, pairwise
 from typing import Literal
 
 from pincite.checking.findings import CheckedCitation, CheckedParagraph, CheckedQuotation, Outcome, Report, Verdict
-from pincite.citations.bluebook import provision_name
+from pincite.law.bluebook import provision_name
 from pincite.text.cleaning import Span, printable
 
 Mark = Literal["", "strong", "difference", "highlight"] | Outcome

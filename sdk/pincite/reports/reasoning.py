@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from pincite.errors import InputError
-from pincite.reasoning.methods import METHODS
+from pincite.language.orders import METHODS
 from pincite.reasoning.results import Element, Opinion, Reasoning
 from pincite.reports.outline import Block, Line, Mark, Run
 

@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from pincite.attribution.results import Explanation
 from pincite.checking.findings import Report
-from pincite.citations.bluebook import provision_name
-from pincite.explaining.results import Explanation
+from pincite.law.bluebook import provision_name
 from pincite.reasoning.results import Reasoning
 from pincite.reports.outline import Block, Line, Mark, Run, marked, outline
 from pincite.reports.reasoning import reasoning_outline
-from pincite.results import Analysis, Suggestion
+from pincite.suggesting.results import Analysis, Suggestion
 
 
 @dataclass(frozen=True)

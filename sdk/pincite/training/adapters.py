@@ -11,7 +11,7 @@ from safetensors.torch import load_file
 from torch import nn
 
 from pincite.errors import InputError
-from pincite.pack.manifest import ADAPTER
+from pincite.packs.manifest import ADAPTER
 
 
 def layer_stack(model: nn.Module) -> tuple[str, int]:

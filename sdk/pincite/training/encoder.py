@@ -10,17 +10,17 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoModel
 
+from pincite.common.paths import cache_path
+from pincite.common.progress import Progress, silent
 from pincite.errors import InputError
-from pincite.pack.encoder import PROBE_TEXTS
-from pincite.places import cache_path
-from pincite.progress import Progress, silent
+from pincite.packs.encoder import PROBE_TEXTS
+from pincite.packs.torch_models import base_record, load_pretrained
 from pincite.text.windows import Windows
 from pincite.training.adapters import adapter_factors, add_adapter, layer_stack
-from pincite.training.bases import base_record, load_pretrained
+from pincite.training.citations.states import StateCache, state_key
+from pincite.training.processes import mixed_precision
 from pincite.training.run import Run
 from pincite.training.settings import Settings
-from pincite.training.states import StateCache, state_key
-from pincite.training.team import mixed_precision
 
 _TOKENS_A_PASS = 2048
 _TOKENS_A_PASS_ON_A_GPU = 32768

@@ -8,19 +8,19 @@ from typing import Any, NamedTuple
 
 from pydantic import TypeAdapter, ValidationError
 
-from pincite.corpus.reading import describe
-from pincite.documents.toml import read_toml
+from pincite.common.json_lines import describe
+from pincite.common.paths import ASSETS
+from pincite.common.progress import Progress, silent
+from pincite.common.toml import read_toml
 from pincite.errors import InputError
-from pincite.places import ASSETS
-from pincite.progress import Progress, silent
-from pincite.training.aligner import AlignerSettings, AlignerSources, train_aligner
-from pincite.training.citations import train_citations
-from pincite.training.cutting import Sources
+from pincite.training.aligner.run import AlignerSettings, AlignerSources, train_aligner
+from pincite.training.citations.cutting import Sources
+from pincite.training.citations.run import train_citations
+from pincite.training.language_model.run import ReasonerSettings, ReasonerSources, train_reasoner
 from pincite.training.rationales.corpus import RationaleSources
 from pincite.training.rationales.fitting import RationaleSettings
 from pincite.training.rationales.run import train_rationales
-from pincite.training.reasoning.entailment import EntailmentSettings, EntailmentSources, train_entailment
-from pincite.training.reasoning.language import ReasonerSettings, ReasonerSources, train_reasoner
+from pincite.training.reader.run import EntailmentSettings, EntailmentSources, train_entailment
 from pincite.training.settings import Settings
 
 FORMAT_VERSION = 1

@@ -12,13 +12,13 @@ from typing import Any
 import torch
 from filelock import FileLock, Timeout
 
-from pincite.archives import file_errors
+from pincite.common.archives import file_errors
+from pincite.common.atomic import require_vacant, write_file
+from pincite.common.progress import Progress, silent
 from pincite.errors import InputError
-from pincite.folders import require_vacant, write_file
-from pincite.pack.manifest import sha256
-from pincite.progress import Progress, silent
+from pincite.packs.manifest import sha256
+from pincite.training.processes import Team
 from pincite.training.settings import RunSettings
-from pincite.training.team import Team
 
 CHECKPOINT = "checkpoint.safetensors"
 

@@ -8,7 +8,7 @@ from typing import Annotated, Literal
 from pydantic import BeforeValidator, ConfigDict, Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 from pydantic.dataclasses import dataclass
 
-from pincite.corpus.passages import CONTEXT_SENTENCES
+from pincite.datasets.passages import CONTEXT_SENTENCES
 from pincite.errors import InputError
 
 STRICT = ConfigDict(extra="forbid", allow_inf_nan=False)

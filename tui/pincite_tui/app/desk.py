@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any
 from textual.timer import Timer
 
 from pincite import Analysis, Explanation, Memo, Suggestion
-from pincite.laws import is_procedural
-from pincite.matter import Choice, Matter
-from pincite.progress import Progress
+from pincite.common.progress import Progress
+from pincite.law.jurisdictions import is_procedural
 from pincite.text.cleaning import Span
 from pincite_tui.app.known_file import KnownFile
+from pincite_tui.app.matter import Choice, Matter
 from pincite_tui.app.ranking import KINDS
 
 if TYPE_CHECKING:

@@ -4,8 +4,8 @@ import tomllib
 from dataclasses import dataclass
 from functools import cache
 
-from pincite.laws import Law
-from pincite.places import ASSETS
+from pincite.common.paths import ASSETS
+from pincite.law.jurisdictions import Law
 
 
 @dataclass(frozen=True)

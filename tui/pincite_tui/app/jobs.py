@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from textual.message import Message
 from textual.message_pump import MessagePump
 
-from pincite.progress import Progress
+from pincite.common.progress import Progress
 from pincite_tui.faults import describe_fault
 
 T = TypeVar("T")

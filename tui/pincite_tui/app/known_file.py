@@ -4,7 +4,7 @@ import hashlib
 from dataclasses import dataclass
 from pathlib import Path
 
-from pincite.folders import protection
+from pincite.common.atomic import protection
 
 
 @dataclass(frozen=True)

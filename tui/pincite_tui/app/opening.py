@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pincite.documents import Document, read_document
-from pincite.laws import Law
-from pincite.matter import SUFFIX, Matter
+from pincite.law.jurisdictions import Law
 from pincite.text.cleaning import printable
 from pincite_tui.app.known_file import KnownFile
+from pincite_tui.app.matter import SUFFIX, Matter
 
 
 @dataclass(frozen=True, repr=False)

@@ -6,7 +6,7 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.widgets import ProgressBar, Static
 
-from pincite.laws import Law
+from pincite.law.jurisdictions import Law
 from pincite_tui import views
 from pincite_tui.app.jobs import Job
 from pincite_tui.settings import Settings

@@ -15,9 +15,8 @@ from textual.screen import Screen
 from textual.widgets import OptionList, Select, Static, TabbedContent, TabPane, TextArea
 
 from pincite import Memo, PinciteError
-from pincite.laws import Law
-from pincite.matter import Matter
-from pincite.progress import Progress
+from pincite.common.progress import Progress
+from pincite.law.jurisdictions import Law
 from pincite.text.cleaning import printable
 from pincite_tui import views
 from pincite_tui.app import actions
@@ -25,6 +24,7 @@ from pincite_tui.app.alt_keys import restore_alt_keys
 from pincite_tui.app.desk import ABOUT_THE_DRAFT, Desk
 from pincite_tui.app.editor import DraftEditor
 from pincite_tui.app.jobs import Finished, Jobs
+from pincite_tui.app.matter import Matter
 from pincite_tui.app.menu import Menu, MenuBar
 from pincite_tui.app.panes import PANES, Pane
 from pincite_tui.app.ranking import Ranking

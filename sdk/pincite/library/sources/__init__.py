@@ -8,16 +8,16 @@ from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
 from pincite import documents
-from pincite.archives import file_errors, open_zip, read_file
-from pincite.corpus import judgments
-from pincite.corpus.reading import first_fields, read_rows
-from pincite.corpus.records import JudgmentRow, OpinionRow, ProvisionRow
+from pincite.common.archives import file_errors, open_zip, read_file
+from pincite.common.json_lines import first_fields, read_rows
+from pincite.common.progress import Progress
+from pincite.datasets import judgments
+from pincite.datasets.records import JudgmentRow, OpinionRow, ProvisionRow
 from pincite.errors import InputError
 from pincite.library.records import Record, Source
 from pincite.library.sources import caselaw, convention, courtlistener, own_files, uslm
 from pincite.library.sources.listing import FORMATS, Listing, is_litter, list_files
 from pincite.library.sources.markup import markers_after_words
-from pincite.progress import Progress
 
 MAX_JSON_BYTES = 200_000_000
 

@@ -7,10 +7,10 @@ from typing import Any
 
 from pydantic import AliasChoices, AliasPath, Field, ValidationError
 
-from pincite.citations.bluebook import report_key
-from pincite.corpus.reading import describe
-from pincite.corpus.records import OpinionRow, Required, Row
+from pincite.common.json_lines import describe
+from pincite.datasets.records import OpinionRow, Required, Row
 from pincite.errors import InputError
+from pincite.law.bluebook import report_key
 from pincite.library.records import Record, Skipped
 from pincite.library.sources.caselaw_pages import Writing, kind_of, read_page
 from pincite.text.cleaning import printable

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from bs4 import Tag
 
-from pincite.citations.bluebook import FOOTNOTE_LABEL
-from pincite.corpus.opinion_parts import separate_opinions
-from pincite.corpus.records import Kind
+from pincite.datasets.records import Kind
+from pincite.law.bluebook import FOOTNOTE_LABEL
+from pincite.law.cases.opinion_parts import separate_opinions
 from pincite.library.sources.markup import PAGE_MARKERS, markup_text, page_number, parsed
 from pincite.text.cleaning import printable
 

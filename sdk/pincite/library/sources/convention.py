@@ -3,10 +3,10 @@
 import re
 from pathlib import Path
 
-from pincite.archives import read_file
-from pincite.citations.citation import CONVENTION_LINK
-from pincite.corpus.records import IN_FORCE, ProvisionRow
+from pincite.common.archives import read_file
+from pincite.datasets.records import IN_FORCE, ProvisionRow
 from pincite.documents import decode
+from pincite.law.citation import CONVENTION_LINK
 
 EDITION = "unofficial 2017 text"
 

@@ -12,14 +12,14 @@ from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from pincite.citations.bluebook import report_key
-from pincite.corpus.reading import MAX_LINE_CHARACTERS, text_lines
-from pincite.corpus.records import Kind, OpinionRow
+from pincite.common.json_lines import MAX_LINE_CHARACTERS, text_lines
+from pincite.common.progress import Progress, silent
+from pincite.datasets.records import Kind, OpinionRow
 from pincite.errors import InputError
+from pincite.law.bluebook import report_key
 from pincite.library.records import Record, Skipped
 from pincite.library.sources.captions import read_caption
 from pincite.library.sources.markup import markup_text
-from pincite.progress import Progress, silent
 from pincite.text.segments import reflowed
 
 NO_CASE = "holds no case in the Caselaw Access Project's or CourtListener's format"

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from pincite.corpus.hudoc import derive, is_judgment
-from pincite.corpus.records import OpinionRow
+from pincite.datasets.hudoc import derive, is_judgment
+from pincite.datasets.records import OpinionRow
 from pincite.documents import Document, read_document
 from pincite.library.records import Record, Skipped
 from pincite.text.cleaning import clean, printable

@@ -6,12 +6,12 @@ from typing import IO
 
 from lxml import etree
 
-from pincite.archives import XML_OPTIONS, local_name, xml_errors, xml_root
-from pincite.citations.citation import section_id, section_link
-from pincite.corpus.records import IN_FORCE, ProvisionRow
+from pincite.common.archives import XML_OPTIONS, local_name, xml_errors, xml_root
+from pincite.datasets.records import IN_FORCE, ProvisionRow
 from pincite.errors import InputError
+from pincite.law.citation import section_id, section_link
+from pincite.law.subdivisions import Subdivision
 from pincite.library.records import OutlinedProvision, Record, WholeTitle
-from pincite.library.subdivisions import Subdivision
 
 _Element = etree._Element
 _LEVELS = {"subsection", "paragraph", "subparagraph", "clause", "subclause", "item", "subitem", "subsubitem", "level"}

@@ -7,7 +7,7 @@ from functools import cache
 
 import pycountry
 
-from pincite.places import ASSETS
+from pincite.common.paths import ASSETS
 
 _UNITED_STATES = "US"
 # Everyday names that ISO 3166 lacks.

@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from pincite.places import ASSETS
+from pincite.common.paths import ASSETS
 
 AUXILIARY = r"(?:is|are|was|were|has|have|had|does|do|did|shall|must|may|will|can|cannot|could|would|should|be|been)"
 ADVERBS = r"(?:(?:\w+ly|thereby|then|also|not|never|still|first|later|thereafter|otherwise|already|either)\s+){0,3}"

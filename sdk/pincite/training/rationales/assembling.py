@@ -7,12 +7,12 @@ from scipy import sparse
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from pincite.corpus.passages import fingerprint
-from pincite.corpus.records import Case
-from pincite.ranking.index import Prototypes, SectionIndex, TermTable, unit
-from pincite.rationales.reader import EVIDENCE, Reader, Words, regimes
+from pincite.datasets.passages import fingerprint
+from pincite.datasets.records import Case
+from pincite.packs.index import Prototypes, SectionIndex, TermTable, unit
+from pincite.suggesting.rationales.selection import EVIDENCE, Reader, Words, regimes
 from pincite.text.terms import Floats, key_terms
-from pincite.training.prototypes import UNMATCHED, Clustered, cluster
+from pincite.training.citations.prototypes import UNMATCHED, Clustered, cluster
 from pincite.training.rationales.corpus import Corpus, Example
 from pincite.training.rationales.fitting import OneStretch, RationaleSettings
 from pincite.training.rationales.hierbert import HierBert

@@ -8,17 +8,17 @@ import numpy as np
 import torch
 from pydantic import dataclasses
 
-from pincite.citations.citation import is_convention
-from pincite.corpus.judgments import read_judgments
-from pincite.corpus.reading import read_rows
-from pincite.corpus.records import IN_FORCE, JudgmentRow, LabelledText, ProvisionRow
-from pincite.draft import Draft
+from pincite.common.json_lines import read_rows
+from pincite.common.paths import ASSETS
+from pincite.common.progress import Progress
+from pincite.datasets.judgments import read_judgments
+from pincite.datasets.records import IN_FORCE, JudgmentRow, LabelledText, ProvisionRow
 from pincite.errors import InputError
-from pincite.places import ASSETS
-from pincite.progress import Progress
-from pincite.rationales.paragraphs import Facts
+from pincite.law.citation import is_convention
+from pincite.law.draft import Draft
+from pincite.suggesting.rationales.paragraphs import Facts
 from pincite.text.terms import Floats, Vocabulary, stem_ids, term_ids
-from pincite.training.cutting import stable_hash
+from pincite.training.citations.cutting import stable_hash
 from pincite.training.encoder import TunableEncoder
 from pincite.training.run import Run
 from pincite.training.settings import STRICT, Files, SomeFiles

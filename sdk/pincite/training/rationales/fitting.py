@@ -12,7 +12,7 @@ from pydantic.dataclasses import dataclass
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
-from pincite.rationales.paragraphs import stretches
+from pincite.suggesting.rationales.paragraphs import stretches
 from pincite.text.terms import Floats
 from pincite.training.loop import Learner
 from pincite.training.rationales.corpus import Example

@@ -5,20 +5,20 @@ from pathlib import Path
 
 from safetensors.numpy import save_file
 
-from pincite.folders import new_folder
-from pincite.pack.contents import Contents, grouped
-from pincite.pack.manifest import ADAPTER, RATIONALE_WEIGHTS, Manifest
-from pincite.progress import Progress, silent
-from pincite.ranking.index import SectionIndex
-from pincite.rationales.measures import RationaleEvaluation, measure
-from pincite.rationales.reader import Reader, Words
+from pincite.common.atomic import new_folder
+from pincite.common.progress import Progress, silent
+from pincite.evaluation.rationales import RationaleEvaluation, measure
+from pincite.packs.contents import Contents, grouped
+from pincite.packs.index import SectionIndex
+from pincite.packs.manifest import ADAPTER, RATIONALE_WEIGHTS, Manifest
+from pincite.suggesting.rationales.selection import Reader, Words
 from pincite.text.terms import Floats
 from pincite.training.encoder import TunableEncoder
 from pincite.training.rationales.assembling import build_index, build_reader
 from pincite.training.rationales.corpus import RationaleSources, prepare
 from pincite.training.rationales.fitting import HierBertLearner, RationaleSettings
 from pincite.training.rationales.hierbert import HierBert
-from pincite.training.rationales.words import learn_words
+from pincite.training.rationales.term_weights import learn_words
 from pincite.training.run import Run, running
 from pincite.training.settings import Settings
 

@@ -4,8 +4,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pincite import PinciteError, Precedent, Suggestion
-from pincite.folders import write_file
-from pincite.results import LATER_HISTORY
+from pincite.common.atomic import write_file
+from pincite.suggesting.results import LATER_HISTORY
 from pincite.text.words import word_spans
 from pincite_tui.app.desk import Findings
 from pincite_tui.app.dialogs.base import Question
@@ -95,7 +95,7 @@ def toggle_mark(app: "PinciteApp") -> None:
 
 @command("Edit", "Save my marks for training")
 def keep_marks(app: "PinciteApp") -> None:
-    from pincite.explaining.marks import Marked, save_marks
+    from pincite.attribution.marks import Marked, save_marks
 
     matter = app.desk.matter
     saved = [

@@ -6,14 +6,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pincite import PinciteError
+from pincite.common.progress import Progress
 from pincite.documents import SUFFIXES
-from pincite.matter import SUFFIX, Matter, Structure
-from pincite.progress import Progress
 from pincite_tui.app.desk import Findings
 from pincite_tui.app.dialogs.base import Question
 from pincite_tui.app.dialogs.files import FileDialog
 from pincite_tui.app.dialogs.settings import SettingsDialog
 from pincite_tui.app.known_file import KnownFile
+from pincite_tui.app.matter import SUFFIX, Matter, Structure
 from pincite_tui.app.opening import Opened, read_draft
 from pincite_tui.app.panes import CiteCheckPane, IracPane
 from pincite_tui.app.panes.cite_check import check_draft

@@ -4,13 +4,13 @@ from typing import TYPE_CHECKING
 
 from rich.console import Group, RenderableType
 
-from pincite.matter import Matter
 from pincite_tui import views
 from pincite_tui.app.actions.file import after_saving, keep_settings
 from pincite_tui.app.actions.research import fetch_text
 from pincite_tui.app.dialogs.texts import Page
 from pincite_tui.app.dialogs.welcome import Welcome
 from pincite_tui.app.examples import Example, examples
+from pincite_tui.app.matter import Matter
 from pincite_tui.app.panes import PANES
 from pincite_tui.app.registry import COMMANDS, MENUS, command
 

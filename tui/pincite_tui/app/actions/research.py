@@ -5,17 +5,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pincite import Suggestion
+from pincite.common.progress import Progress
 from pincite.documents import SUFFIXES
-from pincite.laws import Law
-from pincite.matter import Choice
-from pincite.progress import Progress
-from pincite.results import LATER_HISTORY
+from pincite.law.jurisdictions import Law
+from pincite.suggesting.results import LATER_HISTORY
 from pincite_tui.app.actions.edit import chosen_case
 from pincite_tui.app.actions.file import EXPORT_JOB, keep_settings
 from pincite_tui.app.desk import ABOUT_THE_DRAFT, Findings
 from pincite_tui.app.dialogs.base import Question
 from pincite_tui.app.dialogs.files import FileDialog
 from pincite_tui.app.dialogs.texts import Reader
+from pincite_tui.app.matter import Choice
 from pincite_tui.app.panes import Pane
 from pincite_tui.app.registry import command
 

@@ -9,7 +9,7 @@ from textual import on
 from textual.widget import Widget
 from textual.widgets import Input, OptionList, Static
 
-from pincite.folders import protection
+from pincite.common.atomic import protection
 from pincite_tui import views
 from pincite_tui.app.dialogs.base import Dialog, Question
 

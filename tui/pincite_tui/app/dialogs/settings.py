@@ -8,7 +8,7 @@ from textual.widget import Widget
 from textual.widgets import Checkbox, Input, Label, Select
 
 from pincite import PinciteError
-from pincite.laws import LAW_NAMES
+from pincite.law.jurisdictions import LAW_NAMES
 from pincite_tui.app.checkbox import TickBox
 from pincite_tui.app.dialogs.base import Dialog
 from pincite_tui.app.registry import COMMANDS, bound_commands

@@ -6,7 +6,7 @@ from textual import on
 from textual.widget import Widget
 from textual.widgets import OptionList, Static
 
-from pincite.laws import LAW_NAMES
+from pincite.law.jurisdictions import LAW_NAMES
 from pincite_tui.app.dialogs.base import Dialog
 from pincite_tui.app.examples import Example, examples
 from pincite_tui.app.status import StatusLine

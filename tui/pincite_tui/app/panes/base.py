@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 from textual.containers import Vertical
 from textual.widgets import OptionList, Static
 
-from pincite.progress import Progress
+from pincite.common.progress import Progress
 from pincite.reports.outline import Block, Line, Run
 from pincite.text.cleaning import Span
 from pincite_tui import views

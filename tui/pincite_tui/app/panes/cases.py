@@ -12,8 +12,8 @@ from textual.containers import Horizontal, VerticalScroll
 from textual.widgets import Button, Input, OptionList, Select, Static
 
 from pincite import Precedent
-from pincite.progress import Progress
-from pincite.results import LATER_HISTORY
+from pincite.common.progress import Progress
+from pincite.suggesting.results import LATER_HISTORY
 from pincite_tui import views
 from pincite_tui.app.panes.base import NOTHING_CHOSEN, Pane
 
@@ -62,7 +62,7 @@ class CasesPane(Pane):
             self.show(suggestion.precedents)
 
         def browse(_: Progress) -> tuple[tuple[Precedent, ...], list[str]]:
-            from pincite.browsing import CaseBrowser
+            from pincite.suggesting.browsing import CaseBrowser
 
             browser, provision = CaseBrowser(findings.pincite, self._passage), suggestion.provision.id
             return browser.cases(provision, None if court == _ANY_COURT else court, years), browser.courts(provision)

@@ -6,7 +6,7 @@ from textual.app import ComposeResult
 from textual.widgets import Static
 
 from pincite import Report
-from pincite.progress import Progress
+from pincite.common.progress import Progress
 from pincite.reports.outline import outline
 from pincite_tui.app.panes.base import Outline, Pane
 

@@ -10,15 +10,15 @@ from textual.message import Message
 from textual.widgets import Button, Checkbox, Input, Select, Static
 
 from pincite import Memo, Reasoning, Suggestion
-from pincite.matter import Matter
-from pincite.progress import Progress
-from pincite.reasoning.methods import METHODS
+from pincite.common.progress import Progress
+from pincite.language.orders import METHODS
 from pincite.reasoning.results import Element
 from pincite.reports.outline import Line, Run
 from pincite.reports.reasoning import element_lines, reasoning_outline, verdict_run
 from pincite_tui.app.checkbox import TickBox
 from pincite_tui.app.desk import Findings
 from pincite_tui.app.dialogs.texts import RuleDialog
+from pincite_tui.app.matter import Matter
 from pincite_tui.app.panes.base import Outline, Pane
 
 if TYPE_CHECKING:

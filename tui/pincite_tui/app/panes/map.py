@@ -11,13 +11,13 @@ from textual.widget import Widget
 from textual.widgets import Static
 
 from pincite import Precedent
-from pincite.progress import Progress
+from pincite.common.progress import Progress
 from pincite_tui import views
 from pincite_tui.app.panes.base import Pane
 from pincite_tui.app.panes.cases import CasesPane
 
 if TYPE_CHECKING:
-    from pincite.browsing import CaseBrowser, Point
+    from pincite.suggesting.browsing import CaseBrowser, Point
 
 _COLOURS = ("#4c9be8", "#d9822b", "#3aa66a", "#b266d9", "#d95763")
 
@@ -118,7 +118,7 @@ class MapPane(Pane):
         passage = findings.text[suggestion.start : suggestion.end]
 
         def plot(_: Progress) -> tuple["CaseBrowser", list["Point"]]:
-            from pincite.browsing import CaseBrowser
+            from pincite.suggesting.browsing import CaseBrowser
 
             browser = CaseBrowser(findings.pincite, passage)
             return browser, browser.points(provisions)

@@ -5,7 +5,7 @@ from textual.containers import Horizontal, VerticalScroll
 from textual.widgets import Static, Tree
 from textual.widgets.tree import TreeNode
 
-from pincite.library.subdivisions import Subdivision, label_of
+from pincite.law.subdivisions import Subdivision, label_of
 from pincite_tui import views
 from pincite_tui.app.panes.base import NOTHING_CHOSEN, Pane
 

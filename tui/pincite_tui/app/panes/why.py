@@ -6,7 +6,7 @@ from textual.containers import Horizontal, VerticalScroll
 from textual.widgets import Button, Select, Static
 
 from pincite import Explanation
-from pincite.progress import Progress
+from pincite.common.progress import Progress
 from pincite.reports.research import how_faithful
 from pincite_tui import views
 from pincite_tui.app.panes.base import NOTHING_CHOSEN, Pane

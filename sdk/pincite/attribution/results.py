@@ -1,0 +1,80 @@
+"""What `explain` returns."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
+from typing import Any, overload
+
+import numpy as np
+
+from pincite.suggesting.results import Word
+from pincite.text.terms import Floats
+
+HIGHLIGHTED_SHARE = 0.2
+
+
+@dataclass(frozen=True)
+class Faithfulness:
+    """The provision's confidence, as words are deleted."""
+
+    confidence: float
+    without_highlights: float
+    without_random_words: float
+    """As many as are highlighted."""
+    only_highlights: float
+
+
+@dataclass(frozen=True)
+class Explanation(Sequence[Word]):
+    """Every word of the text, in order, with its score."""
+
+    provision: str
+    view: str
+    note: str
+    """What the highlights are, and where they come from. Show it with them."""
+    words: tuple[Word, ...] = field(repr=False)
+    highlights: tuple[Word, ...] = field(repr=False)
+    """The top fifth, in order."""
+    base: float | None
+    """In the faithful view, this and the words from `start` to `end` add up to the suggestion's score."""
+    start: int
+    end: int
+    _measure: Callable[[], Faithfulness] = field(repr=False, compare=False)
+
+    @cached_property
+    def faithfulness(self) -> Faithfulness:
+        """Measured when first asked for, since that scores the text several more times."""
+        return self._measure()
+
+    def to_dict(self) -> dict[str, Any]:
+        simple = {name: getattr(self, name) for name in ("provision", "view", "note", "base", "start", "end")}
+        words = {name: [asdict(word) for word in getattr(self, name)] for name in ("words", "highlights")}
+        return simple | words | {"faithfulness": asdict(self.faithfulness)}
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def __iter__(self) -> Iterator[Word]:
+        return iter(self.words)
+
+    @overload
+    def __getitem__(self, place: int) -> Word: ...
+    @overload
+    def __getitem__(self, place: slice) -> Sequence[Word]: ...
+    def __getitem__(self, place: int | slice) -> Word | Sequence[Word]:
+        return self.words[place]
+
+
+def top_share(scores: Floats, share: float = HIGHLIGHTED_SHARE) -> np.ndarray:
+    """A mask of the best-scoring words: at least one."""
+    mask = np.zeros(len(scores), dtype=bool)
+    mask[np.argsort(-scores, kind="stable")[: max(round(share * len(scores)), 1)]] = True
+    return mask
+
+
+def highlighted(scores: Floats) -> np.ndarray:
+    """A word that was not scored, or that counts against the provision, is never highlighted."""
+    mask: np.ndarray = top_share(scores, HIGHLIGHTED_SHARE * np.count_nonzero(scores) / max(len(scores), 1)) & (
+        scores > 0
+    )
+    return mask

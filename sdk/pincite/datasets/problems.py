@@ -1,0 +1,129 @@
+"""Read reasoning problems: Pincite's JSON Lines, SARA, LegalBench, ContractNLI and COLIEE's format."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Annotated, Literal
+
+from lxml import etree
+from pydantic import Field, ValidationError
+
+from pincite.common.archives import XML_OPTIONS, xml_errors, xml_root
+from pincite.common.json_lines import describe, read_rows
+from pincite.datasets.records import Required, Row
+from pincite.documents import decode
+from pincite.errors import InputError
+from pincite.reasoning.results import Verdict
+
+MAX_FILE_BYTES = 200_000_000
+LEGALBENCH_RULE = "rule_description_prompt.txt"
+
+_VERDICTS: dict[str, Verdict] = {
+    **dict.fromkeys(("entailment", "yes", "y", "true"), "supported"),
+    **dict.fromkeys(("contradiction", "no", "n", "false"), "contradicted"),
+    "notmentioned": "undetermined",
+}
+
+
+class Problem(Row):
+    facts: str = ""
+    rule: str | None = None
+    provision: str | None = None
+    claim: str = ""
+    verdict: Verdict
+    evidence: tuple[tuple[int, int], ...] = ()
+    """Spans that people marked, in the facts or, where there are none, in the rule."""
+
+
+class _Annotation(Row):
+    choice: Literal["Entailment", "Contradiction", "NotMentioned"]
+    spans: tuple[int, ...]
+
+
+class _Annotations(Row):
+    annotations: dict[str, _Annotation]
+
+
+class _Agreement(Row):
+    text: Required
+    spans: tuple[tuple[int, int], ...]
+    annotation_sets: Annotated[tuple[_Annotations, ...], Field(min_length=1)]
+
+
+class _Hypothesis(Row):
+    hypothesis: Required
+
+
+class _ContractNli(Row):
+    documents: tuple[_Agreement, ...]
+    labels: dict[str, _Hypothesis]
+
+
+def read_problems(path: Path) -> list[Problem]:
+    """A LegalBench task may be given as its folder, which means its test file."""
+    path = path / "test.tsv" if path.is_dir() else path
+    reader = {".tsv": _table, ".json": _contracts, ".xml": _coliee}.get(path.suffix.lower())
+    try:
+        if reader and path.stat().st_size > MAX_FILE_BYTES:
+            raise InputError(f"{path} is over the limit of {MAX_FILE_BYTES // 10**6} MB.")
+        problems = list(reader(path) if reader else read_rows(path, Problem))
+    except OSError as error:
+        raise InputError(f"Cannot read {error.filename}: {error.strerror}.") from error
+    if not problems:
+        raise InputError(f"{path} holds no labelled problem.")
+    return problems
+
+
+def _table(path: Path) -> Iterator[Problem]:
+    table = csv.DictReader(io.StringIO(decode(path.read_bytes(), str(path)), newline=""), delimiter="\t", restval="")
+    try:
+        rows = [{name.strip().lower(): value for name, value in row.items() if name} for row in table]
+    except csv.Error as error:
+        raise InputError(f"{path}, line {table.line_num}: {error}.") from None
+    for number, row in enumerate(rows, start=2):
+        label = row.get("label", row.get("answer", "")).strip().lower()
+        if label.startswith("$") or not any(value.strip() for value in row.values()):
+            continue  # SARA also asks for sums, which is another task
+        if label not in _VERDICTS or not ("text" in row or row.keys() >= {"statute", "description", "question"}):
+            raise InputError(
+                f"{path}, row {number}: not a labelled row of SARA or LegalBench, with tabs between fields."
+            )
+        if "statute" in row:
+            rule = re.sub(r" *<br> *", "\n", row["statute"]).strip()
+            yield Problem(facts=row["description"], rule=rule, claim=row["question"], verdict=_VERDICTS[label])
+        else:
+            prompt = path.with_name(LEGALBENCH_RULE)
+            # The prompt goes on to tell a language model what to do, which is no part of the rule.
+            rule = re.split(r"Q:|\bDetermine ", decode(prompt.read_bytes(), str(prompt)))[0].strip()
+            yield Problem(facts=row["text"], rule=rule, verdict=_VERDICTS[label])
+
+
+def _contracts(path: Path) -> Iterator[Problem]:
+    try:
+        data = _ContractNli.model_validate_json(path.read_bytes().decode("utf-8-sig"))
+        for agreement in data.documents:
+            for key, marked in agreement.annotation_sets[0].annotations.items():
+                yield Problem(
+                    rule=agreement.text,
+                    claim=data.labels[key].hypothesis,
+                    verdict=_VERDICTS[marked.choice.lower()],
+                    evidence=tuple(agreement.spans[place] for place in marked.spans),
+                )
+    except ValidationError as error:
+        raise InputError(f"{path} is not in ContractNLI's format: {describe(error)}.") from None
+    except (KeyError, IndexError, UnicodeError):
+        raise InputError(f"{path} is not UTF-8, or names a hypothesis or a span that it does not have.") from None
+
+
+def _coliee(path: Path) -> Iterator[Problem]:
+    with path.open("rb") as file, xml_errors(str(path)):
+        xml_root(file, str(path))
+        pairs = list(etree.parse(file, etree.XMLParser(**XML_OPTIONS)).iter("{*}pair"))
+    for pair in pairs:
+        articles, hypothesis = ((pair.findtext(f"{{*}}{tag}") or "").strip() for tag in ("t1", "t2"))
+        label = (pair.get("label") or "").strip().lower()
+        if label not in _VERDICTS or not articles or not hypothesis:
+            raise InputError(f"{path}, line {pair.sourceline}: a pair needs a label of Y or N, a t1 and a t2.")
+        yield Problem(rule=articles, claim=hypothesis, verdict=_VERDICTS[label])

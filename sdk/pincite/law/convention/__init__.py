@@ -1,0 +1,1 @@
+"""The European Convention on Human Rights and its protocols."""

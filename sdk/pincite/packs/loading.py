@@ -1,0 +1,95 @@
+"""Open a pack by name or folder, setting up its encoder on first use."""
+
+import hashlib
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import partial
+from os import PathLike
+from pathlib import Path
+from threading import Lock
+
+from pincite.common.paths import ASSETS
+from pincite.common.progress import Progress
+from pincite.errors import PackError
+from pincite.packs.cache import assembled, is_set_up, set_up
+from pincite.packs.contents import Contents
+from pincite.packs.encoder import LEAST_PARITY, OnnxEncoder
+from pincite.packs.manifest import Manifest
+from pincite.packs.reader import Reader
+from pincite.packs.reader_files import load_reader, reader_folder
+from pincite.packs.runtime import Runtime
+
+
+@dataclass(frozen=True)
+class Pack:
+    folder: Path
+    manifest: Manifest
+    contents: Contents
+    encoder: OnnxEncoder
+    reader_folder: Path
+    runtime: Runtime
+    _loaded_reader: list[Reader] = field(default_factory=list)
+    _lock: Lock = field(default_factory=Lock)
+
+    @property
+    def name(self) -> str:
+        return self.folder.name
+
+    def reader(self, progress: Progress) -> Reader:
+        """It is loaded at the first call, and set up first if need be."""
+        with self._lock:
+            if not self._loaded_reader:
+                self._loaded_reader.append(load_reader(self.reader_folder, self.runtime, progress))
+        return self._loaded_reader[0]
+
+    def set_up_reader(self, progress: Progress) -> None:
+        """Download and prepare the reader, unless that is done, so that nothing later needs the network."""
+        if self.reader_folder.is_dir():
+            with self._lock:
+                set_up(self.reader_folder, Manifest.read(self.reader_folder, "reasoner"), self.runtime, progress)
+
+    @property
+    def version(self) -> str:
+        digest = hashlib.sha256("".join(self.manifest.files.values()).encode()).hexdigest()
+        return f"{self.name}, format {self.manifest.format}, {digest[:12]}"
+
+
+def starter_packs() -> dict[str, Path]:
+    return {folder.name: folder for folder in sorted((ASSETS / "packs").glob("[a-z]*"))}
+
+
+def pack_folder(pack: str | PathLike[str]) -> Path:
+    starters = starter_packs()
+    if isinstance(pack, str) and pack in starters:
+        return starters[pack]
+    if not Path(pack).is_dir():
+        raise PackError(f"There is no pack '{pack}'. Give a pack's folder, or one of: {', '.join(starters)}.")
+    return Path(pack)
+
+
+def load_pack(pack: str | PathLike[str], runtime: Runtime, progress: Progress, with_reader: bool = True) -> Pack:
+    """At a starter pack's first use, its reader is set up too if `with_reader` is true."""
+    folder = pack_folder(pack)
+    try:
+        manifest = Manifest.read(folder)
+        contents = Contents.read(folder)
+        is_first_use = not is_set_up(manifest, runtime)
+        encoder = assembled(folder, manifest, runtime, progress, partial(_checked, manifest, contents))
+    except OSError as error:
+        raise PackError(f"Cannot set up the pack at {folder}: {error}.") from error
+    loaded = Pack(folder.resolve(), manifest, contents, encoder, reader_folder(folder, manifest).resolve(), runtime)
+    if is_first_use and with_reader:
+        # Only reasoning needs it, and reasoning tries again and says what went wrong.
+        with suppress(PackError):
+            loaded.set_up_reader(progress)
+    return loaded
+
+
+def _checked(manifest: Manifest, contents: Contents, graph: Path, runtime: Runtime) -> OnnxEncoder:
+    encoder = OnnxEncoder(graph, manifest.base.window, contents.projection, runtime)
+    if not (parity := encoder.parity(contents.probes)) >= LEAST_PARITY:
+        raise PackError(
+            f"On this machine the encoder at {graph} does not give the vectors that it was trained to give "
+            f"(cosine {parity:.3f}, below {LEAST_PARITY}), so its suggestions could not be trusted."
+        )
+    return encoder

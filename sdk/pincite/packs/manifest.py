@@ -1,0 +1,135 @@
+"""What a pack is made of, and proof that its files are whole."""
+
+import hashlib
+import json
+from pathlib import Path
+from typing import Any, Final, Literal
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from pincite.common.json_lines import describe
+from pincite.errors import PackError
+from pincite.law.jurisdictions import Law
+from pincite.packs.model_card import write_card
+
+FORMAT_VERSION: Final = 2
+MANIFEST = "manifest.json"
+
+ADAPTER = "adapter.safetensors"
+ARRAYS = "arrays.npz"
+CATALOGUE = "catalogue.json.xz"
+BARE_GRAPH = "graph.onnx"
+TOKENIZER = "tokenizer.json"
+RATIONALE_WEIGHTS = "rationales.safetensors"
+RATIONALE_GRAPH = "rationales.onnx"
+BASE_WEIGHTS = "model.safetensors"
+BASE_CONFIG = "config.json"
+
+Form = Literal["run", "starter", "self-contained"]
+Model = Literal["ranker", "reasoner"]
+Precision = Literal["int8", "fp32"]
+_FILES: dict[Form, tuple[str, ...]] = {
+    "run": (ARRAYS, ADAPTER),
+    "starter": (ARRAYS, ADAPTER),
+    "self-contained": (ARRAYS, TOKENIZER),
+}
+
+
+def encoder_file(precision: Precision) -> str:
+    return f"encoder-{precision}.onnx"
+
+
+class BaseEncoder(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    name: str
+    """A Hugging Face name or a folder."""
+    revision: str | None
+    window: int
+    heads: int
+    width: int
+    has_outliers: bool = False
+    """Its feed-forward layers make values that eight bits turn to noise, so their second products stay in fp32."""
+    files: dict[str, str] = {}
+    """The SHA-256 of each file that a starter pack takes from it."""
+
+
+class Manifest(BaseModel):
+    model_config = ConfigDict(frozen=True)
+
+    format: Literal[1, 2] = FORMAT_VERSION
+    form: Form
+    model: Model = "ranker"
+    law: Law = "us"
+    code_as_of: str | None
+    """The date of the Code that decided which sections are in force."""
+    base: BaseEncoder
+    graph: Literal["exported", "deberta-v3"] = "exported"
+    """Whether the graph was exported from torch, or is one that Pincite writes itself."""
+    precisions: tuple[Precision, ...] = ()
+    """The graphs that a self-contained pack holds."""
+    training: dict[str, Any]
+    scores: dict[str, float]
+    files: dict[str, str] = {}
+    seal: str = ""
+    """The SHA-256 of all the other fields, since they too decide what the pack says."""
+
+    @property
+    def file_names(self) -> tuple[str, ...]:
+        rationales = RATIONALE_WEIGHTS if self.form == "run" else RATIONALE_GRAPH
+        names = list(_FILES[self.form])
+        if self.form == "starter" and self.graph == "exported":
+            names.append(BARE_GRAPH)
+        if self.model == "ranker":
+            names.append(CATALOGUE)
+        if self.law == "echr":
+            names.append(rationales)
+        return (*names, *map(encoder_file, self.precisions))
+
+    def write(self, folder: Path) -> None:
+        hashes = {name: sha256(folder / name) for name in self.file_names}
+        sealed = self.model_copy(update={"format": FORMAT_VERSION, "files": hashes})
+        fields = sealed.model_dump(mode="json")
+        (folder / MANIFEST).write_text(json.dumps(fields | {"seal": _seal(fields)}, indent=1) + "\n", "utf-8")
+        kind = "entailment" if self.model == "reasoner" else "rationales" if self.law == "echr" else "citations"
+        write_card(folder, kind, self.base.name, self.training, self.scores)
+
+    @classmethod
+    def read(cls, folder: Path, model: Model | None = "ranker") -> "Manifest":
+        if not (folder / MANIFEST).is_file():
+            raise PackError(f"There is no pack at {folder}: it has no {MANIFEST}.")
+        try:
+            fields = json.loads((folder / MANIFEST).read_bytes())
+            if (version := fields["format"]) > FORMAT_VERSION:
+                raise PackError(
+                    f"The pack at {folder} has format {version}, and this Pincite reads {FORMAT_VERSION}. "
+                    "Please upgrade Pincite to use it."
+                )
+            manifest = cls.model_validate(fields)
+        except ValidationError as error:
+            raise damaged(folder, f"{MANIFEST}, {describe(error)}") from error
+        except (OSError, ValueError, KeyError, TypeError, RecursionError) as error:
+            raise damaged(folder, f"{MANIFEST} cannot be read") from error
+        if manifest.seal != _seal(fields):
+            raise damaged(folder, f"{MANIFEST} does not match its recorded hash")
+        if model and manifest.model != model:
+            raise PackError(f"{folder} holds a {manifest.model}, not a {model}.")
+        for name in manifest.file_names:
+            if not (folder / name).is_file():
+                raise damaged(folder, f"{name} is missing")
+            if sha256(folder / name) != manifest.files.get(name):
+                raise damaged(folder, f"{name} does not match its recorded hash")
+        return manifest
+
+
+def _seal(fields: dict[str, Any]) -> str:
+    return hashlib.sha256(json.dumps(fields | {"seal": ""}, sort_keys=True).encode()).hexdigest()
+
+
+def damaged(folder: Path, cause: str) -> PackError:
+    return PackError(f"The pack at {folder} is damaged: {cause}. Install, copy or export it again.")
+
+
+def sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -1,0 +1,82 @@
+"""Load a base model from Hugging Face or a folder. Its weights must be safetensors: nothing is unpickled."""
+
+from pathlib import Path
+from typing import Any
+
+import torch
+from huggingface_hub import hf_hub_download
+from huggingface_hub.errors import EntryNotFoundError
+from safetensors.torch import load_file
+from transformers import AutoModel, AutoModelForSequenceClassification, AutoTokenizer, PreTrainedModel
+
+from pincite.errors import InputError, PackError
+from pincite.packs.manifest import ADAPTER, BASE_WEIGHTS, TOKENIZER, BaseEncoder, Manifest, Model
+
+_NEEDED = (BASE_WEIGHTS, TOKENIZER, "config.json")
+
+
+def load_pretrained(loader: Any, name: str, **options: Any) -> tuple[Any, Any]:
+    """The model and its tokenizer. Dropout is off: on a CPU it costs as much as the layers, and defeats caching."""
+    try:
+        model = loader.from_pretrained(name, use_safetensors=True, **options)
+        tokenizer = AutoTokenizer.from_pretrained(name)
+    except (OSError, ValueError, ImportError) as error:
+        raise InputError(f"Cannot load the model '{name}': {error}") from error
+    if not tokenizer.is_fast:
+        raise InputError(f"The tokenizer of '{name}' gives no offsets, which highlights need. Choose another model.")
+    return model.float().eval(), tokenizer
+
+
+def base_record(name: str, model: Any, tokenizer: Any, window: int) -> BaseEncoder:
+    is_folder, config = Path(name).is_dir(), model.config
+    # A RoBERTa's first two positions are never used.
+    positions = getattr(config, "max_position_embeddings", window + 2) - 2
+    return BaseEncoder(
+        name=str(Path(name).resolve()) if is_folder else name,
+        revision=None if is_folder else config._commit_hash,
+        window=min(window, tokenizer.model_max_length, positions),
+        heads=config.num_attention_heads,
+        width=config.hidden_size,
+    )
+
+
+def published_folder(base: BaseEncoder) -> Path | None:
+    """None unless it is published as one file of weights and one tokenizer file, which a starter pack needs."""
+    folder = Path(base.name)
+    try:
+        for name in _NEEDED if base.revision else ():
+            folder = Path(hf_hub_download(base.name, name, revision=base.revision)).parent
+    except EntryNotFoundError:
+        return None
+    except (OSError, ValueError) as error:
+        raise PackError(f"Cannot get the base model {base.name}: {error}") from error
+    return folder if all((folder / name).is_file() for name in _NEEDED) else None
+
+
+def save_base(manifest: Manifest, folder: Path) -> Path:
+    """Write the base model in that form, whatever form it is published in."""
+    model, tokenizer = load_pretrained(_loader(manifest.model), manifest.base.name)
+    model.save_pretrained(folder, max_shard_size="100GB")
+    tokenizer.save_pretrained(folder)
+    return folder
+
+
+def load_base(folder: Path, kind: Model) -> PreTrainedModel:
+    # ONNX Runtime's fusion recognises attention only when it is written out.
+    model: PreTrainedModel = _loader(kind).from_pretrained(folder, use_safetensors=True, attn_implementation="eager")
+    model.float().eval()
+    return model
+
+
+@torch.no_grad()
+def adapted_model(base: Path, kind: Model, run: Path) -> PreTrainedModel:
+    """With the adapter of a run or a starter pack merged in."""
+    model, adapter = load_base(base, kind), load_file(run / ADAPTER)
+    for name, weight in model.named_parameters():
+        if f"{name}:up" in adapter:
+            weight.add_(adapter[f"{name}:up"].float() @ adapter[f"{name}:down"].float())
+    return model
+
+
+def _loader(kind: Model) -> Any:
+    return AutoModel if kind == "ranker" else AutoModelForSequenceClassification

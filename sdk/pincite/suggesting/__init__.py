@@ -1,0 +1,1 @@
+"""Suggest the provisions to cite, with the cases and paragraphs behind each."""

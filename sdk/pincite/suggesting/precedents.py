@@ -1,0 +1,186 @@
+"""Choose the real cases to show for a suggestion."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from pincite.datasets.records import KIND_ORDER, Case
+from pincite.law.bluebook import pin_pages
+from pincite.law.cases.opinion_parts import part_at
+from pincite.law.finding import take_citations
+from pincite.law.jurisdictions import Law
+from pincite.library import Library
+from pincite.library.store import StoredPassage
+from pincite.packs.index import SectionIndex
+from pincite.suggesting.provisions.evidence import Query
+from pincite.suggesting.provisions.searching import search_words
+from pincite.suggesting.results import Precedent
+from pincite.text.cleaning import clean
+from pincite.text.terms import Floats, key_terms, stem_ids, term_ids
+
+SHOWN = 3
+
+_SEPARATE_OPINION_PENALTY = 0.06
+_SHARED_TERMS_BONUS = 0.25
+_MOST_COMPARED = 4
+_PASSAGES_SEARCHED = 60
+_SHORTLIST_A_CASE = 5
+_SEPARATE = ("concurrence", "dissent", "other")
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A case that might be shown: one of the pack's prototypes, or a passage that the library found."""
+
+    case: Case
+    similarity: float
+    key_terms: tuple[str, ...]
+    row: int | None = None
+    """Its place among the pack's prototypes, if it is one."""
+    passage: StoredPassage | None = None
+
+
+@dataclass(frozen=True)
+class PrecedentFinder:
+    """Finds the cases nearest to a passage, in the pack and in the library."""
+
+    index: SectionIndex
+    library: Library | None
+    encode: Callable[[str], Floats]
+
+    def find(
+        self,
+        provision: str,
+        query: Query,
+        found: list[StoredPassage],
+        count: int = SHOWN,
+        wanted: Callable[[Case], bool] = lambda _: True,
+    ) -> tuple[Precedent, ...]:
+        """Return up to `count` cases, then the nearest of the firm's own files.
+
+        A file never takes a case's place, so a report that leaves the files out is no poorer in cases.
+
+        Args:
+            found: the library's passages nearest in wording, best first.
+        """
+        citing = [passage for passage in found if provision in passage.provisions and wanted(passage.case)]
+        in_cases = [passage for passage in citing if passage.case.kind != "document"]
+        in_own_files = [passage for passage in citing if passage.case.kind == "document"]
+        least = count // SHOWN
+
+        cases = [item for item in self.prototypes(provision, query) if wanted(item.case)]
+        cases += self._imported(query, in_cases, [item.case for item in cases], max(count - len(cases), least))
+        chosen = _best(cases, query, count)
+        chosen += self._imported(query, in_own_files, [], max(count - len(chosen), least))
+
+        shown = [self.precedent(provision, item) for item in chosen]
+        return tuple(sorted(shown, key=lambda precedent: (KIND_ORDER[precedent.kind], -precedent.similarity)))
+
+    def search(self, query: Query, law: Law) -> list[StoredPassage]:
+        """Return the library's passages nearest in wording, best first."""
+        if self.library is None:
+            return []
+        found = self.library.search_passages(search_words(query.text, query.terms), _PASSAGES_SEARCHED, law)
+        vocabulary = self.index.terms.vocabulary
+        return sorted(found, key=lambda passage: -query.terms.cosine(vocabulary.vector(stem_ids(passage.text))))
+
+    def precedent(self, provision: str, item: Candidate) -> Precedent:
+        """Return the candidate as a result, with the opinion's own words if the library has them."""
+        passage = item.passage or self._stored_passage(provision, item)
+        # The stored copy may have a reporter citation, and know its part of the decision, where the pack does not.
+        case = passage.case if passage else item.case
+        opinion = self.library.opinion(case.id) if self.library and passage else None
+        pin = ""
+        if passage and opinion:
+            end = passage.start + len(passage.text)
+            part = part_at(opinion, end)
+            case = case.model_copy(update={"kind": part.kind, "author": part.author})
+            if case.citation == case.best_citation:  # the markers count the pages of the stored copy's reporter
+                pin = pin_pages(opinion.text, case.citation, passage.start, end)
+        return Precedent(
+            **case.model_dump(include={"name", "court", "year", "date", "kind", "author", "unpublished", "url"}),
+            citation=case.best_citation,
+            similarity=round(item.similarity, 4),
+            key_terms=item.key_terms,
+            passage=passage.text if passage else None,
+            pin=pin,
+            opinion_id=opinion.id if opinion else None,
+        )
+
+    def prototypes(self, provision: str, query: Query) -> Iterator[Candidate]:
+        """Yield the pack's cases for a provision."""
+        index = self.index
+        if provision not in index.numbers:
+            return
+        rows = index.precedents.rows(index.numbers[provision])
+        cases = index.precedent_cases[rows].tolist()
+        cosines = (index.precedents.vectors[rows] @ query.vector).tolist()
+        for row, (case, cosine) in enumerate(zip(cases, cosines, strict=True), start=rows.start):
+            if case >= 0:
+                yield Candidate(index.cases[case], cosine, tuple(filter(None, index.key_terms[row].split(","))), row)
+
+    def _imported(self, query: Query, citing: list[StoredPassage], known: list[Case], count: int) -> list[Candidate]:
+        """Those that the pack has no prototype from. Each costs a pass of the encoder, so only the best are tried."""
+        if not citing:
+            return []
+        fresh = _distinct((passage.case for passage in citing), {key for case in known for key in _keys(case)})
+        return [
+            Candidate(
+                citing[place].case,
+                float(self._vector(citing[place]) @ query.vector),
+                key_terms(citing[place].text, self.index.terms.vocabulary),
+                passage=citing[place],
+            )
+            for place in islice(fresh, count)
+        ]
+
+    def _stored_passage(self, provision: str, prototype: Candidate) -> StoredPassage | None:
+        """The opinion's passage nearest to the prototype, so that any faithful copy of the opinion serves."""
+        if self.library is None or prototype.row is None:
+            return None
+        passages = self.library.passages_citing(provision, prototype.case)
+        for passage in passages:
+            if passage.fingerprint == self.index.fingerprints[prototype.row]:
+                return passage
+        is_separate = prototype.case.kind in _SEPARATE
+        passages = [passage for passage in passages if (passage.case.kind in _SEPARATE) == is_separate]
+        if len(passages) < 2:
+            return next(iter(passages), None)
+        passages.sort(key=lambda passage: -sum(term in passage.text for term in prototype.key_terms))
+        vector = self.index.precedents.vectors[prototype.row]
+        return max(passages[:_MOST_COMPARED], key=lambda passage: float(self._vector(passage) @ vector))
+
+    def _vector(self, passage: StoredPassage) -> Floats:
+        return self.encode(take_citations(clean(passage.text))[1].text)
+
+
+def _best(candidates: list[Candidate], query: Query, count: int) -> list[Candidate]:
+    """The nearest in meaning, ordered again by merit, and one from each decision."""
+    nearest = sorted(candidates, key=lambda item: -item.similarity)[: _SHORTLIST_A_CASE * count]
+    weights = dict(zip(query.terms.ids.tolist(), query.terms.weights.tolist(), strict=True))
+    ranked = sorted(nearest, key=lambda item: -_merit(item, weights))
+    places = _distinct((item.case for item in ranked), set())
+    return [ranked[place] for place in islice(places, count)]
+
+
+def _keys(case: Case) -> set[str]:
+    keys = {case.case_id, *case.reports}
+    if case.citation:
+        keys.add(f"{case.court} {case.citation}")
+    return keys
+
+
+def _distinct(cases: Iterable[Case], seen: set[str]) -> Iterator[int]:
+    """The place of each decision's first appearance, whichever source each copy came from."""
+    for place, case in enumerate(cases):
+        if seen.isdisjoint(keys := _keys(case)):
+            yield place
+        seen |= keys
+
+
+def _merit(candidate: Candidate, weights: dict[int, float]) -> float:
+    terms = set(term_ids(stem_ids(" ".join(candidate.key_terms))).tolist())
+    merit = candidate.similarity + _SHARED_TERMS_BONUS * sum(weights.get(term, 0) for term in terms)
+    if candidate.case.kind in _SEPARATE:
+        merit -= _SEPARATE_OPINION_PENALTY
+    return merit

@@ -1,0 +1,1 @@
+"""Retrieve candidate provisions, weigh the evidence for each, and say how sure the result is."""

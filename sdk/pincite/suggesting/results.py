@@ -1,0 +1,184 @@
+"""What an analysis returns. Offsets count code points in the text as given."""
+
+import json
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any
+
+from pincite.datasets.records import Kind, case_labels
+from pincite.law.bluebook import decision_citation, provision_name
+from pincite.law.cases.judges import authorship
+from pincite.law.finding import Citation
+from pincite.law.jurisdictions import Law
+
+LATER_HISTORY = "Later history is not checked: a case may have been reversed, overruled or superseded."
+
+
+@dataclass(frozen=True)
+class Provision:
+    """A section of the Code, or an article of the Convention."""
+
+    id: str
+    heading: str
+    text: str | None = field(repr=False)
+    """None without a library that holds the section."""
+    as_of: str | None
+    url: str | None
+    edition: str | None = None
+
+    @property
+    def name(self) -> str:
+        """Its citation. That is its id, except for the Convention, whose ids are only numbers."""
+        return provision_name(self.id)
+
+
+@dataclass(frozen=True)
+class Precedent:
+    """A real case, or one of the firm's imported files, that cites the provision. Later history is not checked."""
+
+    name: str
+    citation: str | None
+    """A reporter citation or, where none is known, the docket number."""
+    court: str | None
+    year: int | None
+    kind: Kind
+    """The part of the decision that the passage is from; "unsplit" when that is not known."""
+    unpublished: bool
+    url: str | None
+    similarity: float
+    key_terms: tuple[str, ...]
+    passage: str | None = field(repr=False)
+    """An exact span of the stored opinion; None without a library that holds it."""
+    pin: str
+    """The passage's page or pages in the reporter; "" unless the stored opinion has page markers."""
+    opinion_id: str | None
+    """For `Library.opinion`; None without a library that holds it."""
+    author: str | None = None
+    """Who wrote the part of the decision that the passage is from, as the source gives it."""
+    date: str | None = None
+    """The day of the decision, such as "2006-03-04", where it is known."""
+
+    @property
+    def bluebook(self) -> str:
+        """Its citation. A concurrence or a dissent names its author, and what is not known is a visible blank."""
+        author = authorship(self.kind, self.author, self.citation, self.court, self.year)
+        return f"{decision_citation(self, self.pin)} {author}".rstrip()
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """What must be shown beside it, so that it is not taken for a court's binding holding."""
+        return case_labels(self.kind, self.unpublished)
+
+    @property
+    def is_own_file(self) -> bool:
+        """Whether it is one of the firm's imported files, which may be another client's."""
+        return self.kind == "document"
+
+
+@dataclass(frozen=True)
+class Word:
+    """A word of the user's text, and what it added to a suggestion's score."""
+
+    text: str = field(repr=False)
+    start: int
+    end: int
+    score: float
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    """A paragraph of the user's text."""
+
+    start: int
+    end: int
+    score: float
+    """From 0 to 1: how strongly it bears on the prediction or, within a suggestion, on that provision."""
+    selected: bool
+    provisions: tuple[str, ...]
+    """The suggested provisions that it supports, the best supported first."""
+
+
+@dataclass(frozen=True)
+class ScoreParts:
+    """These add up to the suggestion's score."""
+
+    cases: float
+    """Likeness to passages of real cases that cite the section."""
+    statute: float
+    """Likeness to the section's own text."""
+    words: float
+    """Words that go with the section."""
+    examples: float
+    """Likeness to model-written fact patterns."""
+    neighbours: float
+    """How well the sections beside it match."""
+    prior: float
+    """How well the section is known, whatever the words."""
+    meaning: float = 0.0
+    """For the Convention: what the rationale model reads in the selected paragraphs."""
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    """A provision to cite, with the evidence for it."""
+
+    provision: Provision
+    confidence: float
+    already_cited: bool
+    procedural: bool
+    subsection: str
+    """The subsection closest to the passage, such as "(a)(1)"; "" without a library, or when none stands out."""
+    excerpts: tuple[str, ...] = field(repr=False)
+    """Exact spans of the provision's text: that subsection, after any words that lead into it."""
+    precedents: tuple[Precedent, ...]
+    words: tuple[Word, ...]
+    """The highlights of the faithful view, the strongest first."""
+    paragraphs: tuple[Paragraph, ...]
+    """The selected paragraphs that support it, in order."""
+    score: float
+    parts: ScoreParts
+    start: int
+    end: int
+    """The stretch of the text that suits it best."""
+
+    @property
+    def bluebook(self) -> str:
+        """The provision's citation, with the subsection."""
+        return provision_name(self.provision.id, self.subsection)
+
+
+@dataclass(frozen=True)
+class Analysis:
+    """What Pincite found for one text."""
+
+    abstained: bool
+    """Nothing is likely enough; `suggestions` then holds the weak guesses."""
+    suggestions: tuple[Suggestion, ...]
+    paragraphs: tuple[Paragraph, ...]
+    citations: tuple[Citation, ...]
+    law: Law
+    other_law: Law | None
+    """Set when the text plainly belongs to the other body of law. The analysis then abstains."""
+    notes: tuple[str, ...]
+    """What a reader must be told beside the results."""
+
+    @property
+    def has_own_files(self) -> bool:
+        """Whether any of the firm's imported files is among the precedents."""
+        return any(precedent.is_own_file for suggestion in self.suggestions for precedent in suggestion.precedents)
+
+    def without_own_files(self) -> "Analysis":
+        """Return a copy that neither quotes nor names the firm's imported files."""
+        suggestions = []
+        for suggestion in self.suggestions:
+            cases = tuple(precedent for precedent in suggestion.precedents if not precedent.is_own_file)
+            suggestions.append(replace(suggestion, precedents=cases))
+        return replace(self, suggestions=tuple(suggestions))
+
+    def to_dict(self, *, own_files: bool = False) -> dict[str, Any]:
+        """Return plain lists and dicts, equal to what `pincite analyze --json` prints.
+
+        The firm's imported files may be other clients', so they are left out unless `own_files` is set.
+        """
+        shared = self if own_files else self.without_own_files()
+        plain: dict[str, Any] = json.loads(json.dumps(asdict(shared)))
+        return plain

@@ -1,0 +1,1 @@
+"""Train the aligner on words that people marked."""

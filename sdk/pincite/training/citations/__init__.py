@@ -1,0 +1,1 @@
+"""Train the model that suggests provisions, on opinions that cite them."""

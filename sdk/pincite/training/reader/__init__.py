@@ -1,0 +1,1 @@
+"""Tune the reader on legal conditions and facts."""

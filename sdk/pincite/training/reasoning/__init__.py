@@ -1,1 +1,0 @@
-"""Train the built-in reasoner's entailment model, or fine-tune a language model to reason."""

@@ -1,0 +1,132 @@
+"""The publishers are stood in for by a loopback server, laid out as a mirror."""
+
+import json
+import random
+
+import pytest
+
+from files import write_pdf, write_zip
+from pincite import Library
+from pincite.datasets.records import Case
+from pincite.library import fetching
+from pincite.library.publishers import CONVENTION
+from samples import caselaw_case, uslm, uslm_section
+
+PAGE = "/uscode.house.gov/download/download.shtml"
+RELEASE = "/uscode.house.gov/download/releasepoints/us/pl/119/69not60"
+ALL = f"{RELEASE}/xml_uscAll@119-69not60.zip"
+REPORTED = Case(id="a#1", case_id="a", name="Lee v. Roe", citation="901 F. Supp. 2d 101")
+LINKED = Case(id="b#1", case_id="b", name="Ames v. Ott", citation="No. 05-1238", url="http://court.example/05-1238.pdf")
+WALLED = Case(id="c#1", case_id="c", name="Day v. Orr", citation="No. 06-1000", url="https://court.example/c/")
+LOST = Case(id="d#1", case_id="d", name="Fay v. Poe", citation="901 F. Supp. 2d 500")
+
+
+@pytest.fixture
+def publishers(server, tmp_path):
+    # Too random to compress, so that half of the file is more than one block.
+    title = uslm(
+        9, "2026-01-02", uslm_section(9, 2, "Bees", f"<content>{random.Random(0).randbytes(90_000).hex()}</content>")
+    )
+    archive = write_zip(tmp_path / "code.zip", {"usc09.xml": title}).read_bytes()
+    case = caselaw_case(7, "Lee v. Roe", REPORTED.citation, ("majority", "We affirm under 9 U.S.C. § 2."))
+    lines = [
+        (72, 700 - 20 * n, "Appeal 2005-1238 is decided by this line and by those that follow it") for n in range(8)
+    ]
+    server.files |= {
+        PAGE: b'<a href="releasepoints/us/pl/119/69not60/xml_uscAll@119-69not60.zip">XML</a>',
+        ALL: archive,
+        f"{RELEASE}/xml_usc09@119-69not60.zip": archive,
+        "/static.case.law/f-supp-2d/901/CasesMetadata.json": json.dumps([case]).encode(),
+        "/static.case.law/f-supp-2d/901/cases/0101-01.json": json.dumps(case).encode(),
+        "/court.example/05-1238.pdf": write_pdf(tmp_path / "a.pdf", [lines]).read_bytes(),
+        "/court.example/c/index.html": b"<article>" + b"Please sign in. " * 50 + b"</article>",
+    }
+    for url, name in zip(CONVENTION, ("", "Protocol to the "), strict=True):
+        text = f"####{name}Convention for the Protection of Human Rights\n\n### Article  1\n\n####- Bees\n\nAll may.\n"
+        server.files[url.removeprefix("https:/")] = text.encode()
+    return server
+
+
+@pytest.fixture
+def fetch(cli, publishers, tmp_path, monkeypatch):
+    monkeypatch.setenv("PINCITE_HOME", str(tmp_path / "home"))
+    return lambda *arguments, mirror=publishers.url: cli("library", "fetch", *arguments, "--mirror", mirror)
+
+
+@pytest.fixture
+def four_cases(monkeypatch):
+    monkeypatch.setattr(fetching, "_prototype_cases", lambda *_: [REPORTED, LOST, LINKED, WALLED])
+
+
+def test_fetch_gets_what_it_can_and_names_the_rest(fetch, publishers, four_cases):
+    result = fetch()
+    library = Library.default()
+    assert library.provision("9 U.S.C. § 2").as_of == "2026-01-02"
+    assert library.provision("P1-1").edition == "unofficial 2017 text"
+    assert [library.has_decision(case) for case in (REPORTED, LINKED, WALLED, LOST)] == [True, True, False, False]
+    assert result.code == 1
+    assert all(words in result.err for words in ("Could not get 2", "Day v. Orr", "does not lead to", "Fay v. Poe"))
+
+    publishers.requests.clear()
+    fetch()
+    again = [PAGE, "/static.case.law/f-supp-2d/901/CasesMetadata.json", "/court.example/c/index.html"]
+    assert [path for path, _ in publishers.requests] == again
+
+
+def test_a_busy_server_is_retried_and_a_broken_download_resumed(fetch, publishers):
+    publishers.faults[ALL] = [429, "cut"]
+    assert fetch("code").code == 0
+    assert ["Range" in headers for path, headers in publishers.requests if path == ALL] == [False, False, True]
+    assert Library.default().provision("9 U.S.C. § 2")
+
+
+def test_a_failed_download_leaves_no_library_and_resumes_next_time(fetch, publishers):
+    publishers.faults[ALL] = ["cut", 403]
+    failed = fetch("code")
+    assert (failed.code, "HTTP 403" in failed.err, Library.default()) == (2, True, None)
+    assert fetch("code").code == 0
+    assert "Range" in publishers.requests[-1][1]
+
+
+def test_a_host_that_keeps_refusing_is_left_alone(fetch, publishers, monkeypatch):
+    cases = [LINKED.model_copy(update={"url": f"https://court.example/{n}.pdf"}) for n in range(9)]
+    monkeypatch.setattr(fetching, "_prototype_cases", lambda *_: cases)
+    publishers.faults |= {f"/court.example/{n}.pdf": [403] for n in range(9)}
+    assert "Could not get 9" in fetch("cases").err
+    assert len(publishers.requests) == 3
+
+
+def test_a_link_that_windows_could_not_keep_is_skipped(fetch, publishers, monkeypatch):
+    odd = WALLED.model_copy(update={"url": "https://court.example/why%3F.pdf"})
+    monkeypatch.setattr(fetching, "_prototype_cases", lambda *_: [odd, LINKED])
+    assert "cannot be kept" in fetch("cases").err
+    assert [path for path, _ in publishers.requests] == ["/court.example/05-1238.pdf"]
+
+
+def test_kept_files_serve_as_a_mirror_folder(fetch, publishers, tmp_path, four_cases):
+    fetch("--keep", tmp_path / "mirror")
+    publishers.requests.clear()
+    fetch("--library", tmp_path / "other.sqlite", mirror=tmp_path / "mirror")
+    assert Library(tmp_path / "other.sqlite").status() == Library.default().status()
+    assert not publishers.requests
+
+
+def test_chosen_titles_bring_only_their_own_cases(fetch, publishers, alone):
+    result = fetch("code", "cases", "--titles", "9")
+    assert set(Library.default().status().titles) == {9}
+    assert 0 < result.err.count("\n") < len(alone.pack.contents.index.cases) / 10
+    assert "no title 99" in fetch("--titles", "99").err
+
+
+def test_real_samples_through_the_server(fetch, publishers, data, tmp_path, monkeypatch):
+    samples = data / "samples"
+    titles = {file.name: file.read_bytes() for file in (samples / "uslm").iterdir()}
+    publishers.files[ALL] = write_zip(tmp_path / "real.zip", titles).read_bytes()
+    for url in CONVENTION:
+        publishers.files[url.removeprefix("https:/")] = (samples / f"convention/{url.split('/')[-2]}.md").read_bytes()
+    publishers.files["/court.example/05-1238.pdf"] = (samples / "pdf/cafc-05-1238.pdf").read_bytes()
+    monkeypatch.setattr(fetching, "_prototype_cases", lambda *_: [LINKED])
+    assert fetch().code == 0
+    status = Library.default().status()
+    assert (set(status.titles), status.convention_articles, status.decisions) == ({1, 9, 16, 17, 35}, 65, 1)
+    assert Library.default().passages_citing("28 U.S.C. § 1367", LINKED)

@@ -1,0 +1,121 @@
+"""A lawyer's draft, choices and marks. It is saved only when they ask."""
+
+import hashlib
+import json
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, NonNegativeInt, PositiveInt, ValidationError
+
+from pincite.common.archives import read_file
+from pincite.common.atomic import write_file
+from pincite.common.json_lines import describe
+from pincite.documents import Document, Paragraph
+from pincite.errors import InputError
+from pincite.law.jurisdictions import Law
+
+FORMAT_VERSION = 2
+OLDEST_FORMAT_VERSION = 1
+SUFFIX = ".pincite"
+MAX_FILE_BYTES = 100_000_000
+
+Choice = Literal["accepted", "dismissed"]
+
+
+class SavedParagraph(BaseModel):
+    """A `Paragraph`, as a matter's file holds it."""
+
+    model_config = ConfigDict(frozen=True, from_attributes=True)
+
+    start: NonNegativeInt
+    end: PositiveInt
+    page: PositiveInt | None = None
+    footnote: str | None = None
+    set_off: bool = False
+    called_at: NonNegativeInt | None = None
+    attachment: str | None = None
+
+
+class Structure(BaseModel):
+    """What the draft's text does not show of the file that it came from."""
+
+    model_config = ConfigDict(frozen=True)
+
+    name: str
+    text_sha256: str
+    """Of the text that the paragraphs' offsets count in."""
+    paragraphs: tuple[SavedParagraph, ...]
+    unread: str | None = None
+
+    @classmethod
+    def of(cls, document: Document) -> "Structure | None":
+        """None for plain text, which shows all the structure that it has."""
+        if document.is_plain:
+            return None
+        paragraphs = tuple(SavedParagraph.model_validate(paragraph) for paragraph in document.paragraphs)
+        return cls(
+            name=document.name, text_sha256=_sha256(document.text), paragraphs=paragraphs, unread=document.unread
+        )
+
+    def document(self, text: str) -> Document | None:
+        """The document again. None if another program has changed the text or the offsets, so that they do not fit."""
+        edges = [edge for saved in self.paragraphs for edge in (saved.start, saved.end)] + [len(text)]
+        is_in_order = edges == sorted(edges) and all(saved.start < saved.end for saved in self.paragraphs)
+        if _sha256(text) != self.text_sha256 or not is_in_order:
+            return None
+        if any((saved.called_at or 0) > len(text) for saved in self.paragraphs):
+            return None
+        numbered = enumerate(self.paragraphs, start=1)
+        paragraphs = tuple(Paragraph(number, **saved.model_dump()) for number, saved in numbered)
+        return Document(self.name, text, paragraphs, self.unread)
+
+
+class Matter(BaseModel):
+    """The contents of a `.pincite` file."""
+
+    model_config = ConfigDict(frozen=True, hide_input_in_errors=True)
+
+    format: int = FORMAT_VERSION
+    law: Law = "us"
+    text: str = ""
+    choices: dict[str, Choice] = {}
+    marks: dict[str, tuple[tuple[int, int], ...]] = {}
+    """For each provision, the spans of the text that the user marked."""
+    claim: str = ""
+    rule: str = ""
+    allegations_true: bool = False
+    structure: Structure | None = None
+    """The pages, notes and block quotations of `text`."""
+
+    def __repr__(self) -> str:
+        return "Matter()"
+
+    __str__ = __repr__
+
+    def save(self, path: Path, *, confirmed: bool = False) -> None:
+        """Write a private file. A link or a read-only file is refused unless the user has `confirmed` it."""
+        saved = self.model_dump_json(indent=1, exclude_none=True)
+        write_file(path, f"{saved}\n".encode(), confirmed=confirmed)
+
+    @classmethod
+    def open(cls, path: Path) -> "Matter":
+        """Read a matter of this format or an older one."""
+        data = read_file(path, MAX_FILE_BYTES)
+        if len(data) > MAX_FILE_BYTES:
+            raise InputError(f"{path} is over the limit of {MAX_FILE_BYTES // 10**6} MB for a matter.")
+        try:
+            fields = json.loads(data)
+            version = fields["format"]
+            if version > FORMAT_VERSION:
+                raise InputError(f"{path} has format {version}; this Pincite reads {FORMAT_VERSION}. Upgrade Pincite.")
+            if version < OLDEST_FORMAT_VERSION:
+                raise InputError(f"{path} is damaged: there is no format {version}.")
+            return cls.model_validate(fields | {"format": FORMAT_VERSION})
+        except ValidationError as error:
+            raise InputError(f"{path} is damaged: {describe(error)}.") from None
+        except (ValueError, LookupError, TypeError, RecursionError):
+            raise InputError(f"{path} is damaged, or is not a Pincite matter.") from None
+
+
+def _sha256(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()

@@ -1,0 +1,84 @@
+"""Options that several commands take."""
+
+import os
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from pincite import InputError
+from pincite.common.progress import Progress
+
+if TYPE_CHECKING:  # the app draws its first frame before these load
+    from pincite import Pincite
+    from pincite.language import LanguageModel
+
+
+class Law(StrEnum):
+    us = "us"
+    echr = "echr"
+
+
+class Device(StrEnum):
+    auto = "auto"
+    cpu = "cpu"
+    cuda = "cuda"
+
+
+LawOption = Annotated[Law, Option("--law", help="The body of law, which chooses the starter pack.")]
+PackOption = Annotated[Path | None, Option("--pack", help="A pack's folder, in place of the starter pack.")]
+LibraryOption = Annotated[Path | None, Option("--library", help="A library file, in place of your own.")]
+NoLibraryOption = Annotated[bool, Option("--no-library", help="Use the pack alone.")]
+DeviceOption = Annotated[Device, Option("--device", help="Where the model runs; auto takes a GPU if there is one.")]
+JsonOption = Annotated[bool, Option("--json", help="Print JSON.")]
+ReportsOption = Annotated[
+    list[Path] | None, Option("--out", "-o", help="Write a report to a .html, .docx, .md or .json file.")
+]
+OwnFilesOption = Annotated[
+    bool, Option("--own-files", help="Let reports and JSON quote and name the files that you imported.")
+]
+OverwriteOption = Annotated[bool, Option("--overwrite", help="Let --out replace a file.")]
+ServerOption = Annotated[
+    str | None, Option("--server", help="An OpenAI-compatible server, such as http://localhost:11434/v1.")
+]
+ModelOption = Annotated[
+    str | None, Option("--model", help="The server's model or, without --server, a Hugging Face name or folder.")
+]
+AllowRemoteOption = Annotated[bool, Option("--allow-remote", help="Let the text go to a server on another machine.")]
+
+
+def language_model(server: str | None, model: str | None, allow_remote: bool, device: Device) -> "LanguageModel | None":
+    if server:
+        from pincite.language import ServerModel
+
+        return ServerModel(
+            server, model or "", api_key=os.environ.get("PINCITE_API_KEY", ""), allow_remote=allow_remote
+        )
+    if model:
+        from pincite.language.local import LocalModel
+
+        return LocalModel(model, device.value)
+    return None
+
+
+def load(
+    law: str,
+    pack: Path | None,
+    library: Path | None,
+    no_library: bool,
+    device: Device,
+    progress: Progress,
+    with_reader: bool = True,
+) -> "Pincite":
+    from pincite import Pincite
+
+    if library and no_library:
+        raise InputError("Give --library or --no-library, not both.")
+    return Pincite.load(
+        pack or str(law),
+        library=False if no_library else library,
+        device=device.value,
+        with_reader=with_reader,
+        progress=progress,
+    )

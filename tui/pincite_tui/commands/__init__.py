@@ -1,1 +1,0 @@
-"""The commands, a module for each, and the options that they share."""
