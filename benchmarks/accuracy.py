@@ -15,8 +15,9 @@ from common import labelled, library, parser, row
 from pincite import Pincite
 from pincite.common.json_lines import read_rows
 from pincite.datasets.passages import CutOpinion
-from pincite.datasets.records import LabelledText, OpinionRow
-from pincite.evaluation import evaluate
+from pincite.datasets.records import LabelledText
+from pincite.evaluation.passages import evaluate
+from pincite.law.cases.records import OpinionRow
 from pincite_export import export_pack
 
 Ranker = Callable[[str], list[str]]
@@ -64,7 +65,7 @@ def main() -> None:
                 export_pack(options.pack, pack, quantise=False)
             pincite = Pincite.load(pack, library=library(options) if system == "library" else False)
         for path, rows in sets.items():
-            e = evaluate(pincite, rows)
+            e = evaluate(pincite.suggester, rows)
             row(f"{path.stem}: {system}", e.hit_at_1, e.hit_at_5, e.section_mean_hit_at_1, e.section_mean_hit_at_5,
                 e.abstained, e.confident, e.confident_right, e.calibration_error, e.unlabelled_abstained)  # fmt: skip
 

@@ -8,8 +8,9 @@ from pathlib import Path
 from common import labelled, parser, row
 from pincite import Pincite
 from pincite.common.json_lines import read_rows
-from pincite.datasets.records import OpinionRow, ProvisionRow
-from pincite.evaluation import evaluate
+from pincite.datasets.records import read_provisions
+from pincite.evaluation.passages import evaluate
+from pincite.law.cases.records import OpinionRow
 from pincite.training import train
 from pincite_export import export_pack
 
@@ -29,7 +30,7 @@ def main() -> None:
     us = options.data / "us"
     slices = {
         "opinions": islice(read_rows(us / "opinions-train.jsonl.xz", OpinionRow), 0, None, 20),
-        "provisions": (own for own in read_rows(us / "provisions.jsonl.xz", ProvisionRow) if own.id in SECTIONS),
+        "provisions": (own for own in read_provisions(us / "provisions.jsonl.xz") if own.id in SECTIONS),
     }
     test = [own for own in labelled(us / "passages-test.jsonl") if set(own.labels) & set(SECTIONS)][::4]
     commonest = max(Counter(label for own in test for label in own.labels).values()) / len(test)
@@ -44,7 +45,7 @@ def main() -> None:
             run, pack = Path(scratch, f"run-{number}"), Path(scratch, f"pack-{number}")
             train("citations", run, encoder=encoder, **files, **SMALL)
             scores = export_pack(run, pack, reasoner=False).scores
-            hit = evaluate(Pincite.load(pack, library=False), test).hit_at_1
+            hit = evaluate(Pincite.load(pack, library=False).suggester, test).hit_at_1
             row(encoder, scores["parity_fp32"], scores["parity_int8"], hit)
 
 

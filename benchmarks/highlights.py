@@ -12,12 +12,13 @@ import numpy as np
 from common import labelled, parser, row
 from pincite import Memo, Pincite
 from pincite.attribution.marks import Marked
-from pincite.attribution.results import top_share
 from pincite.attribution.sampling import SAMPLES, ranks
-from pincite.attribution.views import Subject
+from pincite.attribution.subject import Subject
 from pincite.common.json_lines import read_rows
 from pincite.evaluation.highlights import plausibility
 from pincite.law.draft import Draft
+from pincite.law.jurisdictions import JURISDICTIONS, law_of
+from pincite.suggesting.word_parts import top_share
 
 BLENDS = (0, 0.25, 0.5, 0.75, 1)
 
@@ -47,15 +48,13 @@ def curve(picture: Path | None) -> None:
     learnt, held = split_examples(read_examples(list(read_rows(MODEL_LABELLED, Marked))))
     with tempfile.TemporaryDirectory() as scratch:
         aligner = write_aligner(learnt, Path(scratch), AlignerManifest(labelled_by="model", passages=0, scores={}), 0)
-    engines = {law: Pincite.load(law, library=False) for law in ("us", "echr")}
+    suggesters = {law: Pincite.load(law, library=False).suggester for law in JURISDICTIONS}
     f1s, falls = [], []
     for example in held:
         text, provision, parts = example.row.text, example.row.provision, example.parts
         likely = ranks(aligner.probabilities(text, parts, example.vocabulary))
         masks = [top_share(blend * likely + (1 - blend) * ranks(parts.scores)) for blend in BLENDS]
-        subject = Subject(
-            engines["us" if "U.S.C." in provision else "echr"], Draft.read(text), provision, parts, Memo()
-        )
+        subject = Subject(suggesters[law_of(provision)], Draft.read(text), provision, parts, Memo())
         whole, *rest = subject.predict(np.stack([np.ones_like(masks[0]), *(~mask for mask in masks)]))
         f1s.append([plausibility(mask, example.marked)["f1"] for mask in masks])
         falls.append(whole - np.array(rest))

@@ -30,7 +30,7 @@ def in_turns(jobs: dict[str, Callable[[], float]]) -> dict[str, float]:
 
 
 def encoders(pincite: Pincite, texts: list[str], singles: int) -> None:
-    pack, encoder = pincite.packs, pincite.packs.encoder
+    pack, encoder = pincite.pack, pincite.pack.encoder
     base = published_folder(pack.manifest.base)
     reader = Transformer(str(base), max_seq_length=pack.manifest.base.window)
     # The adapter is merged in, and torch keeps its own fused attention.
@@ -87,12 +87,12 @@ def main() -> None:
     pincite = Pincite.load(options.pack, library=False, device="cpu", threads=options.threads)
     # sentence-transformers drops what is past its window, so all get passages that fit in one.
     texts = [item.text for item in labelled(options.data / "us/passages-dev.jsonl")]
-    texts = [text for text in texts[::3] if len(pincite.packs.encoder.windows.of(text)) == 1][: options.passages]
-    row("mean tokens", round(sum(len(pincite.packs.encoder.windows.of(text)[0]) for text in texts) / len(texts)))
+    texts = [text for text in texts[::3] if len(pincite.pack.encoder.windows.of(text)) == 1][: options.passages]
+    row("mean tokens", round(sum(len(pincite.pack.encoder.windows.of(text)[0]) for text in texts) / len(texts)))
     if "encoders" in options.parts:
         encoders(pincite, texts, options.passages // 4)
     if "cold" in options.parts:
-        analyze = ("-m", "pincite_tui", "analyze", "--pack", pincite.packs.folder)
+        analyze = ("-m", "pincite_tui", "analyze", "--pack", pincite.pack.folder)
         cold("Python alone", "", "-c", "pass")
         cold("import pincite", "", "-c", "import pincite")
         cold("pincite analyze", texts[0], *analyze, "--no-library")

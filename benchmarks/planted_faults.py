@@ -13,11 +13,11 @@ from pathlib import Path
 from common import library, parser, row
 from pincite import Library, Report
 from pincite.checking.checker import check_document
-from pincite.checking.provisions import KnownCode
 from pincite.common.json_lines import read_rows
 from pincite.common.progress import silent
-from pincite.datasets.records import OpinionRow
 from pincite.documents.plain import read_text
+from pincite.law.cases.records import OpinionRow
+from pincite.law.holdings import KnownProvisions
 from pincite.packs.contents import Contents
 from pincite.packs.loading import pack_folder
 
@@ -88,7 +88,7 @@ def main() -> None:
     arguments.add_argument("--alarms", type=Path, help="a file for the alarms on untouched text, and the misses")
     options = arguments.parse_args()
     stored = Library(library(options))
-    known = KnownCode(Contents.read(pack_folder(options.pack)).index.code, stored.status().code_as_of)
+    known = KnownProvisions(Contents.read(pack_folder(options.pack)).index.code, stored.status().code_as_of)
 
     def check(text: str) -> Report:
         return check_document(read_text(text, "opinion"), stored, known, lambda *_: [], {}, silent)

@@ -17,8 +17,10 @@ from common import parser, row
 from pincite.common.atomic import new_folder
 from pincite.common.json_lines import read_rows
 from pincite.datasets.passages import CutOpinion
-from pincite.datasets.records import IN_FORCE, LabelledText, OpinionRow, ProvisionRow
+from pincite.datasets.records import LabelledText, read_provisions
+from pincite.law.cases.records import OpinionRow
 from pincite.law.jurisdictions import is_procedural
+from pincite.law.records import IN_FORCE
 from pincite.training.citations.cutting import Sources
 from pincite.training.citations.examples import Examples, gather, labelled
 from pincite.training.citations.store import PassageStore
@@ -40,7 +42,7 @@ class Study:
     def __init__(self, data: Path, work: Path, base: Settings, split: str) -> None:
         self.us, self.work, self.base, self.split = data / "us", work, base, split
         self.sources = Sources([self.us / "opinions-train.jsonl.xz"], self.us / "provisions.jsonl.xz")
-        self.in_force = {own.id for own in read_rows(self.sources.provisions, ProvisionRow) if own.status == IN_FORCE}
+        self.in_force = {own.id for own in read_provisions(self.sources.provisions) if own.status == IN_FORCE}
         self.run = Run(Team(base.device))
         self.store, self.examples, self.tuned = map(cache, (self._store, self._examples, self._tuned))
 

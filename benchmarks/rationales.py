@@ -14,8 +14,8 @@ import numpy as np
 from common import labelled, parser, row
 from pincite import Pincite
 from pincite.datasets.judgments import read_judgments
-from pincite.evaluation import evaluate, evaluate_rationales
-from pincite.evaluation.rationales import SCORED_ARTICLES, f1_scores, measure
+from pincite.evaluation.passages import evaluate
+from pincite.evaluation.rationales import SCORED_ARTICLES, evaluate_rationales, f1_scores, measure
 from pincite.law.draft import Draft
 from pincite.suggesting.rationales.paragraphs import Facts
 
@@ -110,9 +110,9 @@ def main() -> None:
     baselines(options.data)
     pincite = Pincite.load(options.pack, library=False)
     for name, without in (("the pack", False), ("the pack, article mentions removed", True)):
-        scores = evaluate_rationales(pincite, cases(options.data, "test"), without)
+        scores = evaluate_rationales(pincite.suggester, cases(options.data, "test"), without)
         row(name, *(getattr(scores, figure) for figure in FIGURES))
-    plain = evaluate(pincite, labelled(Path(__file__).with_name("plain-convention.jsonl")))
+    plain = evaluate(pincite.suggester, labelled(Path(__file__).with_name("plain-convention.jsonl")))
     row(
         "plain words: hit@1, hit@5, abstained, abstained on unlabelled",
         plain.hit_at_1,

@@ -17,7 +17,7 @@ from transformers import AutoTokenizer, BertConfig, BertModel
 
 from common import labelled, parser, row
 from pincite.common.json_lines import read_rows
-from pincite.datasets.records import OpinionRow
+from pincite.law.cases.records import OpinionRow
 from pincite.packs.manifest import Manifest
 from pincite.training.settings import STARTER_ENCODER
 

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from pincite.common.json_lines import read_rows
-from pincite.datasets.records import OpinionRow
+from pincite.law.cases.records import OpinionRow
 from pincite.law.cases.supreme_court import TABLE
 
 SAMPLES = 16

@@ -19,9 +19,9 @@ from common import parser, row
 from pincite.attribution import METHODS, TextClassifier
 from pincite.attribution.features import GROUPS, Featurizer, english_tags
 from pincite.attribution.meta import LEARNERS, fit_meta_model
-from pincite.attribution.results import top_share
 from pincite.evaluation.highlights import faithfulness, plausibility
-from pincite.training.processes import mixed_precision
+from pincite.packs.torch_models import mixed_precision
+from pincite.suggesting.word_parts import top_share
 
 Review = tuple[str, np.ndarray]
 """Words with a space between them, and which of them most annotators marked."""

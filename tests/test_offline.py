@@ -84,7 +84,7 @@ def test_a_copied_pack_and_library_give_the_same_results_with_no_network(
 def test_a_gpu_gets_the_fp32_graph_without_being_asked(exported, gpu, alone):
     pincite = Pincite.load(exported)
     pincite.reason(HEADLINE)  # the entailment model is int8, and so stays on the CPU
-    assert (pincite.packs.encoder.provider, gpu.graphs) == (CUDA, ["encoder-fp32.onnx"])
+    assert (pincite.pack.encoder.provider, gpu.graphs) == (CUDA, ["encoder-fp32.onnx"])
     assert pincite.analyze(HEADLINE).suggestions[0].confidence == pytest.approx(
         alone.analyze(HEADLINE).suggestions[0].confidence, abs=0.03
     )

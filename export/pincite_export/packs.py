@@ -86,7 +86,7 @@ def _export(folder: Path, manifest: Manifest, out: Path, starter: bool, quantise
         if manifest.form == "run" and manifest.graph == "exported":
             progress("Exporting the graph", 0, 1)
             onnx.save(bare_graph(base, manifest.model), work / BARE_GRAPH)
-            if manifest.law == "echr":
+            if manifest.has_rationales:
                 scores["rationale_difference"] = export_rationales(folder, manifest, work / RATIONALE_GRAPH)
             progress("Exporting the graph", 1, 1)
         parity_of = parity_with_torch(base, folder, manifest)

@@ -14,7 +14,8 @@ if TYPE_CHECKING:
     from pincite.checking.findings import Report
     from pincite.common.memo import Memo
     from pincite.engine import Pincite
-    from pincite.law.finding import Citation, find_citations
+    from pincite.law.citation import Citation
+    from pincite.law.finding import find_citations
     from pincite.library import Library, import_files, remove_files
     from pincite.reasoning.results import Reasoning
     from pincite.reports import Research, write_report
@@ -23,7 +24,8 @@ if TYPE_CHECKING:
 # Each is imported at its first use, so that the app can draw before the models' libraries have loaded.
 _HOMES = {
     "checking.findings": ("Report",),
-    "law.finding": ("Citation", "find_citations"),
+    "law.citation": ("Citation",),
+    "law.finding": ("find_citations",),
     "engine": ("Pincite",),
     "attribution.results": ("Explanation",),
     "library": ("Library", "import_files", "remove_files"),

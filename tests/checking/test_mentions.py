@@ -6,8 +6,9 @@ from pincite import Library, import_files
 from pincite.checking.brief import Brief
 from pincite.checking.cases import CaseChecker, cited_as
 from pincite.checking.mentions import find_mentions
-from pincite.checking.provisions import KnownCode, ProvisionChecker
+from pincite.checking.provisions import ProvisionChecker
 from pincite.documents import parse_document
+from pincite.law.holdings import KnownProvisions
 from samples import opinion, provision, write_rows
 
 IQBAL = "Ashcroft v. Iqbal, 556 U.S. 662, 678 (2009)"
@@ -38,7 +39,7 @@ def statuses(tmp_path_factory):
     import_files([*files, write_rows(folder / "p.jsonl", sections)], folder / "library.sqlite")
     with Library(folder / "library.sqlite") as library:
         check_case = CaseChecker(library).verdict
-        check_section = ProvisionChecker(library, library.status(), KnownCode(frozenset(), None)).check
+        check_section = ProvisionChecker(library, library.status(), KnownProvisions()).check
         checks = {"case": check_case, "statute": check_section}
         yield lambda text: [checks[m.kind](m).status if m.kind in checks else m.kind for m in mentions(text)]
 

@@ -7,9 +7,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from pincite import InputError, ModelError
+from pincite.checking.replies import opinion
 from pincite.language import ServerModel
 from pincite.language.prompts import Case
-from pincite.language.replies import opinion
 
 SECRET = "Ada hid the ledger."
 LONG = f"{SECRET} " * 2000

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pincite import find_citations
-from pincite.law.bluebook import case_citation, pin_pages
+from pincite.law.cases.bluebook import case_citation, pin_pages
 from pincite.law.cases.names import names_agree
 from pincite.law.cases.parties import name_before
 from pincite.law.finding import take_citations

@@ -7,9 +7,9 @@ import pytest
 
 from files import write_zip
 from pincite import Library, Pincite, import_files
-from pincite.datasets.records import Case, OpinionRow
-from pincite.law.bluebook import pin_pages
+from pincite.law.cases.bluebook import pin_pages
 from pincite.law.cases.opinion_parts import part_at
+from pincite.law.cases.records import Case, OpinionRow
 from pincite.library import downloads, fetching
 from pincite.library.downloads import Downloads, NotOffered
 from pincite.library.lookup import look_up, search

@@ -7,9 +7,9 @@ import pytest
 
 from files import write_pdf, write_zip
 from pincite import Library
-from pincite.datasets.records import Case
+from pincite.law.cases.records import Case
+from pincite.law.convention.publisher import FILES as CONVENTION_FILES
 from pincite.library import fetching
-from pincite.library.publishers import CONVENTION
 from samples import caselaw_case, uslm, uslm_section
 
 PAGE = "/uscode.house.gov/download/download.shtml"
@@ -41,7 +41,7 @@ def publishers(server, tmp_path):
         "/court.example/05-1238.pdf": write_pdf(tmp_path / "a.pdf", [lines]).read_bytes(),
         "/court.example/c/index.html": b"<article>" + b"Please sign in. " * 50 + b"</article>",
     }
-    for url, name in zip(CONVENTION, ("", "Protocol to the "), strict=True):
+    for url, name in zip(CONVENTION_FILES.values(), ("", "Protocol to the "), strict=True):
         text = f"####{name}Convention for the Protection of Human Rights\n\n### Article  1\n\n####- Bees\n\nAll may.\n"
         server.files[url.removeprefix("https:/")] = text.encode()
     return server
@@ -122,7 +122,7 @@ def test_real_samples_through_the_server(fetch, publishers, data, tmp_path, monk
     samples = data / "samples"
     titles = {file.name: file.read_bytes() for file in (samples / "uslm").iterdir()}
     publishers.files[ALL] = write_zip(tmp_path / "real.zip", titles).read_bytes()
-    for url in CONVENTION:
+    for url in CONVENTION_FILES.values():
         publishers.files[url.removeprefix("https:/")] = (samples / f"convention/{url.split('/')[-2]}.md").read_bytes()
     publishers.files["/court.example/05-1238.pdf"] = (samples / "pdf/cafc-05-1238.pdf").read_bytes()
     monkeypatch.setattr(fetching, "_prototype_cases", lambda *_: [LINKED])

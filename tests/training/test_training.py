@@ -10,7 +10,7 @@ from safetensors.numpy import load_file, save_file
 from corpora import REPEALED, TOPICS, sources
 from pincite import InputError, PackError, Pincite
 from pincite.datasets.passages import CutOpinion
-from pincite.datasets.records import OpinionRow
+from pincite.law.cases.records import OpinionRow
 from pincite.packs.manifest import Manifest
 from pincite.training import train
 from pincite_export import export_pack

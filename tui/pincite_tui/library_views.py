@@ -9,7 +9,8 @@ from rich.table import Table
 from rich.text import Text
 
 from pincite import Library
-from pincite.datasets.records import Case
+from pincite.law.bodies import BODIES
+from pincite.law.cases.records import Case
 from pincite.library import Changes
 from pincite.library.lookup import Hit, StoredText
 from pincite_tui.views import facts, plain
@@ -20,14 +21,15 @@ _OUTCOMES = {"added": "added", "replaced": "replaced", "removed": "removed", "ke
 def status(library: Library) -> Table:
     """Count what the library holds, with the date of each title."""
     held = library.status()
-    sections = sum(title.sections for title in held.titles.values())
-    by_date: dict[str, list[str]] = {}
-    for number, title in held.titles.items():
-        by_date.setdefault(title.newest or "an unknown date", []).append(str(number))
-    rows = {"Library": f"{library.path} (format {held.format})", "U.S. Code": f"{sections:,} sections"}
-    for date, numbers in by_date.items():
-        rows[f"  as of {date}"] = f"titles {', '.join(numbers)}"
-    rows["Convention"] = f"{held.convention_articles:,} articles"
+    rows = {"Library": f"{library.path} (format {held.format})"}
+    for body in BODIES.values():
+        holding = held.holding(body)
+        rows[body.name] = f"{holding.provisions:,} {body.unit}s"
+        by_date: dict[str, list[str]] = {}
+        for number, title in holding.titles.items():
+            by_date.setdefault(title.newest or "an unknown date", []).append(str(number))
+        for date, numbers in by_date.items():
+            rows[f"  as of {date}"] = f"titles {', '.join(numbers)}"
     rows["Cases"] = f"{held.decisions:,} decisions, {held.opinions:,} opinions"
     rows["Strasbourg cases"] = f"{held.strasbourg_cases:,}"
     rows["Your own files"] = f"{held.own_files:,}"

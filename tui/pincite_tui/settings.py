@@ -1,16 +1,17 @@
 """The app's settings, in a TOML file. No draft is ever in it."""
 
-import tomllib
 from typing import TYPE_CHECKING, Literal
 
 import tomli_w
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from pincite import InputError
+from pincite.common.archives import file_errors
 from pincite.common.atomic import write_file
 from pincite.common.json_lines import describe
 from pincite.common.paths import settings_path
-from pincite.law.jurisdictions import Law
+from pincite.common.toml import read_toml
+from pincite.law.body import Law
 
 if TYPE_CHECKING:
     from pincite.language import ServerModel
@@ -50,11 +51,12 @@ class Settings(BaseModel):
         """None before the first run."""
         path = settings_path()
         try:
-            return cls.model_validate(tomllib.loads(path.read_text("utf-8-sig"))) if path.exists() else None
+            with file_errors(path):
+                return cls.model_validate(read_toml(path)) if path.exists() else None
         except ValidationError as error:
             raise InputError(f"The settings in {path} were not used: {describe(error)}.") from None
-        except (OSError, ValueError, RecursionError) as error:
-            raise InputError(f"The settings in {path} were not used: they are not TOML in UTF-8 ({error}).") from None
+        except InputError as error:
+            raise InputError(f"The settings were not used. {error}") from None
 
     def write(self) -> None:
         settings_path().parent.mkdir(parents=True, exist_ok=True)

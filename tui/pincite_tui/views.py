@@ -11,6 +11,7 @@ from rich.text import Text
 
 from pincite import Analysis, Explanation, Precedent, Provision, Suggestion, Word
 from pincite.law.bluebook import provision_name
+from pincite.law.jurisdictions import JURISDICTIONS
 from pincite.reports.research import abstention, how_faithful, percent
 from pincite.text.cleaning import printable
 from pincite.text.terms import COMMON_WORDS
@@ -24,12 +25,6 @@ _PART_NAMES = {
     "examples": "model-written examples",
     "neighbours": "nearby sections",
     "prior": "how often cited",
-}
-_CONVENTION_PART_NAMES = {
-    "statute": "the article's text",
-    "neighbours": "rival articles",
-    "prior": "how often alleged",
-    "meaning": "the paragraphs' meaning",
 }
 _BAR_CELLS = 10
 _WORDS_SHOWN = 10
@@ -105,7 +100,7 @@ def reasons(suggestion: Suggestion, result: Analysis, words: Sequence[Word] = ()
     if telling := list(dict.fromkeys(word.text for word in strongest if word.text.lower() not in COMMON_WORDS)):
         yield plain(f"Your words: {', '.join(telling[:_WORDS_SHOWN])}")
     parts = sorted(asdict(suggestion.parts).items(), key=lambda part: -part[1])
-    names = _PART_NAMES | (_CONVENTION_PART_NAMES if result.law == "echr" else {})
+    names = {**_PART_NAMES, **JURISDICTIONS[result.law].score_names}
     shown = ", ".join(f"{names[name]} {value:+.1f}" for name, value in parts if abs(value) >= 0.05)
     yield plain(f"Score {suggestion.score:.1f}: {shown}", "dim")
 

@@ -14,13 +14,12 @@ from pincite.attribution.methods import Attributor
 from pincite.attribution.sampling import SAMPLES
 from pincite.common.progress import Progress, silent
 from pincite.errors import InputError
-from pincite.packs.torch_models import base_record, load_pretrained
+from pincite.packs.torch_models import base_record, load_pretrained, mixed_precision, training_device
 from pincite.suggesting.results import Word
 from pincite.text.cleaning import Span
 from pincite.text.terms import Floats
 from pincite.text.windows import Windows
 from pincite.text.words import without_words, word_spans
-from pincite.training.processes import mixed_precision, training_device
 
 _LONGEST_WINDOW = 512
 

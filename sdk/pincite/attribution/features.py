@@ -10,7 +10,7 @@ from sklearn.decomposition import PCA
 
 from pincite.attribution.classifiers import Classified
 from pincite.attribution.methods import MEMBERS
-from pincite.attribution.results import top_share
+from pincite.suggesting.word_parts import top_share
 from pincite.text.terms import Floats
 from pincite.text.words import is_negation
 

@@ -8,9 +8,9 @@ import numpy as np
 from pydantic import AfterValidator, model_validator
 
 from pincite.common.atomic import write_file
-from pincite.common.json_lines import read_rows
+from pincite.common.json_lines import Required, Row, read_rows
 from pincite.common.paths import marks_path
-from pincite.datasets.records import Required, Row, provision_id
+from pincite.law.finding import provision_id
 from pincite.text.cleaning import Span
 
 
@@ -50,3 +50,9 @@ def save_marks(marked: Marked, path: Path | None = None) -> Path:
     path.parent.mkdir(parents=True, exist_ok=True)
     write_file(path.resolve(), "".join(f"{row.model_dump_json()}\n" for row in [*rows, marked]).encode())
     return path
+
+
+def f1(chosen: np.ndarray, marked: np.ndarray) -> float:
+    """How well the chosen words agree with the marked ones. Both are masks."""
+    both = float((chosen & marked).sum())
+    return 2 * both / max(int(chosen.sum() + marked.sum()), 1)

@@ -12,7 +12,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from xgboost import XGBClassifier
 
-from pincite.evaluation.highlights import plausibility
+from pincite.attribution.marks import f1
 from pincite.text.terms import Floats
 
 FOLDS = 5
@@ -73,6 +73,6 @@ def fit_meta_model(
         predicted = np.zeros(len(marked), dtype=np.float32)
         for train, held in folds:
             predicted[held] = make(value, seed).fit(features[train], marked[train]).predict_proba(features[held])[:, 1]
-        tried += [(plausibility(predicted >= cut, marked)["f1"], value, cut) for cut in np.arange(0.15, 0.65, 0.025)]
+        tried += [(f1(predicted >= cut, marked), value, cut) for cut in np.arange(0.15, 0.65, 0.025)]
     _, value, threshold = max(tried)
     return MetaModel(make(value, seed).fit(features, marked), value, float(threshold))

@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from pincite.attribution import sampling
-from pincite.attribution.results import top_share
 from pincite.common.progress import Progress, silent
 from pincite.errors import InputError
+from pincite.suggesting.word_parts import top_share
 from pincite.text.terms import Floats
 
 MEMBERS = ("lime", "shap", "integrated-gradients", "deeplift")

@@ -11,7 +11,7 @@ from torch import Tensor
 
 from pincite.attribution.gradients import Tokens, by_gradient, inner_states
 from pincite.attribution.methods import Attributor
-from pincite.attribution.views import Subject
+from pincite.attribution.subject import Subject
 from pincite.common.progress import Progress
 from pincite.errors import PackError
 from pincite.packs.manifest import Manifest
@@ -36,7 +36,7 @@ def _encoder(folder: Path) -> Any:
 
 def _from_inside(subject: Subject, method: str) -> Floats:
     """Word evidence is linear, and so is its own attribution. The encoder's share is found by the method."""
-    pack, parts = subject.pincite.pack, subject.parts
+    pack, parts = subject.suggester.pack, subject.parts
     model, projection = _encoder(pack.folder), torch.tensor(pack.contents.projection)
     places = {span: place for place, span in enumerate(parts.spans)}
     scores = np.zeros_like(parts.by_wording) if method == "attention" else parts.by_wording.copy()

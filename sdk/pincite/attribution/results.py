@@ -5,12 +5,7 @@ from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import Any, overload
 
-import numpy as np
-
 from pincite.suggesting.results import Word
-from pincite.text.terms import Floats
-
-HIGHLIGHTED_SHARE = 0.2
 
 
 @dataclass(frozen=True)
@@ -26,7 +21,10 @@ class Faithfulness:
 
 @dataclass(frozen=True)
 class Explanation(Sequence[Word]):
-    """Every word of the text, in order, with its score."""
+    """Every word of a text, in order, with its part in one suggestion. It is a sequence of `Word`.
+
+    `Pincite.explain` returns one. Show its `note` with its `highlights`.
+    """
 
     provision: str
     view: str
@@ -47,6 +45,7 @@ class Explanation(Sequence[Word]):
         return self._measure()
 
     def to_dict(self) -> dict[str, Any]:
+        """Return plain lists and dicts. This measures `faithfulness`, if that has not been done."""
         simple = {name: getattr(self, name) for name in ("provision", "view", "note", "base", "start", "end")}
         words = {name: [asdict(word) for word in getattr(self, name)] for name in ("words", "highlights")}
         return simple | words | {"faithfulness": asdict(self.faithfulness)}
@@ -63,18 +62,3 @@ class Explanation(Sequence[Word]):
     def __getitem__(self, place: slice) -> Sequence[Word]: ...
     def __getitem__(self, place: int | slice) -> Word | Sequence[Word]:
         return self.words[place]
-
-
-def top_share(scores: Floats, share: float = HIGHLIGHTED_SHARE) -> np.ndarray:
-    """A mask of the best-scoring words: at least one."""
-    mask = np.zeros(len(scores), dtype=bool)
-    mask[np.argsort(-scores, kind="stable")[: max(round(share * len(scores)), 1)]] = True
-    return mask
-
-
-def highlighted(scores: Floats) -> np.ndarray:
-    """A word that was not scored, or that counts against the provision, is never highlighted."""
-    mask: np.ndarray = top_share(scores, HIGHLIGHTED_SHARE * np.count_nonzero(scores) / max(len(scores), 1)) & (
-        scores > 0
-    )
-    return mask

@@ -1,25 +1,18 @@
 """Explain one suggestion of a pack, in any view."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from pincite.attribution import sampling
 from pincite.attribution.aligner import Aligner
-from pincite.attribution.results import Explanation, Faithfulness, highlighted
-from pincite.common.memo import Memo
+from pincite.attribution.results import Explanation, Faithfulness
+from pincite.attribution.subject import Subject
 from pincite.common.progress import Progress
 from pincite.errors import InputError
-from pincite.law.draft import Draft
 from pincite.suggesting.results import Word
-from pincite.suggesting.word_parts import WordParts
-from pincite.text.terms import WORD, Floats
-from pincite.text.words import without_words
-
-if TYPE_CHECKING:
-    from pincite.engine import Pincite
+from pincite.suggesting.word_parts import highlighted
+from pincite.text.terms import Floats
 
 SAMPLED = ("lime", "shap", "leave-one-out")
 WITH_TORCH = ("integrated-gradients", "deeplift", "attention", "ensemble", "weighted-ensemble")
@@ -28,25 +21,6 @@ MAX_SLOW_WORDS = 2000
 
 _FAITHFUL = "The words that added most to this provision's score."
 _RANDOM_DELETIONS = 2
-
-
-@dataclass(frozen=True, repr=False)
-class Subject:
-    """A draft and a provision, as something that can be asked again with words deleted."""
-
-    pincite: "Pincite"
-    draft: Draft
-    provision: str
-    parts: WordParts
-    memo: Memo
-
-    def predict(self, masks: np.ndarray) -> Floats:
-        texts = (without_words(self.draft.text, self.parts.spans, keep) for keep in masks)
-        return np.array([self._confidence(text) if WORD.search(text) else 0 for text in texts], dtype=np.float32)
-
-    def _confidence(self, text: str) -> float:
-        # Paragraphs that lost no word are not encoded again, and what is made for this text is not kept.
-        return self.pincite.ranker.confidence(Draft.read(text), self.provision, self.memo.copy())
 
 
 def explain(
@@ -58,7 +32,7 @@ def explain(
         scores, note = _slow(subject, view, samples, seed, progress), f"The words that mattered, by {view}."
     elif blend := (float(view == "aligned") if alignment is None else alignment):
         aligner = Aligner.load()
-        likely = aligner.probabilities(text, parts, subject.pincite.pack.contents.index.terms.vocabulary)
+        likely = aligner.probabilities(text, parts, subject.suggester.pack.contents.index.terms.vocabulary)
         mixed = blend * sampling.ranks(likely) + (1 - blend) * sampling.ranks(scores)
         scores, view = (likely if blend == 1 else mixed) * (scores != 0), "aligned"
         note = (

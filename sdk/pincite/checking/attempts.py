@@ -10,9 +10,11 @@ from pincite.checking.cases import CaseChecker
 from pincite.checking.mentions import Mention
 from pincite.checking.provisions import ProvisionChecker
 from pincite.checking.tokens import Source
-from pincite.datasets.records import IN_FORCE, OpinionRow, ProvisionRow, case_labels
-from pincite.law.bluebook import pin_pages, provision_name
+from pincite.law.bluebook import provision_name
+from pincite.law.cases.bluebook import pin_pages
 from pincite.law.cases.opinion_parts import part_at
+from pincite.law.cases.records import OpinionRow, case_labels
+from pincite.law.records import IN_FORCE, ProvisionRow
 from pincite.law.subdivisions import label_of
 from pincite.library.lookup import case_name, part_name
 from pincite.text.cleaning import Span
@@ -85,7 +87,7 @@ class Finder:
         """The texts that the library holds for a citation."""
         if mention.kind == "case":
             return self._cases.opinions(mention)
-        row = self._provisions.row(mention.key) if mention.kind in ("statute", "convention") else None
+        row = self._provisions.row(mention.key) if mention.body else None
         return [row] if row and row.status == IN_FORCE else []
 
     def best(self, words: str, mentions: list[Mention], context: Context) -> Attempt | None:
@@ -115,8 +117,6 @@ class Finder:
             writing = part_at(stored, end)
             labels = "".join(f" [{label}]" for label in case_labels(writing.kind, stored.unpublished))
             return part_name(stored, writing, pin_pages(stored.text, stored.citation, start, end)) + labels
-        if attempt.mention.kind != "statute":
-            return provision_name(stored.id)
         touched = [part.path for part in self._provisions.tree(stored.id) if part.overlaps(start, end)]
         return provision_name(stored.id, label_of(_shared_prefix(touched)))
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from itertools import islice
 
 from pincite.checking.mention import Mention, MentionKind
-from pincite.law.bluebook import BLANK, first_page, may_hold_page
+from pincite.law.cases.bluebook import BLANK, first_page, may_hold_page
 from pincite.law.cases.grammar import Found, pins_at
 from pincite.law.cases.parties import has_full_name, name_before
 from pincite.law.cases.reported import Report

@@ -4,10 +4,10 @@ from functools import cache
 
 from pincite.checking.findings import Verdict
 from pincite.checking.mention import Mention
-from pincite.datasets.records import OpinionRow
-from pincite.law.bluebook import BLANK, case_citation, report_key
+from pincite.law.cases.bluebook import BLANK, case_citation, report_key
 from pincite.law.cases.courts import courts_differ
 from pincite.law.cases.names import names_agree
+from pincite.law.cases.records import OpinionRow
 from pincite.law.cases.strasbourg import COURT as STRASBOURG
 from pincite.library import Library
 from pincite.library.lookup import case_name

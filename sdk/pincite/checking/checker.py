@@ -8,24 +8,19 @@ from typing import get_args
 from pincite.checking.brief import Brief
 from pincite.checking.cases import CaseChecker, cited_as
 from pincite.checking.comparing import QuotationChecker
-from pincite.checking.findings import (
-    Authority,
-    AuthorityKind,
-    CheckedCitation,
-    CheckedParagraph,
-    Omission,
-    Report,
-    Totals,
-    Verdict,
-)
+from pincite.checking.findings import Authority, CheckedCitation, CheckedParagraph, Omission, Report, Totals, Verdict
 from pincite.checking.mentions import Mention, find_mentions
-from pincite.checking.provisions import KnownCode, ProvisionChecker
+from pincite.checking.provisions import ProvisionChecker
 from pincite.checking.quoting import check_quotations
 from pincite.common.progress import Progress
 from pincite.documents import Document
-from pincite.law.bluebook import BLANK, provision_name
-from pincite.library.store import HOW_TO_GET_TEXT, Library, Status
-from pincite.suggesting.results import LATER_HISTORY
+from pincite.law.bluebook import provision_name
+from pincite.law.cases.bluebook import BLANK
+from pincite.law.cases.records import LATER_HISTORY
+from pincite.law.citation import AuthorityKind
+from pincite.law.holdings import KnownProvisions
+from pincite.library.status import Status
+from pincite.library.store import HOW_TO_GET_TEXT, Library
 
 _LIMITS = (
     "“Found” means that the authority exists, not that it supports the point. "
@@ -46,7 +41,7 @@ _FEWEST_WORDS_TO_RANK = 12
 def check_document(
     document: Document,
     library: Library | None,
-    known: KnownCode,
+    known: KnownProvisions,
     missed: Callable[[str, set[str]], list[Omission]],
     versions: dict[str, str],
     progress: Progress,
@@ -112,7 +107,7 @@ def _citation(brief: Brief, mention: Mention, provisions: ProvisionChecker, case
     if mention.kind == "case":
         authority = cited_as(mention)
         verdict = cases.verdict(mention)
-    elif mention.kind in ("statute", "convention"):
+    elif mention.body:
         authority = provision_name(mention.key, mention.subsection)
         verdict = provisions.check(mention)
     else:

@@ -10,9 +10,11 @@ from pincite.checking.findings import Verdict
 from pincite.checking.mentions import Mention
 from pincite.checking.provisions import ProvisionChecker
 from pincite.checking.sourcing import Attribution
-from pincite.datasets.records import OpinionRow, ProvisionRow
 from pincite.law.bluebook import provision_name
 from pincite.law.cases.opinion_parts import part_at
+from pincite.law.cases.records import OpinionRow
+from pincite.law.locating import locate
+from pincite.law.records import ProvisionRow
 from pincite.law.subdivisions import path_of
 
 MAX_QUOTATION_CHARACTERS = 12_000
@@ -80,7 +82,7 @@ class QuotationChecker:
 
         if cited.kind == "record":
             return Comparison(Verdict("not checked", "It quotes the record, or a source that could not be told."))
-        if cited.kind not in ("case", "statute", "convention"):
+        if not cited.can_be_checked:
             return Comparison(Verdict("not checked", f"It quotes {cited.key}."))
         lacking = "all the text of" if self._finder.stored(cited) else "the text of"
         detail = f"The library does not hold {lacking} {_cited_as(cited)}."
@@ -144,11 +146,12 @@ class QuotationChecker:
         attribution = quoted.attribution
         # A list or a range of subsections may take in any that lies between.
         subsections = {mention.subsection for mention in attribution.cited if mention.key == best.mention.key}
-        if best.mention.kind != "statute" or len(subsections) > 1:
+        if len(subsections) > 1:
             return self._matching(best)
         path = path_of(best.mention.subsection)
-        _, parts = self._provisions.locate(row, path)
-        leading = [part for part in self._provisions.tree(row.id) if part.leads_to(path)]
+        tree = self._provisions.tree(row.id)
+        _, parts = locate(row.text, tree, path)
+        leading = [part for part in tree if part.leads_to(path)]
         if not parts or any(part.overlaps(*best.alignment.span) for part in parts + leading):
             return self._matching(best)
 

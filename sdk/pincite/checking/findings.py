@@ -6,12 +6,11 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
+from pincite.law.citation import AuthorityKind
+
 FORMAT_VERSION = 1
 
 Outcome = Literal["ok", "fault", "not checked"]
-AuthorityKind = Literal[
-    "case", "statute", "convention", "constitution", "regulation", "court rule", "state law", "other"
-]
 Status = Literal[
     "found", "matches",
     "no such section", "no such subsection", "repealed", "omitted", "transferred", "not in force", "name differs",

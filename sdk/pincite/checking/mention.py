@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from pincite.checking.findings import AuthorityKind
+from pincite.law.body import Body
+from pincite.law.citation import AuthorityKind
 
 MentionKind = AuthorityKind | Literal["record"]
 
@@ -34,3 +35,10 @@ class Mention:
     """It stands in a heading in capitals, so the case of its subsection's letters is unknown."""
     unreadable: bool = False
     """It looks like a citation, but its numbers or its reporter cannot be read."""
+    body: Body | None = None
+    """Set if it cites a provision of a body of law that Pincite knows."""
+
+    @property
+    def can_be_checked(self) -> bool:
+        """Whether a library can hold what it points at."""
+        return self.kind == "case" or self.body is not None

@@ -8,13 +8,10 @@ from pincite.checking.brief import Brief
 from pincite.checking.case_mentions import case_mentions, strasbourg_mentions
 from pincite.checking.mention import Mention
 from pincite.checking.repeats import ID, ids, with_ids_resolved
+from pincite.law.bodies import BODIES, authority_id
 from pincite.law.cases.grammar import Found, read_cases
-from pincite.law.citation import is_convention, section_id
 from pincite.law.finding import find_citations
 from pincite.law.others import other_authorities, unknown_reports
-from pincite.law.us_code.numbers import usual_case
-from pincite.law.us_code.references import references
-from pincite.law.us_code.slips import misprinted_sections, stray_signs
 
 __all__ = ["Mention", "find_mentions"]
 
@@ -70,20 +67,21 @@ def _provisions(brief: Brief) -> Iterator[Mention]:
     for found in find_citations(brief.text):
         if ID.fullmatch(brief.text, found.start, found.end):
             continue
-        if is_convention(found.provision):
-            yield Mention(found.start, found.end, "convention", found.provision, found.form, found.subsection)
-            continue
+        authority = authority_id(found.provision)
+        assert authority is not None  # a body's grammar gave the id
+        body = authority.body
         in_capitals = _is_in_capitals(brief, found.start, found.end)
         yield Mention(
             start=found.start,
             end=found.end,
-            kind="statute",
+            kind=body.kind,
             key=found.provision,
             form=found.form,
-            subsection=usual_case(found.subsection) if in_capitals else found.subsection,
+            subsection=body.usual_case(found.subsection) if in_capitals else found.subsection,
             doubtful=bool(found.alternative),
             alternative=found.alternative,
             in_capitals=in_capitals,
+            body=body,
         )
 
 
@@ -101,8 +99,9 @@ def _is_in_capitals(brief: Brief, start: int, end: int) -> bool:
 
 
 def _misprints(text: str) -> Iterator[Mention]:
-    for slip in misprinted_sections(text):
-        yield Mention(slip.start, slip.end, "statute", section_id(slip.title, slip.number), unreadable=True)
+    for body in BODIES.values():
+        for slip in body.misprints(text):
+            yield Mention(slip.start, slip.end, body.kind, slip.provision, unreadable=True, body=body)
 
 
 def _laws_and_journals(reported: list[Found]) -> Iterator[Mention]:
@@ -115,11 +114,6 @@ def _laws_and_journals(reported: list[Found]) -> Iterator[Mention]:
 def _unresolved(text: str, provisions: list[Mention]) -> Iterator[Mention]:
     """A citation whose source or number could not be told must still be counted as not checked."""
     read_up_to = {mention.end for mention in provisions}
-    spans = []
-    for reference in references(text):
-        spans.append((reference.start, reference.end))
-        # Where a list was read only in part, each item that is left counts alone.
-        if any(item.end in read_up_to for item in reference.items):
-            spans += [(item.start, item.end) for item in reference.items]
-    for start, end in [*spans, *stray_signs(text), *unknown_reports(text)]:
+    spans = [span for body in BODIES.values() for span in body.unresolved(text, read_up_to)]
+    for start, end in [*spans, *unknown_reports(text)]:
         yield Mention(start, end, "other", text[start:end], "short")

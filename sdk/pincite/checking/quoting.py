@@ -68,7 +68,7 @@ def _plainly_quotes_law(brief: Brief, quotation: Quotation, attribution: Attribu
     """Such a quotation counts wherever it stands, so that text wrongly taken for a table or a caption hides nothing."""
     paragraph_start, _ = brief.paragraphs[brief.paragraph_at(quotation.start)]
     is_block = quotation.start == paragraph_start
-    return not is_block and attribution.firm and attribution.cited[0].kind in ("case", "statute", "convention")
+    return not is_block and attribution.firm and attribution.cited[0].can_be_checked
 
 
 def _matches_to_the_end(words: str, comparison: Comparison) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from pincite.checking.brief import Brief
 from pincite.checking.mention import Mention
-from pincite.law.bluebook import first_page, may_hold_page
+from pincite.law.cases.bluebook import first_page, may_hold_page
 from pincite.law.cases.reported import UNASSIGNED
 from pincite.law.unread import cites_unread_source, names_a_document
 
@@ -23,7 +23,6 @@ _TO_PARALLEL = re.compile(r"(?:, ?(?:nn?\. ?)?\d+(?:[-–]\d+)?| n\. ?\d+)*(?:, 
 _QUOTING = re.compile(r"\((?:quoting|citing|construing|interpreting|discussing)[^()]*$")
 _PROSE_BEFORE = re.compile(r"(?<!\bsee)(?<!\balso)(?<=[a-z]) $")
 _QUOTED = re.compile(r"“[^“”]*”|(?<!\S)\"[^\"]*\"")
-_CHECKED_KINDS = ("case", "statute", "convention")
 _FARTHEST_ID = 3000
 _LONGEST_QUOTATION = 600
 _LONGEST_PINS = 40
@@ -108,7 +107,7 @@ def _repeated(id_: Mention, last: Mention, between: str, brief: Brief) -> Mentio
 
 def _can_point_into(written: re.Match[str], last: Mention, text: str) -> bool:
     """Whether the source is divided in the way that the "Id." supposes: a statute has no pages, a case no lines."""
-    if last.kind not in _CHECKED_KINDS:
+    if not last.can_be_checked:
         return True
     if written["record"] or _TO_SECTION.match(text, written.end()) or _TO_EXHIBIT.match(text, written.end()):
         return False

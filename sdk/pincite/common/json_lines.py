@@ -6,18 +6,27 @@ import lzma
 from collections.abc import Generator, Iterator
 from contextlib import closing
 from pathlib import Path
-from typing import Any, BinaryIO, TypeVar
+from typing import Annotated, Any, BinaryIO, TypeVar
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import BaseModel, ConfigDict, StringConstraints, TypeAdapter, ValidationError
 
 from pincite.common.archives import file_errors, require_modest_expansion
 from pincite.common.progress import Progress, silent
-from pincite.datasets.records import Row
 from pincite.errors import InputError
 
 MAX_LINE_CHARACTERS = 20_000_000
 # A run of blank lines costs more time than its few bytes suggest.
 _LEAST_LINE_COST = 50
+
+Required = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+"""A field that may not be blank."""
+
+
+class Row(BaseModel):
+    """One line of a JSON Lines file."""
+
+    model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True)
+
 
 R = TypeVar("R", bound=Row)
 _ANY_ROW = TypeAdapter(dict[str, object])

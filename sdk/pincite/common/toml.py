@@ -1,11 +1,11 @@
-"""TOML files that people write: rule cards and recipes."""
+"""TOML files that people write: rule cards, recipes and settings."""
 
 import tomllib
 from pathlib import Path
 from typing import Any
 
 from pincite.common.archives import read_file
-from pincite.documents.decoding import decode
+from pincite.common.decoding import decode
 from pincite.errors import InputError
 
 MAX_TOML_BYTES = 5_000_000
@@ -14,8 +14,10 @@ MAX_TOML_BYTES = 5_000_000
 def read_toml(path: Path) -> dict[str, Any]:
     if len(data := read_file(path, MAX_TOML_BYTES)) > MAX_TOML_BYTES:
         raise InputError(f"{path} is over the limit of {MAX_TOML_BYTES // 10**6} MB.")
+    # ASCII has no encoding to guess, and the libraries that guess one would delay the app's first frame.
+    text = data.decode() if data.isascii() else decode(data, str(path))
     try:
-        return tomllib.loads(decode(data, str(path)))
+        return tomllib.loads(text)
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         advice = " Put a Windows path in 'single quotes'." * (b"\\" in data)
         raise InputError(f"{path} is not valid TOML: {error}.{advice}") from None

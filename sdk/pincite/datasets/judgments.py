@@ -10,10 +10,10 @@ from zipfile import ZipFile
 from pydantic import ValidationError
 
 from pincite.common.archives import open_zip
-from pincite.common.json_lines import MAX_LINE_CHARACTERS, describe, read_rows
+from pincite.common.json_lines import MAX_LINE_CHARACTERS, Row, describe, read_rows
 from pincite.common.progress import Progress, silent
 from pincite.datasets.hudoc import derive
-from pincite.datasets.records import JudgmentRow, Row
+from pincite.datasets.records import JudgmentRow
 from pincite.errors import InputError
 
 SPLITS = ("train", "dev", "test")

@@ -8,11 +8,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pincite.datasets.records import JudgmentRow, Kind, OpinionRow
+from pincite.datasets.records import JudgmentRow
+from pincite.law.bodies import authority_id
 from pincite.law.cases.opinion_parts import part_at
-from pincite.law.citation import section_number
+from pincite.law.cases.records import Kind, OpinionRow
+from pincite.law.citation import Citation
 from pincite.law.draft import Draft
-from pincite.law.finding import Citation, take_citations
+from pincite.law.finding import take_citations
 from pincite.text.cleaning import Span, clean
 from pincite.text.segments import paragraphs, sentences_within
 
@@ -20,12 +22,6 @@ CONTEXT_SENTENCES = 2
 NEGATIVE_SENTENCES = 15
 # Tables and unpunctuated scans make "sentences" of many pages.
 _REACH_A_SENTENCE = 600
-
-# These titles were enacted anew with other numbers: before that year, the same number meant another law.
-_RENUMBERED_IN = {
-    5: 1966, 10: 1956, 11: 1979, 14: 2018, 17: 1978, 18: 1948, 26: 1954, 28: 1948, 31: 1982, 35: 1952,
-    36: 1998, 39: 1970, 40: 2002, 41: 2011, 44: 1968, 46: 1983, 49: 1978,
-}  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -124,8 +120,8 @@ def fact_passages(judgment: JudgmentRow) -> list[Passage]:
 
 
 def _is_outdated(citation: Citation, year: int | None) -> bool:
-    number = section_number(citation.provision)
-    return bool(number and year and year < _RENUMBERED_IN.get(number[0], 0))
+    authority = authority_id(citation.provision)
+    return bool(authority and year and authority.body.was_renumbered_after(authority, year))
 
 
 def kind_at(opinion: OpinionRow, position: int) -> Kind:

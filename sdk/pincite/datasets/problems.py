@@ -11,16 +11,17 @@ from lxml import etree
 from pydantic import Field, ValidationError
 
 from pincite.common.archives import XML_OPTIONS, xml_errors, xml_root
-from pincite.common.json_lines import describe, read_rows
-from pincite.datasets.records import Required, Row
-from pincite.documents import decode
+from pincite.common.decoding import decode
+from pincite.common.json_lines import Required, Row, describe, read_rows
 from pincite.errors import InputError
-from pincite.reasoning.results import Verdict
+
+Label = Literal["supported", "contradicted", "undetermined"]
+"""The verdict that a problem should get."""
 
 MAX_FILE_BYTES = 200_000_000
 LEGALBENCH_RULE = "rule_description_prompt.txt"
 
-_VERDICTS: dict[str, Verdict] = {
+_VERDICTS: dict[str, Label] = {
     **dict.fromkeys(("entailment", "yes", "y", "true"), "supported"),
     **dict.fromkeys(("contradiction", "no", "n", "false"), "contradicted"),
     "notmentioned": "undetermined",
@@ -32,7 +33,7 @@ class Problem(Row):
     rule: str | None = None
     provision: str | None = None
     claim: str = ""
-    verdict: Verdict
+    verdict: Label
     evidence: tuple[tuple[int, int], ...] = ()
     """Spans that people marked, in the facts or, where there are none, in the rule."""
 

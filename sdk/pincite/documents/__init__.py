@@ -1,7 +1,6 @@
 """Read a PDF, DOCX, HTML, e-mail, Markdown or text file as numbered paragraphs."""
 
-from pincite.documents.decoding import decode
 from pincite.documents.document import Document, Paragraph
 from pincite.documents.reading import MAX_FILE_BYTES, SUFFIXES, parse_document, read_document
 
-__all__ = ["MAX_FILE_BYTES", "SUFFIXES", "Document", "Paragraph", "decode", "parse_document", "read_document"]
+__all__ = ["MAX_FILE_BYTES", "SUFFIXES", "Document", "Paragraph", "parse_document", "read_document"]

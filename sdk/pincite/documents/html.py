@@ -7,7 +7,7 @@ from bs4.dammit import EncodingDetector
 from cssselect2 import ElementWrapper
 from lxml import etree
 
-from pincite.documents.decoding import decode
+from pincite.common.decoding import decode
 from pincite.documents.document import Document, call_to
 from pincite.documents.html_notes import Element, find_notes
 from pincite.documents.html_styles import Style, StyleSheets, points, word

@@ -13,7 +13,7 @@ from functools import partial
 from itertools import groupby
 from typing import cast
 
-from pincite.documents.decoding import decode, require_size
+from pincite.common.decoding import decode, require_size
 from pincite.documents.document import Block, Document
 from pincite.documents.html import read_html
 from pincite.documents.plain import text_blocks

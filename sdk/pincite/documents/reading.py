@@ -6,7 +6,7 @@ from os import PathLike
 from pathlib import Path
 
 from pincite.common.archives import read_file
-from pincite.documents.decoding import decode, require_size
+from pincite.common.decoding import decode, require_size
 from pincite.documents.document import Document
 from pincite.errors import InputError
 

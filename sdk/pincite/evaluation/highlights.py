@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from pincite.attribution.results import top_share
+from pincite.attribution.marks import f1
 from pincite.attribution.sampling import Predict, predict_all, ranks
+from pincite.suggesting.word_parts import top_share
 from pincite.text.terms import Floats
 
 _STEPS = (0.1, 0.2, 0.35, 0.5, 0.75)
@@ -14,7 +15,7 @@ def plausibility(chosen: np.ndarray, marked: np.ndarray) -> dict[str, float]:
     return {
         "precision": both / max(chosen.sum(), 1),
         "recall": both / max(marked.sum(), 1),
-        "f1": 2 * both / max(chosen.sum() + marked.sum(), 1),
+        "f1": f1(chosen, marked),
         "jaccard": both / max((chosen | marked).sum(), 1),
     }
 

@@ -1,19 +1,28 @@
 """How well a rationale model predicts, how faithful its selection is, and how near to the Court's own."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
 import numpy as np
 
+from pincite.common.memo import Memo
+from pincite.common.progress import Progress, silent
 from pincite.datasets.records import JudgmentRow
+from pincite.errors import InputError
+from pincite.law.draft import Draft
 from pincite.suggesting.rationales.paragraphs import Facts
+from pincite.suggesting.rationales.ranker import ArticleRanker
 from pincite.suggesting.rationales.selection import Reader, in_play
+from pincite.suggesting.suggester import Suggester
 
 SCORED_ARTICLES = ("2", "3", "5", "6", "8", "9", "10", "11", "13", "14", "P1-1")
 
 _RANDOM_SELECTIONS = 5
+# Of any law, so that no spelling of a Convention article is missed.
+_MENTION = re.compile(r"(?i)\b(?:art(?:icles?|s?\.)|protocols? no\.?)\s*\d+(?:[\s,§()\d]|and\b|\([a-z]\))*")
 
 
 @dataclass(frozen=True)
@@ -35,6 +44,23 @@ class RationaleEvaluation:
     gold_cases: int = 0
     gold_f1: float | None = None
     gold_mrp: float | None = None
+
+
+def evaluate_rationales(
+    suggester: Suggester, cases: Sequence[JudgmentRow], without_mentions: bool = False, progress: Progress = silent
+) -> RationaleEvaluation:
+    """Measure a pack's rationale model. `without_mentions` takes article numbers out of the facts."""
+    ranker = suggester.ranker
+    if not isinstance(ranker, ArticleRanker):
+        raise InputError("Strasbourg cases need a pack for the Convention.")
+
+    def read() -> Iterator[tuple[JudgmentRow, Facts]]:
+        for done, case in enumerate(cases, start=1):
+            facts = [_MENTION.sub(" ", fact) for fact in case.facts] if without_mentions else case.facts
+            yield case, ranker.facts(Draft.of_paragraphs(facts), silent, Memo())
+            progress("Evaluating", done, len(cases))
+
+    return measure(ranker.reader, read())
 
 
 def measure(reader: Reader, cases: Iterable[tuple[JudgmentRow, Facts]]) -> RationaleEvaluation:

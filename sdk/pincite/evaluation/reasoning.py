@@ -3,16 +3,13 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from pincite.common.memo import Memo
 from pincite.common.progress import Progress, silent
 from pincite.datasets.problems import Problem
+from pincite.evaluation.measured import Measured
 from pincite.language import LanguageModel
 from pincite.reasoning.results import Reasoning
-
-if TYPE_CHECKING:
-    from pincite.engine import Pincite
 
 BUILT_IN = "built-in"
 
@@ -55,7 +52,7 @@ class ReasoningEvaluation:
 
 
 def evaluate_reasoning(
-    pincite: "Pincite",
+    pincite: Measured,
     problems: Sequence[Problem],
     approach: str = BUILT_IN,
     model: LanguageModel | None = None,
@@ -103,10 +100,10 @@ def summarise(approach: str, problems: Sequence[Problem], results: Sequence[Reas
     )
 
 
-def _opinion_alone(pincite: "Pincite", problem: Problem, approach: str, model: LanguageModel) -> Reasoning:
+def _opinion_alone(pincite: Measured, problem: Problem, approach: str, model: LanguageModel) -> Reasoning:
+    from pincite.checking.replies import opinion
     from pincite.language.prompts import Case
-    from pincite.language.replies import opinion
 
     rule = problem.rule or pincite.reason(problem.facts, claim=problem.claim, provision=problem.provision).rule
-    given = opinion(model, Case(rule, problem.facts, problem.claim), approach, pincite.library)
+    given = opinion(model, Case(rule, problem.facts, problem.claim), approach, pincite.suggester.library)
     return Reasoning(given.verdict, "", rule, (), "", (), opinion=given)

@@ -1,4 +1,4 @@
-"""Ask a language model for its opinion, and check what it says before anyone reads it."""
+"""Ask a language model for its opinion. `checking.replies` checks what it says before anyone reads it."""
 
 from pincite.language.models import LanguageModel, Reply
 from pincite.language.prompts import APPROACHES

@@ -1,19 +1,23 @@
-"""A citation, and the spelling of a section's id."""
+"""A citation of a provision, as a grammar finds it."""
 
-import re
 from dataclasses import dataclass
 from typing import Literal
 
+from pincite.text.cleaning import Span
+
 Form = Literal["full", "short", "name"]
-
-CONVENTION_LINK = "https://www.echr.coe.int/european-convention-on-human-rights"
-
-_SECTION_ID = re.compile(r"(?P<title>\d+) U\.S\.C\. § (?P<section>(?P<number>\d+)\S*)")
+AuthorityKind = Literal[
+    "case", "statute", "convention", "constitution", "regulation", "court rule", "state law", "other"
+]
+"""The headings of a table of authorities, in order."""
 
 
 @dataclass(frozen=True)
 class Citation:
-    """A provision that a text cites. Offsets count code points in the text as given."""
+    """A provision that a text cites, as `find_citations` returns it.
+
+    `start` and `end` count code points in the text as given. `subsection` is such as "(a)(2)" or "§ 1", or "".
+    """
 
     provision: str
     """"42 U.S.C. § 1983"; for the Convention, "8" or "P1-1"."""
@@ -26,23 +30,10 @@ class Citation:
     """Another provision that the same words can mean, where an act's number is ambiguous."""
 
 
-def section_id(title: int, section: str, *, appendix: bool = False, note: bool = False) -> str:
-    """The id of a section of the Code, which is also its citation."""
-    return f"{title} U.S.C. {'app. ' if appendix else ''}§ {section}{' note' if note else ''}"
+@dataclass(frozen=True)
+class Scan:
+    """What one body's grammar found in a text."""
 
-
-def section_link(provision: str) -> str | None:
-    if is_convention(provision):
-        return CONVENTION_LINK
-    match = _SECTION_ID.fullmatch(provision)
-    return f"https://www.law.cornell.edu/uscode/text/{match['title']}/{match['section']}" if match else None
-
-
-def is_convention(provision: str) -> bool:
-    return "U.S.C." not in provision
-
-
-def section_number(provision: str) -> tuple[int, int] | None:
-    """The title and the section's number without its letters; None for what is not a section of the Code."""
-    match = _SECTION_ID.fullmatch(provision)
-    return (int(match["title"]), int(match["number"])) if match else None
+    citations: list[Citation]
+    taken_out: list[Span]
+    """What the encoder must not see: numbers, resolved or not. A name is ordinary words, and is not among them."""

@@ -10,7 +10,8 @@ from math import ceil
 import numpy as np
 
 from pincite.errors import InputError
-from pincite.law.finding import Citation, take_citations
+from pincite.law.citation import Citation
+from pincite.law.finding import take_citations
 from pincite.text.cleaning import Span, Traced, clean, printable
 from pincite.text.segments import PARAGRAPH_NUMBER, numbered_paragraphs, sentences
 from pincite.text.terms import WORD

@@ -1,37 +1,66 @@
-"""Pincite's grammar for U.S. Code and Convention citations."""
+"""Find the citations of every body of law in a text."""
 
 from dataclasses import replace
 
+from pincite.law.bodies import BODIES
 from pincite.law.citation import Citation
-from pincite.law.convention.grammar import convention_citations
-from pincite.law.us_code.references import references
-from pincite.law.us_code.resolving import code_citations
-from pincite.text.cleaning import Traced, clean
-
-__all__ = ["Citation", "find_citations", "take_citations"]
+from pincite.text.cleaning import Span, Traced, clean
 
 
 def find_citations(text: str) -> list[Citation]:
-    """Every citation of the U.S. Code or the Convention, in order, with offsets into `text`."""
+    """Find the provisions that a text cites, in any body of law that Pincite knows. Cases are not among them.
+
+    Short forms such as "Section 1983" and "Id." are read from the text's own full citations, and are left out if
+    they stay in doubt. No model or library is needed.
+
+    Args:
+        text: A passage or a whole document.
+
+    Returns:
+        The citations in order, with offsets into `text`. A list such as "§§ 1331, 1343" gives one for each item.
+    """
     return take_citations(clean(text))[0]
 
 
 def take_citations(cleaned: Traced) -> tuple[list[Citation], Traced]:
-    """The citations, and the text without any section number, resolved or not.
+    """Return the citations, and the text without their numbers. A law's name is ordinary words, and stays."""
+    citations: list[Citation] = []
+    taken_out: list[Span] = []
+    for body in BODIES.values():
+        scan = body.scan(cleaned.text)
+        citations += scan.citations
+        taken_out += scan.taken_out
 
-    An act's name is ordinary words, and stays.
-    """
-    numbered = list(references(cleaned.text))
-    articles = convention_citations(cleaned.text)
     placed = []
-    for citation in sorted(code_citations(cleaned.text, numbered) + articles, key=lambda found: found.start):
+    for citation in sorted(citations, key=lambda found: found.start):
         start, end = cleaned.original(citation.start, citation.end)
         placed.append(replace(citation, start=start, end=end))
-    spans = [(found.start, found.end) for found in numbered] + [(found.start, found.end) for found in articles]
-    edits: list[tuple[int, int, str]] = []
+    return placed, cleaned.replace((start, end, " ") for start, end in _merged(taken_out))
+
+
+def provision_id(spelling: str) -> str:
+    """Let "42 USC 1983" in a corpus mean what it does in a draft. Anything but one whole citation stays as it is."""
+    found = find_citations(spelling)
+    is_whole = len(found) == 1 and (found[0].start, found[0].end) == (0, len(spelling))
+    return found[0].provision if is_whole else spelling
+
+
+def named_provision(spelling: str) -> Citation | None:
+    """Read what a user gave when asked for a provision. That may be less than a draft needs, such as "Article 8"."""
+    if found := find_citations(spelling):
+        return found[0]
+    for body in BODIES.values():
+        if citation := body.read_alone(spelling):
+            return citation
+    return None
+
+
+def _merged(spans: list[Span]) -> list[Span]:
+    merged: list[Span] = []
     for start, end in sorted(spans):
-        if edits and start < edits[-1][1]:
-            edits[-1] = (edits[-1][0], max(end, edits[-1][1]), " ")
+        if merged and start < merged[-1][1]:
+            last_start, last_end = merged.pop()
+            merged.append((last_start, max(end, last_end)))
         else:
-            edits.append((start, end, " "))
-    return placed, cleaned.replace(edits)
+            merged.append((start, end))
+    return merged

@@ -1,70 +1,82 @@
-"""The two bodies of law, and how to tell that a text plainly belongs to one of them."""
+"""The sets of bodies that a pack can cover, and how to tell that a text plainly belongs to one of them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cache
-from typing import Literal
 
 from pincite.common.paths import ASSETS
-from pincite.law.citation import Citation, is_convention
+from pincite.law.bodies import BODIES, authority_id
+from pincite.law.body import Body, Law
+from pincite.law.citation import Citation
 
-Law = Literal["us", "echr"]
+# A text is plain when its signs of one law outweigh those of any other both by this much and by this many times.
+_PLAIN_MARGIN = 3
+_PLAIN_RATIO = 3
+_CITATION_WEIGHT = 4
 
-LAW_NAMES: dict[Law, str] = {"us": "U.S. Code", "echr": "European Convention on Human Rights"}
 
-US_STATES = (
-    "Alabama", "Alaska", "Arizona", "Arkansas", "California", "Colorado", "Connecticut", "Delaware", "Florida",
-    "Georgia", "Hawaii", "Idaho", "Illinois", "Indiana", "Iowa", "Kansas", "Kentucky", "Louisiana", "Maine",
-    "Maryland", "Massachusetts", "Michigan", "Minnesota", "Mississippi", "Missouri", "Montana", "Nebraska", "Nevada",
-    "New Hampshire", "New Jersey", "New Mexico", "New York", "North Carolina", "North Dakota", "Ohio", "Oklahoma",
-    "Oregon", "Pennsylvania", "Rhode Island", "South Carolina", "South Dakota", "Tennessee", "Texas", "Utah",
-    "Vermont", "Virginia", "Washington", "West Virginia", "Wisconsin", "Wyoming",
-)  # fmt: skip
-_MEMBER_STATES = (
-    "Albania|Andorra|Armenia|Austria|Azerbaijan|Belgi|Bosnia|Bulgaria|Croatia|Cypr|Czech|Denmark|Danish|Estonia|Finland|"
-    "Finnish|France|French|German|Greece|Greek|Hungar|Iceland|Ireland|Irish|Ital|Latvia|Liechtenstein|Lithuania|"
-    "Luxembourg|Malt[ae]|Moldova|Monaco|Montenegr|Netherlands|Dutch|Macedonia|Norw|Poland|Polish|Portug|Romania|Russia|"
-    "San Marino|Serbia|Slovak|Slovenia|Spain|Spanish|Swed|Switzerland|Swiss|Turk|Türk|Ukrain|United Kingdom"
-)
-# Each sign counts once, with its weight: a text is plain only when it shows several, or a strong one.
-_SIGNS: dict[Law, list[tuple[int, str]]] = {
-    "us": [
-        (3, r"\bU\.? ?S\.? ?C\b|\d F\.(?: ?Supp\.)? ?[23]d\b|\d U\. ?S\.,? (?:at )?\d|\bCir\.|\bC\.?F\.?R\b"),
-        (3, r"\b(?:First|Fourth|Fifth|Sixth|Eighth|Fourteenth) Amendment|\bTitle (?:VII|IX)\b|\bCircuit\b"),
-        (3, r"\b(?:EEOC|FLSA|FMLA|FDCPA|ERISA|ADEA|IRS|OSHA|USCIS|NLRB|PTO|Medicare|Medicaid|Chapter (?:7|11|13))\b"),
-        (2, r"\bCongress\b(?! of)"),
-        (2, r"\b[Ff]ederal (?:law|statute|district|agency|claim)"),
-        (2, rf"\b(?:{'|'.join(state for state in US_STATES if state != 'Georgia')})\b"),
-        (2, r"(?i:\b(?:sheriff|county deput|grand jury|felony|summary judgment|certiorari|district attorney))"),
-        (1, r"\bUnited States\b|\bU\.S\."),
-        (1, r"\$\d"),
-        (1, r"\bdistrict court\b|\b[Pp]etitioner|\b[Pp]laintiff"),
-    ],
-    "echr": [
-        (4, r"\bECHR\b|\bECtHR\b|European (?:Court|Convention|Commission) o[fn] Human Rights|\bStrasbourg\b"),
-        (2, r"\b[Tt]he applicants? (?:was|were) born\b"),
-        (2, r"\b(?:Regional|Constitutional|Administrative|Assize|Crown|Town) Court\b|Court of Cassation"),
-        (2, r"\bdomestic (?:courts?|remed|authorit)|\b[Pp]ublic [Pp]rosecutor|\binvestigating judge"),
-        (1, rf"\b(?:{_MEMBER_STATES})"),
-        (1, r"\b[Tt]he applicants?\b"),
-        (1, r"\b\d\d? (?:Jan|Febr?|Mar|Apr|May|June|July|Aug|Sept|Oct|Nov|Dec)[a-z]* \d{4}"),
-        (1, r"\bEUR\b|€|\beuros\b|£"),
-    ],
+@dataclass(frozen=True)
+class Jurisdiction:
+    """How to speak of the bodies that one pack covers."""
+
+    name: str
+    short_name: str
+    provision_noun: str
+    """It completes "No ... is likely enough"."""
+    score_names: Mapping[str, str] = field(default_factory=dict)
+    """Its own words for any of the parts of a suggestion's score."""
+
+
+JURISDICTIONS: dict[Law, Jurisdiction] = {
+    "us": Jurisdiction(name="U.S. Code", short_name="U.S. Code", provision_noun="federal provision"),
+    "echr": Jurisdiction(
+        name="European Convention on Human Rights",
+        short_name="Human Rights Convention",
+        provision_noun="article of the Convention",
+        score_names={
+            "statute": "the article's text",
+            "neighbours": "rival articles",
+            "prior": "how often alleged",
+            "meaning": "the paragraphs' meaning",
+        },
+    ),
 }
-_PLAIN = 3
+
+
+def bodies_of(law: Law) -> list[Body]:
+    """Return the bodies that a pack for this law covers."""
+    return [body for body in BODIES.values() if body.law == law]
+
+
+def law_of(provision: str) -> Law | None:
+    """Return the law whose packs cover a provision, or None if no body knows its id."""
+    authority = authority_id(provision)
+    return authority.body.law if authority else None
+
+
+def may_suggest(law: Law, provision: str) -> bool:
+    """Whether a pack for this law may suggest the provision."""
+    authority = authority_id(provision)
+    return authority is not None and authority.body.law == law and not authority.is_supplement
 
 
 def plain_law(text: str, citations: Sequence[Citation]) -> Law | None:
-    """None unless the signs of one law clearly outweigh those of the other."""
-    weights = {law: sum(weight for weight, sign in signs if re.search(sign, text)) for law, signs in _SIGNS.items()}
-    for convention in {is_convention(citation.provision) for citation in citations}:
-        weights["echr" if convention else "us"] += _PLAIN + 1
-    leader = max(weights, key=lambda law: weights[law])
-    rival = min(weights.values())
-    return leader if weights[leader] >= max(_PLAIN + rival, 3 * rival) else None
+    """Return the law that a text is under, or None unless its signs clearly outweigh those of any other."""
+    cited = {law_of(citation.provision) for citation in citations}
+    weights = {}
+    for law in JURISDICTIONS:
+        signs = [sign for body in bodies_of(law) for sign in body.signs]
+        weights[law] = sum(sign.weight for sign in signs if re.search(sign.pattern, text))
+        if law in cited:
+            weights[law] += _CITATION_WEIGHT
+    leader, rival, *_ = sorted(weights, key=lambda law: -weights[law])
+    needed = max(weights[rival] + _PLAIN_MARGIN, weights[rival] * _PLAIN_RATIO)
+    return leader if weights[leader] >= needed else None
 
 
 def is_procedural(provision: str) -> bool:
+    """Whether a provision governs how a case is brought, and not what may be claimed."""
     return provision in _procedural()
 
 

@@ -10,15 +10,12 @@ from urllib.robotparser import RobotFileParser
 from pincite.common.http import USER_AGENT, DownloadError, HttpClient
 from pincite.common.progress import Progress, silent
 from pincite.errors import InputError
+from pincite.law.sources import Unavailable
 
 _PAUSE_SECONDS = 0.5
 _REFUSALS_BEFORE_GIVING_UP = 3
 # Windows' rule, kept everywhere so that a mirror can be copied to any machine.
 _NOT_IN_A_FILE_NAME = re.compile(r'[\\:*?"<>|\x00-\x1f]')
-
-
-class Unavailable(Exception):
-    """One file could not be had this time. The fetch goes on with the rest."""
 
 
 class Missing(Unavailable):

@@ -1,36 +1,36 @@
 """`pincite library fetch`. What is asked for depends on the pack and the options alone, never on a draft."""
 
 from collections.abc import Collection, Sequence
-from contextlib import closing
 from os import PathLike
 from pathlib import Path
-from typing import Literal
 
 from pincite.common.paths import cache_path, library_path
 from pincite.common.progress import Progress, silent
-from pincite.datasets.records import Case
 from pincite.errors import InputError
-from pincite.library.downloads import Downloads, NotOffered, Unavailable
+from pincite.law.bodies import BODIES, authority_id
+from pincite.law.body import Body
+from pincite.law.cases.records import Case
+from pincite.law.sources import Unavailable
+from pincite.library.downloads import Downloads, NotOffered
 from pincite.library.importing import Changes, store
 from pincite.library.lookup import case_name
-from pincite.library.publishers import CONVENTION, CaseSource, caselaw_citations, code_archives
+from pincite.library.publishers import CaseSource, caselaw_citations
 from pincite.library.records import Record
-from pincite.library.sources import convention, read_sources
+from pincite.library.sources import read_published
 from pincite.library.store import Library
 from pincite.library.writing import writing
 from pincite.packs.contents import Contents
 from pincite.packs.loading import pack_folder
 from pincite.packs.manifest import Manifest
 
-Part = Literal["code", "convention", "cases"]
-PARTS: tuple[Part, ...] = ("code", "convention", "cases")
+CASES = "cases"
+"""The one part of a fetch that is not a body's key."""
 
-_TITLES = {*range(1, 55)} - {53}
 _CASES_A_COMMIT = 25
 
 
 def fetch(
-    parts: Collection[Part] = PARTS,
+    parts: Collection[str] | None = None,
     *,
     titles: Sequence[int] = (),
     pack: str | PathLike[str] = "us",
@@ -42,34 +42,57 @@ def fetch(
     """Download the law's text into the library.
 
     Each part is stored as it arrives, so a fetch that is stopped goes on from there when it is run again.
-    `titles` limits the Code, and the cases to those behind its sections. `keep` saves the files as a mirror.
+
+    Args:
+        parts: The keys of bodies of law, such as "code", and "cases". By default, all of them.
+        titles: Limits the Code, and the cases to those behind its sections.
+        pack: The pack whose cases are fetched.
+        library: The library's file. By default, the user's own.
+        mirror: A folder or an address to use in place of the publishers.
+        keep: A folder in which to save the files, as a mirror.
+        progress: Called with a step's name, the units done and the units in all.
+
+    Returns:
+        Counts of what was stored, with what was `skipped` this time and what is `not_offered` at all.
+
+    Raises:
+        InputError: There is no such part, title or mirror.
+        LibraryError: The library cannot be written.
     """
-    if unknown := set(titles) - _TITLES:
-        raise InputError(f"The U.S. Code has no title {min(unknown)}.")
-    if not parts or set(parts) - set(PARTS):
-        raise InputError(f"Choose what to fetch from: {', '.join(PARTS)}.")
-    cases = _prototype_cases(pack, titles) if "cases" in parts else []
+    _require_titles(titles)
+    offered = [*BODIES, CASES]
+    if parts is None:
+        parts = offered
+    if not parts or set(parts) - set(offered):
+        raise InputError(f"Choose what to fetch from: {', '.join(offered)}.")
+    cases = _prototype_cases(pack, titles) if CASES in parts else []
     folder = Path(keep) if keep else cache_path() / "downloads"
     with Downloads(folder, str(mirror) if mirror else None, keep=bool(keep)) as downloads:
         # A mirror is only whole if it also gets what this library already has.
         job = _Fetch(Path(library) if library else library_path(), downloads, progress, everything=bool(keep))
-        if "code" in parts:
-            job.code(titles)
-        if "convention" in parts:
-            for name, url in zip(("The Convention", "The Convention's first protocol"), CONVENTION, strict=True):
-                job.file(name, url)
+        for body in BODIES.values():
+            if body.key in parts:
+                job.body(body, titles)
         job.cases(cases)
     return job.changes
 
 
+def _require_titles(titles: Sequence[int]) -> None:
+    titled = [body for body in BODIES.values() if body.titles]
+    for title in sorted(titles):
+        if not any(title in body.titles for body in titled):
+            raise InputError(f"The {' or the '.join(body.name for body in titled)} has no title {title}.")
+
+
 def _prototype_cases(pack: str | PathLike[str], titles: Sequence[int]) -> list[Case]:
     folder = pack_folder(pack)
-    if Manifest.read(folder).law != "us":
-        return []  # Strasbourg judgments are linked, or imported by the user
+    if Manifest.read(folder).has_rationales:
+        return []  # its prototypes are the facts of judgments, which are linked, or imported by the user
     index = Contents.read(folder).index
     numbers: set[int] = set()
     for section, provision in enumerate(index.ids):
-        if not titles or int(provision.split()[0]) in titles:
+        authority = authority_id(provision)
+        if not titles or (authority and authority.title in titles):
             numbers.update(index.precedent_cases[index.precedents.rows(section)].tolist())
     decisions = {index.cases[number].case_id: index.cases[number] for number in sorted(numbers) if number >= 0}
     # A volume's cases stay together, so that its list is downloaded once.
@@ -84,13 +107,13 @@ class _Fetch:
         self._everything = everything
         self.changes = Changes()
 
-    def code(self, titles: Sequence[int]) -> None:
+    def body(self, body: Body, titles: Sequence[int]) -> None:
         try:
-            archives = code_archives(self._downloads, titles)
+            files = body.published_files(self._downloads, titles)
         except Unavailable as error:
-            self.changes.skipped.append(f"The U.S. Code: {error}.")
+            self.changes.skipped.append(f"The {body.name}: {error}.")
             return
-        for name, url in archives.items():
+        for name, url in files.items():
             self.file(name, url)
 
     def file(self, name: str, url: str) -> None:
@@ -105,13 +128,8 @@ class _Fetch:
             self.changes.skipped.append(f"{name}: {error}.")
             return
         try:
-            with writing(self._path) as writer:
-                if url in CONVENTION:
-                    writer.add_all(convention.read(file))
-                else:
-                    with closing(read_sources([file], self._progress)) as sources:
-                        for source in sources:
-                            store(source, writer)
+            with writing(self._path, self._progress) as writer:
+                store(read_published(file, self._progress), writer)
                 if not writer.provisions:
                     raise InputError(f"{url} holds no provision.")
                 writer.mark_fetched(url)
@@ -138,7 +156,7 @@ class _Fetch:
                     self.changes.skipped.append(f"{case_name(case)}: {str(error).rstrip('.')}.")
                 self._progress("Fetching cases", done, len(cases))
             if records:
-                with writing(self._path) as writer:
+                with writing(self._path, self._progress) as writer:
                     writer.add_all(records)
                 self.changes.include(writer)
 

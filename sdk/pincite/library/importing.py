@@ -36,14 +36,27 @@ class Changes:
 
 
 def import_files(files: Files, library: str | PathLike[str] | None = None, progress: Progress = silent) -> Changes:
-    """Import files and folders. After any failure the library is as it was.
+    """Add provisions, opinions or a firm's own documents to the library. After any failure it is as it was.
 
-    A file that was only found in a folder is no failure if it cannot be read: it is left out, and named in `skipped`.
+    A library that does not exist is made, and one of an older format is upgraded.
+
+    Args:
+        files: One file or folder, or several. docs/library.md lists the formats.
+        library: The library's file. By default, the user's own.
+        progress: Called with a step's name, the units done and the units in all.
+
+    Returns:
+        Counts of what was added, replaced, kept and removed. A file that was only found in a folder is no failure
+        if it cannot be read: it is left out, and named in `skipped`.
+
+    Raises:
+        InputError: A file that you named is missing, damaged or in no known format.
+        LibraryError: The library cannot be written.
     """
     from pincite.library.sources import read_sources  # its parsers are slow to import
 
     sources = read_sources(map(Path, as_names(files)), progress)
-    with closing(sources), writing(Path(library) if library else library_path()) as writer:
+    with closing(sources), writing(Path(library) if library else library_path(), progress) as writer:
         for source in sources:
             store(source, writer)
     changes = Changes()

@@ -3,17 +3,17 @@
 import re
 from dataclasses import dataclass, field
 
-from pincite.datasets.records import KIND_ORDER, Case, OpinionRow, case_labels
 from pincite.errors import InputError
-from pincite.law.bluebook import decision_citation, provision_name
+from pincite.law.bluebook import provision_name
+from pincite.law.bodies import authority_id
+from pincite.law.cases.bluebook import decision_citation
 from pincite.law.cases.grammar import read_cases
 from pincite.law.cases.judges import authorship
 from pincite.law.cases.opinion_parts import Part, part_at
-from pincite.law.citation import section_number
+from pincite.law.cases.records import KIND_ORDER, LATER_HISTORY, Case, OpinionRow, case_labels
 from pincite.law.finding import find_citations
 from pincite.law.subdivisions import Subdivision, label_of, path_of
 from pincite.library.store import Library
-from pincite.suggesting.results import LATER_HISTORY
 from pincite.text.cleaning import clean
 from pincite.text.terms import WORD, stem_id
 
@@ -74,11 +74,11 @@ def _provision(library: Library, provision: str, subsection: str) -> StoredText:
     row = library.provision(provision)
     if row is None:
         raise InputError(_not_held(library, provision))
-    path: tuple[str, ...] = ()
-    tree = [Subdivision((), 0, len(row.text))]
-    if section_number(provision):
-        path = path_of(subsection)
-        tree = library.subdivisions(provision)
+    path = path_of(subsection)
+    tree = library.subdivisions(provision)
+    if row.text and not tree:  # its body of law shows each provision whole
+        path = ()
+        tree = [Subdivision((), 0, len(row.text))]
     missing = ""
     while path and not any(part.is_within(path) for part in tree):
         path = path[:-1]
@@ -93,13 +93,9 @@ def _provision(library: Library, provision: str, subsection: str) -> StoredText:
 
 
 def _not_held(library: Library, provision: str) -> str:
-    number = section_number(provision)
-    if number is None:
-        return f"The library does not hold {provision_name(provision)}."
-    title = library.status().titles.get(number[0])
-    if title is None:
-        return f"The library does not hold title {number[0]}."
-    return f"The library does not hold {provision_name(provision)} (title as of {title.newest})."
+    authority = authority_id(provision)
+    assert authority is not None  # a body's grammar gave the id
+    return authority.body.not_held(authority, library.status().holding(authority.body))
 
 
 def search(library: Library, query: str, limit: int = 10, *, own_files: bool = True) -> list[Hit]:

@@ -1,34 +1,26 @@
-"""Where each publisher keeps its text, and how it may be asked for."""
+"""Where the publishers of cases keep their text, and how it may be asked for."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 from typing import TypeVar
 from urllib.parse import urlsplit
 
 from pydantic import TypeAdapter
 
-from pincite.datasets.records import Case, OpinionRow
 from pincite.documents import parse_document
 from pincite.errors import InputError
-from pincite.law.bluebook import report_key
+from pincite.law.cases.bluebook import report_key
 from pincite.law.cases.names import names_agree
-from pincite.library.downloads import Downloads, Missing, NotOffered, Unavailable
+from pincite.law.cases.records import Case, OpinionRow
+from pincite.law.sources import Unavailable
+from pincite.library.downloads import Downloads, Missing, NotOffered
 from pincite.library.sources import caselaw, own_files
 from pincite.library.sources.captions import read_caption
 from pincite.library.sources.caselaw_pages import Writing, read_page
 
-CODE_PAGE = "https://uscode.house.gov/download/download.shtml"
 CASELAW = "https://static.case.law"
-_TREATIES = (
-    "https://raw.githubusercontent.com/statengeneraal/laws-markdown/91556a80a25a3da4234c8039945c6aeef4108d00/verdrag"
-)
-CONVENTION = (
-    f"{_TREATIES}/convention/for/the/protection/of/human/rights/and/fundamental/freedoms/BWBV0001000/README.md",
-    f"{_TREATIES}/protocol/to/the/convention/for/the/protection/of/human/rights/and/etc/BWBV0001001/README.md",
-)
 
-_RELEASE = re.compile(rb"releasepoints/us/pl/(\d+)/(\w+)/xml_usc\w+(?:@|%40)\d+-\w+\.zip")
 _ENTRIES = TypeAdapter(list[caselaw.CaseEntry])
 # The Caselaw Access Project has the Supreme Court Reporter for 2013 to 2020 only.
 _S_CT_VOLUMES = range(133, 142)
@@ -38,20 +30,6 @@ _SHORTEST_OPINION_WORDS = 60
 _CAPTION_CHARACTERS = 20_000
 
 T = TypeVar("T")
-
-
-def code_archives(downloads: Downloads, titles: Sequence[int]) -> dict[str, str]:
-    """Return the address of the current release's zip of each title, or of the whole Code if none is chosen."""
-    page = downloads.get(CODE_PAGE, afresh=True)
-    release = _RELEASE.search(page.read_bytes())
-    downloads.release(page)
-    if release is None:
-        raise Unavailable("the publisher's download page links no release")
-    congress = release[1].decode()
-    law = release[2].decode()
-    folder = f"{CODE_PAGE.rpartition('/')[0]}/releasepoints/us/pl/{congress}/{law}"
-    names = {f"Title {title}": f"{title:02d}" for title in titles} or {"The U.S. Code": "All"}
-    return {name: f"{folder}/xml_usc{part}@{congress}-{law}.zip" for name, part in names.items()}
 
 
 def caselaw_citations(case: Case) -> list[str]:

@@ -4,16 +4,9 @@ from collections.abc import Generator
 from dataclasses import dataclass
 
 from pincite.datasets.passages import Passage
-from pincite.datasets.records import JudgmentRow, OpinionRow, ProvisionRow
-from pincite.law.subdivisions import Subdivision
-
-
-@dataclass(frozen=True)
-class OutlinedProvision:
-    """A section whose publisher marked its subdivisions."""
-
-    row: ProvisionRow
-    tree: list[Subdivision]
+from pincite.datasets.records import JudgmentRow
+from pincite.law.cases.records import OpinionRow
+from pincite.law.records import ProvisionRecord
 
 
 @dataclass(frozen=True)
@@ -25,22 +18,13 @@ class OpinionInPassages:
 
 
 @dataclass(frozen=True)
-class WholeTitle:
-    """Follows the sections of a title that came complete: any other section is no longer in the Code."""
-
-    title: int
-    as_of: str
-    sections: frozenset[str]
-
-
-@dataclass(frozen=True)
 class Skipped:
     """Something that was not read, wholly or in part, although the import went on."""
 
     reason: str
 
 
-Record = ProvisionRow | OutlinedProvision | WholeTitle | OpinionRow | OpinionInPassages | JudgmentRow | Skipped
+Record = ProvisionRecord | OpinionRow | OpinionInPassages | JudgmentRow | Skipped
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,8 @@ from os import PathLike
 from pathlib import Path
 
 from pincite.common.paths import library_path
-from pincite.datasets.records import Case
 from pincite.errors import InputError, LibraryError
+from pincite.law.cases.records import Case
 from pincite.library.importing import Changes, Files, as_names
 from pincite.library.store import Library
 from pincite.library.transactions import connection, empty_log, transaction
@@ -15,11 +15,18 @@ from pincite.library.writing import Writer
 def remove_files(files: Files, library: str | PathLike[str] | None = None) -> Changes:
     """Remove imported files of your own from the library. The originals are not touched, and need not exist.
 
-    Each is given by the path that it was imported from, by a folder above it, or by its name if no other has it.
     The whole library is then rewritten, so that no index or free page keeps their words.
 
+    Args:
+        files: For each, the path that it was imported from, a folder above it, or its name if no other has it.
+        library: The library's file. By default, the user's own.
+
+    Returns:
+        The count of those removed, under `opinions`.
+
     Raises:
-        InputError: if one of them is not in the library. Nothing is then removed.
+        InputError: One of them is not in the library. Nothing is then removed.
+        LibraryError: The library is missing, or cannot be written.
     """
     path = Path(library) if library else library_path()
     with Library(path) as opened:

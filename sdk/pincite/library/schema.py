@@ -7,18 +7,17 @@ from pathlib import Path
 
 from pincite.errors import LibraryError
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _APPLICATION_ID = int.from_bytes(b"Pinc")
 
 # Offsets count code points. The word indexes are contentless: the text is stored once.
 # The facts of Strasbourg cases have an index of their own, so that neither law crowds the other out of a search.
-# `title` is NULL for the Convention. `tree` is NULL where the source did not mark its subdivisions.
+# `body` is NULL for an id that no body of law knows, and `title` for a provision outside any numbered title.
+# `tree` is NULL where the source did not mark its subdivisions.
 _TABLES = """
 CREATE TABLE provisions (
-    id TEXT PRIMARY KEY, title INTEGER, heading TEXT NOT NULL, status TEXT NOT NULL, as_of TEXT, url TEXT,
+    id TEXT PRIMARY KEY, body TEXT, title INTEGER, heading TEXT NOT NULL, status TEXT NOT NULL, as_of TEXT, url TEXT,
     edition TEXT, tree TEXT, text TEXT NOT NULL);
-CREATE INDEX provisions_by_title ON provisions (title, as_of);
-CREATE TABLE whole_titles (title INTEGER PRIMARY KEY, as_of TEXT NOT NULL);
 CREATE TABLE fetched (url TEXT PRIMARY KEY);
 CREATE TABLE clauses (id INTEGER PRIMARY KEY, provision TEXT NOT NULL, start INTEGER, stop INTEGER);
 CREATE INDEX clauses_by_provision ON clauses (provision);
@@ -39,26 +38,45 @@ CREATE INDEX cites_by_provision ON cites (provision, subsection);
 CREATE VIRTUAL TABLE passage_words USING fts5(text, content='', tokenize='porter unicode61');
 CREATE VIRTUAL TABLE fact_words USING fts5(text, content='', tokenize='porter unicode61')
 """
+# `cited` is a key such as those of `reports`.
+NEW_IN_FORMAT_2 = """
+CREATE INDEX provisions_by_title ON provisions (title, body, as_of);
+CREATE TABLE whole_titles (body TEXT, title INTEGER, as_of TEXT NOT NULL, PRIMARY KEY (body, title));
+CREATE TABLE case_citations (
+    opinion INTEGER, start INTEGER, stop INTEGER NOT NULL, cited TEXT NOT NULL, pin INTEGER,
+    PRIMARY KEY (opinion, start)) WITHOUT ROWID;
+CREATE INDEX case_citations_by_cited ON case_citations (cited)
+"""
 
 
 def create(connection: sqlite3.Connection) -> None:
     """Make the tables in a blank file."""
-    for statement in _TABLES.split(";"):
-        connection.execute(statement)
+    run_script(connection, _TABLES)
+    run_script(connection, NEW_IN_FORMAT_2)
     connection.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
     connection.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
 
 
-def is_blank(connection: sqlite3.Connection, path: Path) -> bool:
-    """True for the empty file that an interrupted first import leaves. Refuses what is not our format."""
+def run_script(connection: sqlite3.Connection, script: str) -> None:
+    """Run statements inside the open transaction, which `executescript` would commit."""
+    for statement in script.split(";"):
+        connection.execute(statement)
+
+
+def stored_format(connection: sqlite3.Connection, path: Path) -> int | None:
+    """Return the file's format, or None for the empty file that an interrupted first import leaves.
+
+    Raises:
+        LibraryError: if it is another program's database, or has a format that this Pincite does not read.
+    """
     if not connection.execute("SELECT 1 FROM sqlite_master").fetchone():
-        return True
+        return None
     if connection.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION_ID:
         raise LibraryError(f"{path} is not a Pincite library.")
-    version = connection.execute("PRAGMA user_version").fetchone()[0]
-    if version != FORMAT_VERSION:
+    version: int = connection.execute("PRAGMA user_version").fetchone()[0]
+    if not 1 <= version <= FORMAT_VERSION:
         raise LibraryError(f"{path} has format {version}; this Pincite reads {FORMAT_VERSION}. Upgrade Pincite.")
-    return False
+    return version
 
 
 @contextmanager

@@ -1,22 +1,25 @@
 """Read the library."""
 
 import json
-from collections.abc import Iterable, Sequence
-from contextlib import closing
-from dataclasses import dataclass, field
+import sqlite3
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 from typing import Any, Self
 
 from pincite.common.paths import library_path
-from pincite.datasets.records import IN_FORCE, Case, OpinionRow, ProvisionRow, without_footnote_links
 from pincite.errors import LibraryError
-from pincite.law.bluebook import report_key
-from pincite.law.citation import section_number
-from pincite.law.jurisdictions import Law
-from pincite.law.subdivisions import Subdivision, subdivisions
-from pincite.library import schema
+from pincite.law.bodies import authority_id
+from pincite.law.cases.bluebook import report_key
+from pincite.law.cases.records import Case, OpinionRow
+from pincite.law.records import IN_FORCE, ProvisionRow, without_footnote_links
+from pincite.law.subdivisions import Subdivision
+from pincite.library import format1, schema
+from pincite.library.case_citations import CitingPlace
 from pincite.library.readers import Readers
+from pincite.library.status import ProvisionCount, Status, holdings
 
 HOW_TO_GET_TEXT = "pincite library fetch (or import)"
 
@@ -25,6 +28,13 @@ _IS_STRASBOURG = "case_id GLOB 'echr:*'"
 _SAME_DECISION = """
     SELECT number FROM opinions WHERE case_id = ?
     UNION SELECT opinion FROM reports WHERE report IN (SELECT value FROM json_each(?))"""
+_PROVISION_COUNTS = """
+    SELECT body, title, count(*), min(as_of), max(as_of),
+           (SELECT as_of FROM whole_titles WHERE body = p.body AND title = p.title)
+    FROM provisions AS p WHERE body IS NOT NULL GROUP BY title, body"""
+_CITING = """
+    SELECT details, start, stop, pin FROM case_citations CROSS JOIN opinions ON number = opinion
+    WHERE cited = ? ORDER BY opinion, start"""
 
 
 @dataclass(frozen=True)
@@ -49,38 +59,17 @@ class StoredPassage:
     provisions: tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class Holding:
-    """What the library has of one title of the Code."""
-
-    sections: int
-    oldest: str | None
-    newest: str | None
-    whole_as_of: str | None
-    """Set when the publisher's file of the whole title was imported."""
-
-
-@dataclass(frozen=True)
-class Status:
-    """Counts of what a library holds."""
-
-    format: int = schema.FORMAT_VERSION
-    titles: dict[int, Holding] = field(default_factory=dict)
-    convention_articles: int = 0
-    decisions: int = 0
-    opinions: int = 0
-    own_files: int = 0
-    strasbourg_cases: int = 0
-
-    @property
-    def code_as_of(self) -> str | None:
-        """One date, or the range of the titles' dates."""
-        dates = sorted({date for held in self.titles.values() for date in (held.oldest, held.newest) if date})
-        return " to ".join(dict.fromkeys(dates[:1] + dates[-1:])) or None
-
-
 class Library:
     """The law's text in one file, open for reading. Several threads may read through one Library at once.
+
+    Opening or reading a library never changes its format. `import_files` and `remove_files` write to one.
+
+    Args:
+        path: The library's file. `Library.default()` opens the user's own.
+
+    Raises:
+        LibraryError: The file is missing, is not a library, or has a newer format. Any method raises it too if
+            the file cannot be read.
 
     Example:
         with Library("library.sqlite") as library:
@@ -94,7 +83,7 @@ class Library:
         self._readers = Readers(self.path)
         # Not one from the pool: a file that is refused must be left free for the user to remove.
         with schema.worded_errors(self.path), closing(self._readers.connect()) as db:
-            self.is_blank = schema.is_blank(db, self.path)
+            self.is_blank = schema.stored_format(db, self.path) is None
 
     def __enter__(self) -> Self:
         return self
@@ -120,18 +109,18 @@ class Library:
         """Count what the library holds."""
         if self.is_blank:
             return Status()
-        rows = self._rows(
-            """SELECT title, count(*), min(as_of), max(as_of), (SELECT as_of FROM whole_titles WHERE title = p.title)
-               FROM provisions AS p GROUP BY title"""
-        )
-        titles = {title: Holding(*held) for title, *held in rows}
-        articles = titles.pop(None).sections if None in titles else 0
+        with self._connection() as db:
+            version = self._format(db)
+            if version == 1:
+                counts = list(format1.provision_counts(db))
+            else:
+                counts = [ProvisionCount(*row) for row in db.execute(_PROVISION_COUNTS).fetchall()]
         [(decisions, opinions)] = self._rows(
             f"SELECT count(DISTINCT case_id), count(*) FROM opinions WHERE NOT {_IS_OWN_FILE} AND NOT {_IS_STRASBOURG}"
         )
         [(own_files,)] = self._rows(f"SELECT count(*) FROM opinions WHERE {_IS_OWN_FILE}")
         [(strasbourg,)] = self._rows(f"SELECT count(*) FROM opinions WHERE {_IS_STRASBOURG}")
-        return Status(schema.FORMAT_VERSION, titles, articles, decisions, opinions, own_files, strasbourg)
+        return Status(version, holdings(counts), decisions, opinions, own_files, strasbourg)
 
     def own_files(self) -> list[Case]:
         """Return the firm's own imported files, without their text. The `id` of each is the URI of its path."""
@@ -139,7 +128,7 @@ class Library:
         return [Case.model_validate_json(details) for (details,) in rows]
 
     def provision(self, provision: str) -> ProvisionRow | None:
-        """Return a provision by its id, such as "42 U.S.C. § 1983"."""
+        """Return a provision by its id, such as "42 U.S.C. § 1983", or None if the library lacks it."""
         fields = ("id", "heading", "text", "status", "as_of", "url", "edition")
         rows = self._rows(f"SELECT {', '.join(fields)} FROM provisions WHERE id = ?", provision)
         if not rows:
@@ -152,17 +141,25 @@ class Library:
 
     def spelling(self, provision: str) -> str:
         """The id as the library has it: "§ 2339A" for "§ 2339a"."""
-        number = section_number(provision)
-        if number is None or self._rows("SELECT 1 FROM provisions WHERE id = ?", provision):
+        authority = authority_id(provision)
+        if authority is None or authority.title is None:
+            return provision
+        if self._rows("SELECT 1 FROM provisions WHERE id = ?", provision):
             return provision
         query = "SELECT id FROM provisions WHERE title = ? AND id = ? COLLATE NOCASE"
-        return next((str(stored) for (stored,) in self._rows(query, number[0], provision)), provision)
+        return next((str(stored) for (stored,) in self._rows(query, authority.title, provision)), provision)
 
     def subdivisions(self, provision: str) -> list[Subdivision]:
-        """The provision's tree: as its publisher marked it, or else as its lines' labels show it."""
+        """Return a provision's tree: as its publisher marked it, or else as its body of law reads it from the text.
+
+        It is empty if the library lacks the provision, or if its body shows each provision whole.
+        """
+        authority = authority_id(provision)
         for tree, text in self._rows("SELECT tree, text FROM provisions WHERE id = ?", provision):
-            marked = [Subdivision(tuple(path), *span) for path, *span in json.loads(tree or "[]")]
-            return marked or subdivisions(without_footnote_links(text))
+            if marked := json.loads(tree or "[]"):
+                return [Subdivision(tuple(path), *span) for path, *span in marked]
+            if authority:
+                return authority.body.subdivisions(without_footnote_links(text))
         return []
 
     def in_force(self, provisions: Iterable[str]) -> dict[str, bool]:
@@ -178,6 +175,24 @@ class Library:
         """Return the stored opinions at a reporter citation, such as "436 U.S. 658". A firm's own file is never one."""
         condition = f"number IN (SELECT opinion FROM reports WHERE report = ?) AND NOT {_IS_OWN_FILE}"
         return self._opinions(condition, report_key(citation))
+
+    def citing(self, citation: str, *, own_files: bool = False) -> list[CitingPlace]:
+        """Return each place where a stored opinion gives a reporter citation in full.
+
+        Args:
+            citation: Such as "436 U.S. 658". The same case's citation in another reporter is not looked for.
+            own_files: Include the firm's imported files, which may be other clients'.
+        """
+        key = report_key(citation)
+        if key is None or self.is_blank:
+            return []
+        with self._connection() as db:
+            if self._format(db) == 1:
+                places = list(format1.citing_places(db, key))
+            else:
+                rows = db.execute(_CITING, (key,)).fetchall()
+                places = [CitingPlace(Case.model_validate_json(details), *place) for details, *place in rows]
+        return [place for place in places if own_files or place.opinion.kind != "document"]
 
     def opinion(self, id_: str) -> OpinionRow | None:
         """Return an opinion or an imported file by its id."""
@@ -205,9 +220,9 @@ class Library:
             for provision, heading, text, relevance in rows
         ]
 
-    def search_passages(self, words: Sequence[str], limit: int, law: Law = "us") -> list[StoredPassage]:
-        """Return the passages that best match any of the words."""
-        index = "passage_words" if law == "us" else "fact_words"
+    def search_passages(self, words: Sequence[str], limit: int, *, in_facts: bool = False) -> list[StoredPassage]:
+        """Return the passages that best match any of the words: those that cite a provision, or else cases' facts."""
+        index = "fact_words" if in_facts else "passage_words"
         found = f"SELECT rowid FROM {index} WHERE {index} MATCH ? ORDER BY bm25({index}) LIMIT ?"
         return self._passages(f"passages.id IN ({found})", _match(words, every=False), limit) if words else []
 
@@ -243,8 +258,17 @@ class Library:
     def _rows(self, query: str, *values: object) -> list[Any]:
         if self.is_blank:
             return []
-        with schema.worded_errors(self.path), self._readers.borrowed() as db:
+        with self._connection() as db:
             return db.execute(query, values).fetchall()
+
+    @contextmanager
+    def _connection(self) -> Iterator[sqlite3.Connection]:
+        with schema.worded_errors(self.path), self._readers.borrowed() as db:
+            yield db
+
+    def _format(self, db: sqlite3.Connection) -> int:
+        """Asked each time, since an import may upgrade the file while it is open here."""
+        return schema.stored_format(db, self.path) or schema.FORMAT_VERSION
 
 
 def _match(phrases: Sequence[str], every: bool) -> str:

@@ -8,8 +8,9 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from pincite.common.atomic import PRIVATE_MODE
+from pincite.common.progress import Progress, silent
 from pincite.errors import LibraryError
-from pincite.library import schema
+from pincite.library import format1, schema
 
 _CACHE_KIB = 65_536
 # Once changes spill from memory into the file, readers must wait for the commit. The whole Code takes less than this.
@@ -38,12 +39,18 @@ def connection(path: Path, *, shared: bool = True) -> Iterator[sqlite3.Connectio
 
 
 @contextmanager
-def transaction(db: sqlite3.Connection, path: Path) -> Iterator[None]:
-    """Commit if the block ends well. Readers see the old library until then, and so does everyone after a kill."""
+def transaction(db: sqlite3.Connection, path: Path, progress: Progress = silent) -> Iterator[None]:
+    """Commit if the block ends well. Readers see the old library until then, and so does everyone after a kill.
+
+    A library of an older format is upgraded first, as part of the same transaction.
+    """
     db.execute("BEGIN IMMEDIATE")
     db.execute(f"PRAGMA busy_timeout = {_WAIT_FOR_READERS_MILLISECONDS}")
-    if schema.is_blank(db, path):
+    version = schema.stored_format(db, path)
+    if version is None:
         schema.create(db)
+    elif version == 1:
+        format1.upgrade(db, progress)
     yield
     db.execute("COMMIT")
     empty_log(db)
@@ -89,7 +96,7 @@ def _leave_wal_mode(path: Path) -> None:
     with closing(sqlite3.connect(path, isolation_level=None, timeout=0)) as db:
         db.execute("PRAGMA locking_mode = EXCLUSIVE")  # needs no shared memory
         try:
-            schema.is_blank(db, path)  # refuses another program's database before anything is changed
+            schema.stored_format(db, path)  # refuses another program's database before anything is changed
             db.execute("PRAGMA journal_mode = DELETE")
         except sqlite3.Error as error:
             # Another connection has it open. The log still works here, and a later write will end it.

@@ -10,29 +10,34 @@ from dataclasses import astuple
 from pathlib import Path
 from typing import Literal
 
+from pincite.common.progress import Progress, silent
 from pincite.datasets.passages import CutOpinion, Passage, fact_passages
-from pincite.datasets.records import IN_FORCE, Case, JudgmentRow, OpinionRow, ProvisionRow
+from pincite.datasets.records import JudgmentRow
 from pincite.errors import InputError
-from pincite.law.citation import section_number
-from pincite.library.records import OpinionInPassages, OutlinedProvision, Record, Skipped, WholeTitle
+from pincite.law.bodies import authority_id
+from pincite.law.cases.records import Case, OpinionRow
+from pincite.law.records import IN_FORCE, OutlinedProvision, ProvisionRow, WholeTitle
+from pincite.library.case_citations import store_citations
+from pincite.library.records import OpinionInPassages, Record, Skipped
 from pincite.library.transactions import connection, make_private, transaction
 
 _CLAUSE_CHARACTERS = 1200
 # Merging the word indexes makes searches faster, but rewrites them whole.
 _CHANGES_BEFORE_MERGING = 1000
-_PROVISION_COLUMNS = "heading, status, as_of, url, edition, tree, text"
+_PROVISION_COLUMNS = "as_of, body, title, heading, status, url, edition, tree, text"
 
 Outcome = Literal["added", "replaced", "kept", "removed"]
 
 
 @contextmanager
-def writing(path: Path, *, shared: bool = True) -> Iterator["Writer"]:
+def writing(path: Path, progress: Progress = silent, *, shared: bool = True) -> Iterator["Writer"]:
     """Yield a writer whose changes are all stored if the block ends well, and otherwise none.
 
     Args:
+        progress: told how far the upgrade of an older format has got.
         shared: whether others may be reading the library meanwhile. Without that, a large import takes less memory.
     """
-    with connection(path, shared=shared) as db, transaction(db, path):
+    with connection(path, shared=shared) as db, transaction(db, path, progress):
         writer = Writer(db, path)
         yield writer
         writer.merge_indexes()
@@ -44,7 +49,8 @@ class Writer:
     def __init__(self, db: sqlite3.Connection, path: Path) -> None:
         self._db = db
         self._path = path
-        self._whole_titles: dict[int, str] = dict(db.execute("SELECT title, as_of FROM whole_titles"))
+        whole_titles = db.execute("SELECT body, title, as_of FROM whole_titles")
+        self._whole_titles = {(body, title): as_of for body, title, as_of in whole_titles}
         self.provisions: Counter[Outcome] = Counter()
         self.opinions: Counter[Outcome] = Counter()
         self.skipped: list[str] = []
@@ -124,18 +130,19 @@ class Writer:
 
     def _provision(self, row: ProvisionRow, tree: str | None) -> Outcome:
         db = self._db
-        number = section_number(row.id)
-        title = number[0] if number else None
-        new = (row.heading, row.status, row.as_of, row.url, row.edition, tree, row.text)
+        authority = authority_id(row.id)
+        body = authority.body.key if authority else None
+        title = authority.title if authority else None
+        new = (row.as_of, body, title, row.heading, row.status, row.url, row.edition, tree, row.text)
         old = db.execute(f"SELECT {_PROVISION_COLUMNS} FROM provisions WHERE id = ?", (row.id,)).fetchone()
-        stored_as_of = old[2] if old else None
-        newest = max(stored_as_of or "", self._whole_titles.get(title or 0, ""))
+        stored_as_of = old[0] if old else None
+        newest = max(stored_as_of or "", self._whole_titles.get((body, title), ""))
         if old == new or newest > (row.as_of or ""):
             return "kept"
         if old:
             self._remove_provision(row.id)
-        statement = f"INSERT INTO provisions (id, title, {_PROVISION_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
-        db.execute(statement, (row.id, title, *new))
+        statement = f"INSERT INTO provisions (id, {_PROVISION_COLUMNS}) VALUES (?{', ?' * len(new)})"
+        db.execute(statement, (row.id, *new))
         if row.status == IN_FORCE:
             for start, stop in _clauses(row.text):
                 clause = db.execute("INSERT INTO clauses VALUES (NULL, ?, ?, ?)", (row.id, start, stop)).lastrowid
@@ -150,15 +157,16 @@ class Writer:
             self._unindex("clause_words", clause, heading=heading, text=text[start:stop])
 
     def _close_title(self, whole: WholeTitle) -> None:
-        if whole.as_of < self._whole_titles.get(whole.title, ""):
+        title = (whole.body, whole.title)
+        if whole.as_of < self._whole_titles.get(title, ""):
             return
-        query = "SELECT id FROM provisions WHERE title = ? AND coalesce(as_of, '') < ?"
-        for (provision,) in self._db.execute(query, (whole.title, whole.as_of)).fetchall():
+        query = "SELECT id FROM provisions WHERE body = ? AND title = ? AND coalesce(as_of, '') < ?"
+        for (provision,) in self._db.execute(query, (*title, whole.as_of)).fetchall():
             if provision not in whole.sections:
                 self._remove_provision(provision)
                 self.provisions["removed"] += 1
-        self._whole_titles[whole.title] = whole.as_of
-        self._db.execute("INSERT OR REPLACE INTO whole_titles VALUES (?, ?)", (whole.title, whole.as_of))
+        self._whole_titles[title] = whole.as_of
+        self._db.execute("INSERT OR REPLACE INTO whole_titles VALUES (?, ?, ?)", (*title, whole.as_of))
 
     def _opinion(self, row: OpinionRow, cut_passages: Callable[[], list[Passage]]) -> Outcome:
         db = self._db
@@ -177,6 +185,7 @@ class Writer:
         values = (row.id, row.case_id, digest, details, row.text)
         number = db.execute("INSERT INTO opinions VALUES (NULL, ?, ?, ?, ?, ?)", values).lastrowid
         db.executemany("INSERT INTO reports VALUES (?, ?)", [(report, number) for report in row.reports])
+        store_citations(db, number, row)
         self._index("opinion_words", number, name=row.name, text=row.text)
         for cut in cut_passages():
             place = (number, cut.start, cut.end, cut.kind, cut.fingerprint)
@@ -191,6 +200,7 @@ class Writer:
         case = Case.model_validate_json(details)
         reports = [(report, number) for report in case.reports]
         db.executemany("DELETE FROM reports WHERE report = ? AND opinion = ?", reports)
+        db.execute("DELETE FROM case_citations WHERE opinion = ?", (number,))
         self._unindex("opinion_words", number, name=case.name, text=text)
         passages = db.execute("DELETE FROM passages WHERE opinion = ? RETURNING id, start, stop", (number,))
         for passage, start, stop in passages.fetchall():

@@ -10,7 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from pincite.datasets.records import Case, without_footnote_links
+from pincite.law.cases.records import Case
+from pincite.law.records import without_footnote_links
 from pincite.packs.index import Prototypes, SectionIndex, TermTable, unit
 from pincite.packs.manifest import ARRAYS, CATALOGUE, damaged
 from pincite.text.terms import Floats, Vocabulary

@@ -7,8 +7,8 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from pincite.datasets.records import Case
-from pincite.law.citation import section_number
+from pincite.law.bodies import authority_id
+from pincite.law.cases.records import Case
 from pincite.text.terms import Floats, TermVector, Vocabulary, lookup
 
 Ints = NDArray[np.int64]
@@ -128,7 +128,7 @@ class SectionIndex:
 
     @cached_property
     def places(self) -> Ints:
-        return code_places(self.ids)
+        return positions(self.ids)
 
     @cached_property
     def decisions(self) -> Ints:
@@ -138,7 +138,7 @@ class SectionIndex:
         return np.where(self.precedent_cases < 0, unmatched, np.append(numbers, 0)[self.precedent_cases])
 
 
-def code_places(provisions: list[str]) -> Ints:
-    """Numbers that are close for sections that stand close together in the Code."""
-    numbers = (section_number(provision) or (0, 0) for provision in provisions)
-    return np.array([title * 10**7 + number for title, number in numbers], dtype=np.int64)
+def positions(provisions: list[str]) -> Ints:
+    """Numbers that are close for provisions that stand close together in their body of law."""
+    authorities = map(authority_id, provisions)
+    return np.array([authority.position if authority else 0 for authority in authorities], dtype=np.int64)

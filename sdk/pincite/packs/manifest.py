@@ -5,11 +5,11 @@ import json
 from pathlib import Path
 from typing import Any, Final, Literal
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
 from pincite.common.json_lines import describe
 from pincite.errors import PackError
-from pincite.law.jurisdictions import Law
+from pincite.law.body import Law
 from pincite.packs.model_card import write_card
 
 FORMAT_VERSION: Final = 2
@@ -61,6 +61,9 @@ class Manifest(BaseModel):
     form: Form
     model: Model = "ranker"
     law: Law = "us"
+    """It names the bodies of law that the pack covers."""
+    has_rationales: bool = False
+    """Whether it holds the model that selects paragraphs and ranks from those, in place of the citation model."""
     code_as_of: str | None
     """The date of the Code that decided which sections are in force."""
     base: BaseEncoder
@@ -74,6 +77,22 @@ class Manifest(BaseModel):
     seal: str = ""
     """The SHA-256 of all the other fields, since they too decide what the pack says."""
 
+    @model_validator(mode="before")
+    @classmethod
+    def _with_kind_of_model(cls, fields: Any) -> Any:
+        """An older manifest shows that it holds a rationale model only by its files."""
+        files = fields.get("files") if isinstance(fields, dict) else None
+        if isinstance(files, dict) and (RATIONALE_WEIGHTS in files or RATIONALE_GRAPH in files):
+            return {"has_rationales": True} | fields
+        return fields
+
+    @property
+    def kind(self) -> str:
+        """Which of the models that `pincite train` makes it holds."""
+        if self.model == "reasoner":
+            return "entailment"
+        return "rationales" if self.has_rationales else "citations"
+
     @property
     def file_names(self) -> tuple[str, ...]:
         rationales = RATIONALE_WEIGHTS if self.form == "run" else RATIONALE_GRAPH
@@ -82,7 +101,7 @@ class Manifest(BaseModel):
             names.append(BARE_GRAPH)
         if self.model == "ranker":
             names.append(CATALOGUE)
-        if self.law == "echr":
+        if self.has_rationales:
             names.append(rationales)
         return (*names, *map(encoder_file, self.precisions))
 
@@ -91,8 +110,7 @@ class Manifest(BaseModel):
         sealed = self.model_copy(update={"format": FORMAT_VERSION, "files": hashes})
         fields = sealed.model_dump(mode="json")
         (folder / MANIFEST).write_text(json.dumps(fields | {"seal": _seal(fields)}, indent=1) + "\n", "utf-8")
-        kind = "entailment" if self.model == "reasoner" else "rationales" if self.law == "echr" else "citations"
-        write_card(folder, kind, self.base.name, self.training, self.scores)
+        write_card(folder, self.kind, self.base.name, self.training, self.scores)
 
     @classmethod
     def read(cls, folder: Path, model: Model | None = "ranker") -> "Manifest":

@@ -80,3 +80,18 @@ def adapted_model(base: Path, kind: Model, run: Path) -> PreTrainedModel:
 
 def _loader(kind: Model) -> Any:
     return AutoModel if kind == "ranker" else AutoModelForSequenceClassification
+
+
+def training_device(wanted: str) -> torch.device:
+    if wanted == "cuda" and not torch.cuda.is_available():
+        raise InputError("CUDA was asked for, but this build of torch finds no GPU.")
+    return torch.device("cuda" if wanted != "cpu" and torch.cuda.is_available() else "cpu")
+
+
+def mixed_precision(device: torch.device) -> torch.autocast:
+    """bfloat16 wherever it is native. It is then three times as fast, and otherwise slower."""
+    if device.type == "cuda":
+        native = torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        native = any(torch.cpu.get_capabilities().get(name) for name in ("avx512_bf16", "amx_bf16"))
+    return torch.autocast(device.type, torch.bfloat16, native)

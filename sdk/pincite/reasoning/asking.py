@@ -5,12 +5,12 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import get_args
 
-from pincite.datasets.records import IN_FORCE, article_id
 from pincite.errors import InputError
+from pincite.language.prompts import Case
 from pincite.law.bluebook import provision_name
-from pincite.law.citation import is_convention
 from pincite.law.draft import MAX_CHARACTERS
-from pincite.law.finding import find_citations
+from pincite.law.finding import find_citations, named_provision
+from pincite.law.records import IN_FORCE
 from pincite.library.store import HOW_TO_GET_TEXT, Library
 from pincite.reasoning.cards import all_cards
 from pincite.reasoning.choosing import under_cards
@@ -87,6 +87,16 @@ def answer(
     return _under_suggestion(reasoner, sources, cards)
 
 
+def case_for_model(question: Question, reasoning: Reasoning) -> Case:
+    """What a language model is asked: the same question, under the law that the reasoner settled on."""
+    name = reasoning.provision.name if reasoning.provision else ""
+    law = "\n".join([name, reasoning.rule, *reasoning.excerpts])
+    facts = question.facts
+    if question.allegations_true:
+        facts += "\nTake every allegation as true."
+    return Case(law, facts, question.claim)
+
+
 def with_opinion(reasoning: Reasoning, opinion: Opinion, has_findings: bool) -> Reasoning:
     """The model's verdict stands only if its reply is clean, and neither the lawyer nor the reader says otherwise."""
     if has_findings:
@@ -109,12 +119,9 @@ def _identify(spelling: str, cards: list[Rule]) -> tuple[str, str]:
     for card in cards:
         if card.provision and _letters(card.provision) == _letters(section):
             return card.provision, bracket + subsection
-    if found := find_citations(spelling) or find_citations(f"{spelling} ECHR"):
-        return found[0].provision, found[0].subsection
-    try:
-        return article_id(spelling.strip()), ""
-    except ValueError:
-        raise InputError('That is not a provision that Pincite reads. Try "42 U.S.C. § 1983" or "Article 8".') from None
+    if found := named_provision(spelling):
+        return found.provision, found.subsection
+    raise InputError('That is not a provision that Pincite reads. Try "42 U.S.C. § 1983" or "Article 8".')
 
 
 def _letters(text: str) -> list[str]:
@@ -162,7 +169,7 @@ def _under(reasoner: Reasoner, sources: Sources, cards: list[Rule], provision: s
         return _with_law(*under_cards(reasoner, covering, subsection), sources)
     if library is None or row is None:
         raise InputError(_no_rule(provision, subsection))
-    tree = [] if is_convention(provision) else library.subdivisions(provision)
+    tree = library.subdivisions(provision)
     if not subsection and tree:
         subsection, _ = best_subsection(row.text, tree, f"{reasoner.question.facts} {reasoner.question.claim}", {})
     excerpts = subsection_text(row.text, tree, subsection) if tree else (row.text,)
@@ -182,7 +189,7 @@ def _with_law(result: Reasoning, card: Rule, sources: Sources) -> Reasoning:
     provision = sources.provision(card.provision or "")
     if sources.library is None or provision is None or not provision.text:
         return replace(result, provision=provision)
-    tree = [] if is_convention(provision.id) else sources.library.subdivisions(provision.id)
+    tree = sources.library.subdivisions(provision.id)
     excerpts = subsection_text(provision.text, tree, card.subsection) or (provision.text,)
     return replace(result, provision=provision, excerpts=excerpts)
 

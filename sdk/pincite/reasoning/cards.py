@@ -7,12 +7,12 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
 
-from pincite.common.json_lines import describe
+from pincite.common.json_lines import Required, describe
 from pincite.common.paths import ASSETS, cards_path
 from pincite.common.toml import read_toml
-from pincite.datasets.records import Required, provision_id
 from pincite.errors import InputError
 from pincite.law.bluebook import provision_name
+from pincite.law.finding import provision_id
 from pincite.reasoning.rules import MAX_CONDITIONS, Condition, Logic, Rule
 
 FORMAT_VERSION = 2

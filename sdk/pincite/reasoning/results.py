@@ -58,6 +58,11 @@ class Opinion:
 
 @dataclass(frozen=True)
 class Reasoning:
+    """Whether a claim follows from the facts, set out as issue, rule, application and conclusion.
+
+    `Pincite.reason` returns one. Show its `notes` with it. `write_report` writes it to a file.
+    """
+
     verdict: Verdict
     issue: str = field(repr=False)
     rule: str = field(repr=False)
@@ -77,5 +82,6 @@ class Reasoning:
     """The title of the card that was applied."""
 
     def to_dict(self) -> dict[str, Any]:
+        """Return plain lists and dicts, equal to what `pincite reason --json` prints."""
         plain: dict[str, Any] = json.loads(json.dumps(asdict(self)))
         return plain

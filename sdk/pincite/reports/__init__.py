@@ -39,9 +39,16 @@ def report_format(path: str | PathLike[str]) -> str:
 def write_report(
     report: Report | Reasoning | Research, path: str | PathLike[str], *, order: str = "irac", confirmed: bool = False
 ) -> None:
-    """Write a private file. `order` is how a reasoning is set out.
+    """Write a result to a file that only its owner can read, replacing any that is there.
 
-    A link or a read-only file is refused unless the user has `confirmed` it.
+    Args:
+        report: What `Pincite.check` or `Pincite.reason` returned, or a `Research` around an analysis.
+        path: Its suffix chooses the format: .html, .docx, .md or .json.
+        order: How a reasoning is set out, such as "irac".
+        confirmed: The user has agreed to replace a link or a read-only file.
+
+    Raises:
+        InputError: The suffix is not one of those, or the file cannot or may not be written.
     """
     if isinstance(report, Report):
         blocks = outline(report)

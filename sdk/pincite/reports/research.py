@@ -7,6 +7,7 @@ from typing import Any
 from pincite.attribution.results import Explanation
 from pincite.checking.findings import Report
 from pincite.law.bluebook import provision_name
+from pincite.law.jurisdictions import JURISDICTIONS
 from pincite.reasoning.results import Reasoning
 from pincite.reports.outline import Block, Line, Mark, Run, marked, outline
 from pincite.reports.reasoning import reasoning_outline
@@ -15,7 +16,10 @@ from pincite.suggesting.results import Analysis, Suggestion
 
 @dataclass(frozen=True)
 class Research:
-    """A text and its results, for `write_report`."""
+    """A text and its results, for `write_report`: `Research(text, analysis)` is enough.
+
+    `text` must be the one that was analyzed. `accepted` holds the ids of the provisions that the lawyer chose.
+    """
 
     text: str = field(repr=False)
     analysis: Analysis
@@ -42,7 +46,7 @@ def abstention(analysis: Analysis) -> str:
     """Say why an analysis abstained."""
     if analysis.other_law:
         return analysis.notes[0]
-    kind = "federal provision" if analysis.law == "us" else "article of the Convention"
+    kind = JURISDICTIONS[analysis.law].provision_noun
     return f"Pincite does not know. No {kind} is likely enough for this text."
 
 

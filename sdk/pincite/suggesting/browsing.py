@@ -6,12 +6,12 @@ from heapq import nlargest
 
 import numpy as np
 
-from pincite.engine import Pincite
 from pincite.law.draft import Draft
 from pincite.library.store import StoredPassage
 from pincite.suggesting.precedents import Candidate
-from pincite.suggesting.provisions.evidence import Query
+from pincite.suggesting.query import Query
 from pincite.suggesting.results import Precedent
+from pincite.suggesting.suggester import Suggester
 
 _CASES_LISTED = 9
 _POINTS_A_PROVISION = 20
@@ -27,14 +27,17 @@ class Point:
 
 
 class CaseBrowser:
-    def __init__(self, pincite: Pincite, passage: str) -> None:
-        words, pack = Draft.read(passage).stripped.text, pincite.packs
+    """The cases near one passage."""
+
+    def __init__(self, suggester: Suggester, passage: str) -> None:
+        words = Draft.read(passage).stripped.text
+        pack = suggester.pack
         self._query = Query.of(words, pack.encoder.encode(words), pack.contents.index)
-        self._finder, self._law = pincite.precedent_finder, pincite.law
+        self._finder = suggester.precedent_finder
 
     @cached_property
     def _found(self) -> list[StoredPassage]:
-        return self._finder.search(self._query, self._law)
+        return self._finder.search(self._query)
 
     def courts(self, provision: str) -> list[str]:
         cases = [item.case for item in self._finder.prototypes(provision, self._query)]

@@ -1,10 +1,14 @@
-"""What either law's ranker gives the engine."""
+"""What a ranker is, and what it gives the suggester."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass
+from typing import Protocol
 
+from pincite.common.memo import Memo
+from pincite.common.progress import Progress
+from pincite.law.draft import Draft
 from pincite.library.store import StoredPassage
-from pincite.suggesting.provisions.evidence import Query
+from pincite.suggesting.query import Query
 from pincite.suggesting.results import ScoreParts
 from pincite.suggesting.word_parts import WordParts
 from pincite.text.cleaning import Span
@@ -20,7 +24,8 @@ class Match:
     """The stretch of the draft that suits it best."""
     query: Query
     """That stretch, for finding cases and subsections."""
-    found: Sequence[StoredPassage]
+    found: Sequence[StoredPassage] | None
+    """The library's passages nearest to it in wording; None from a ranker that never searches the library."""
     words: Callable[[], WordParts]
     paragraphs: dict[int, float]
     """The places of the paragraphs that support it, with their scores."""
@@ -33,3 +38,19 @@ class Ranking:
     """One for each paragraph."""
     selected: Sequence[bool]
     """The paragraphs that the model read, where it does not read them all."""
+
+
+class Ranker(Protocol):
+    """A pack's model, as the suggester uses it."""
+
+    def rank(self, draft: Draft, top: int, hidden: Callable[[str], bool], progress: Progress, memo: Memo) -> Ranking:
+        """Return the `top` likeliest provisions that are not `hidden`."""
+
+    def omissions(self, draft: Draft, top: int, cited: Container[str]) -> list[Match]:
+        """Return the likeliest provisions for a paragraph. It may spare work where the best is already `cited`."""
+
+    def confidence(self, draft: Draft, provision: str, memo: Memo) -> float:
+        """Return one provision's confidence."""
+
+    def word_parts(self, draft: Draft, provision: str, memo: Memo) -> WordParts | None:
+        """Split a provision's score among the words. None if it is not even a candidate."""

@@ -4,16 +4,15 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from pincite.datasets.records import KIND_ORDER, Case
-from pincite.law.bluebook import pin_pages
+from pincite.law.cases.bluebook import pin_pages
 from pincite.law.cases.opinion_parts import part_at
+from pincite.law.cases.records import KIND_ORDER, Case
 from pincite.law.finding import take_citations
-from pincite.law.jurisdictions import Law
 from pincite.library import Library
 from pincite.library.store import StoredPassage
 from pincite.packs.index import SectionIndex
-from pincite.suggesting.provisions.evidence import Query
 from pincite.suggesting.provisions.searching import search_words
+from pincite.suggesting.query import Query
 from pincite.suggesting.results import Precedent
 from pincite.text.cleaning import clean
 from pincite.text.terms import Floats, key_terms, stem_ids, term_ids
@@ -47,6 +46,8 @@ class PrecedentFinder:
     index: SectionIndex
     library: Library | None
     encode: Callable[[str], Floats]
+    in_facts: bool
+    """Whether the pack's cases are known by their facts, and not by the passages that cite a provision."""
 
     def find(
         self,
@@ -76,11 +77,12 @@ class PrecedentFinder:
         shown = [self.precedent(provision, item) for item in chosen]
         return tuple(sorted(shown, key=lambda precedent: (KIND_ORDER[precedent.kind], -precedent.similarity)))
 
-    def search(self, query: Query, law: Law) -> list[StoredPassage]:
+    def search(self, query: Query) -> list[StoredPassage]:
         """Return the library's passages nearest in wording, best first."""
         if self.library is None:
             return []
-        found = self.library.search_passages(search_words(query.text, query.terms), _PASSAGES_SEARCHED, law)
+        words = search_words(query.text, query.terms)
+        found = self.library.search_passages(words, _PASSAGES_SEARCHED, in_facts=self.in_facts)
         vocabulary = self.index.terms.vocabulary
         return sorted(found, key=lambda passage: -query.terms.cosine(vocabulary.vector(stem_ids(passage.text))))
 

@@ -4,18 +4,17 @@ import json
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
-from pincite.datasets.records import Kind, case_labels
-from pincite.law.bluebook import decision_citation, provision_name
+from pincite.law.bluebook import provision_name
+from pincite.law.body import Law
+from pincite.law.cases.bluebook import decision_citation
 from pincite.law.cases.judges import authorship
-from pincite.law.finding import Citation
-from pincite.law.jurisdictions import Law
-
-LATER_HISTORY = "Later history is not checked: a case may have been reversed, overruled or superseded."
+from pincite.law.cases.records import Kind, case_labels
+from pincite.law.citation import Citation
 
 
 @dataclass(frozen=True)
 class Provision:
-    """A section of the Code, or an article of the Convention."""
+    """A provision of a body of law, such as a section of the Code. `as_of` dates its heading and its text."""
 
     id: str
     heading: str
@@ -99,7 +98,7 @@ class Paragraph:
 
 @dataclass(frozen=True)
 class ScoreParts:
-    """These add up to the suggestion's score."""
+    """What each kind of evidence added to a suggestion. They add up to its `score`."""
 
     cases: float
     """Likeness to passages of real cases that cite the section."""
@@ -119,7 +118,11 @@ class ScoreParts:
 
 @dataclass(frozen=True)
 class Suggestion:
-    """A provision to cite, with the evidence for it."""
+    """A provision to cite, with the evidence for it.
+
+    `confidence` is from 0 to 1. `already_cited` says that the text cites the provision itself, and `procedural`
+    that it governs how a case is brought. `score` is the model's own figure, which `parts` breaks down.
+    """
 
     provision: Provision
     confidence: float
@@ -148,7 +151,10 @@ class Suggestion:
 
 @dataclass(frozen=True)
 class Analysis:
-    """What Pincite found for one text."""
+    """What Pincite found for one text: the provisions to cite, the best first, and the paragraphs behind them.
+
+    `Pincite.analyze` returns one. Look at `abstained` before using `suggestions`, and show the `notes` with them.
+    """
 
     abstained: bool
     """Nothing is likely enough; `suggestions` then holds the weak guesses."""
@@ -157,7 +163,7 @@ class Analysis:
     citations: tuple[Citation, ...]
     law: Law
     other_law: Law | None
-    """Set when the text plainly belongs to the other body of law. The analysis then abstains."""
+    """Set when the text plainly belongs to a law that this pack does not cover. The analysis then abstains."""
     notes: tuple[str, ...]
     """What a reader must be told beside the results."""
 

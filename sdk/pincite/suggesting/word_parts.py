@@ -14,6 +14,8 @@ from pincite.text.cleaning import Span, Traced
 from pincite.text.terms import WORD, Floats, TermIds, runs, stem_ids
 from pincite.text.words import owners, word_spans
 
+HIGHLIGHTED_SHARE = 0.2
+
 
 @dataclass(frozen=True, repr=False)
 class WordParts:
@@ -81,3 +83,17 @@ class SplitPassage:
 
 Piece = tuple[SplitPassage, Floats, Floats]
 """A passage, its words' parts by wording, and the direction that gives their parts by meaning."""
+
+
+def top_share(scores: Floats, share: float = HIGHLIGHTED_SHARE) -> np.ndarray:
+    """A mask of the best-scoring words: at least one."""
+    mask = np.zeros(len(scores), dtype=bool)
+    mask[np.argsort(-scores, kind="stable")[: max(round(share * len(scores)), 1)]] = True
+    return mask
+
+
+def highlighted(scores: Floats) -> np.ndarray:
+    """A word that was not scored, or that counts against the provision, is never highlighted."""
+    share = HIGHLIGHTED_SHARE * np.count_nonzero(scores) / max(len(scores), 1)
+    mask: np.ndarray = top_share(scores, share) & (scores > 0)
+    return mask

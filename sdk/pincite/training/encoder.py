@@ -14,13 +14,12 @@ from pincite.common.paths import cache_path
 from pincite.common.progress import Progress, silent
 from pincite.errors import InputError
 from pincite.packs.encoder import PROBE_TEXTS
-from pincite.packs.torch_models import base_record, load_pretrained
+from pincite.packs.torch_models import base_record, load_pretrained, mixed_precision
 from pincite.text.windows import Windows
 from pincite.training.adapters import adapter_factors, add_adapter, layer_stack
-from pincite.training.citations.states import StateCache, state_key
-from pincite.training.processes import mixed_precision
 from pincite.training.run import Run
 from pincite.training.settings import Settings
+from pincite.training.states import StateCache, state_key
 
 _TOKENS_A_PASS = 2048
 _TOKENS_A_PASS_ON_A_GPU = 32768

@@ -9,7 +9,7 @@ from accelerate import Accelerator, InitProcessGroupKwargs
 from accelerate.utils import broadcast, get_cpu_distributed_information
 from torch import Tensor, nn
 
-from pincite.errors import InputError
+from pincite.packs.torch_models import training_device
 
 T = TypeVar("T")
 
@@ -77,18 +77,3 @@ class Team:
     def agree(self, tensors: Iterable[Tensor]) -> None:
         """Take the first process's values: unlike machines can round k-means to unlike results."""
         broadcast([tensor.detach() for tensor in tensors])
-
-
-def training_device(wanted: str) -> torch.device:
-    if wanted == "cuda" and not torch.cuda.is_available():
-        raise InputError("CUDA was asked for, but this build of torch finds no GPU.")
-    return torch.device("cuda" if wanted != "cpu" and torch.cuda.is_available() else "cpu")
-
-
-def mixed_precision(device: torch.device) -> torch.autocast:
-    """bfloat16 wherever it is native. It is then three times as fast, and otherwise slower."""
-    if device.type == "cuda":
-        native = torch.cuda.is_bf16_supported(including_emulation=False)
-    else:
-        native = any(torch.cpu.get_capabilities().get(name) for name in ("avx512_bf16", "amx_bf16"))
-    return torch.autocast(device.type, torch.bfloat16, native)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from pincite.common.paths import ASSETS
-from pincite.law.jurisdictions import Law
+from pincite.law.body import Law
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from pincite.common.atomic import write_file
 from pincite.common.json_lines import describe
 from pincite.documents import Document, Paragraph
 from pincite.errors import InputError
-from pincite.law.jurisdictions import Law
+from pincite.law.body import Law
 
 FORMAT_VERSION = 2
 OLDEST_FORMAT_VERSION = 1

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pincite.documents import Document, read_document
-from pincite.law.jurisdictions import Law
+from pincite.law.body import Law
 from pincite.text.cleaning import printable
 from pincite_tui.app.known_file import KnownFile
 from pincite_tui.app.matter import SUFFIX, Matter

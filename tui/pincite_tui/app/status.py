@@ -6,7 +6,8 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.widgets import ProgressBar, Static
 
-from pincite.law.jurisdictions import Law
+from pincite.law.body import Law
+from pincite.law.jurisdictions import JURISDICTIONS
 from pincite_tui import views
 from pincite_tui.app.jobs import Job
 from pincite_tui.settings import Settings
@@ -37,13 +38,12 @@ class StatusLine(Horizontal):
 def resting_state(law: Law, library: str, settings: Settings) -> str:
     model = settings.language_model
     reach = "IRAC may send your draft to your server" if model.server and model.allow_remote else "offline"
-    return f"{'U.S. Code' if law == 'us' else 'Human Rights Convention'} · {library} · {reach}"
+    return f"{JURISDICTIONS[law].short_name} · {library} · {reach}"
 
 
 def library_state(pincite: "Pincite") -> str:
     library = pincite.library
     if library is None:
         return "no library"
-    article = library.provision("8")
-    dated = library.status().code_as_of if pincite.law == "us" else article and article.as_of
+    dated = library.status().as_of(pincite.law)
     return f"library as of {dated}" if dated else "library without this law's text"

@@ -16,7 +16,7 @@ from textual.widgets import OptionList, Select, Static, TabbedContent, TabPane, 
 
 from pincite import Memo, PinciteError
 from pincite.common.progress import Progress
-from pincite.law.jurisdictions import Law
+from pincite.law.body import Law
 from pincite.text.cleaning import printable
 from pincite_tui import views
 from pincite_tui.app import actions

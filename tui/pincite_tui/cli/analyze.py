@@ -10,8 +10,8 @@ from pincite import InputError, Memo, Pincite, Research, write_report
 from pincite.attribution.sampling import SAMPLES
 from pincite.attribution.views import require_view
 from pincite.common.progress import Progress, silent
-from pincite.engine import MAX_TOP
 from pincite.law.draft import Draft
+from pincite.suggesting.suggester import MAX_TOP
 from pincite_tui import views
 from pincite_tui.cli import options
 from pincite_tui.cli.inputs import Entry, entries, is_json_lines, read_text, require_writable

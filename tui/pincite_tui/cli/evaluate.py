@@ -7,8 +7,10 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from pincite import InputError, evaluation
+from pincite import InputError
+from pincite.evaluation import evaluate_file
 from pincite.evaluation.reasoning import BUILT_IN
+from pincite.evaluation.tasks import task_of
 from pincite.language.prompts import require_approach
 from pincite_tui import views
 from pincite_tui.cli import options
@@ -60,7 +62,7 @@ def evaluate(
     device: options.DeviceOption = options.Device.auto,
 ) -> None:
     """Measure a pack, the reasoner, a language model or an aligner on a labelled file."""
-    task = evaluation.task_of(file)
+    task = task_of(file)
     approaches = _approaches(approach, bool(server or model)) if task == "problems" else [BUILT_IN]
     with progress_bar() as progress:
         language_model = options.language_model(server, model, allow_remote, device)
@@ -68,7 +70,7 @@ def evaluate(
             options.Law.echr if task == "cases" else law, pack, library, no_library, device, progress
         )
         results = [
-            evaluation.evaluate_file(
+            evaluate_file(
                 pincite,
                 file,
                 limit=limit,

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import asdict
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
@@ -10,9 +9,10 @@ from typer import Argument, Exit, Option, Typer
 
 from pincite import InputError, Library, import_files, remove_files
 from pincite.common.paths import library_path
+from pincite.law.bodies import BODIES
+from pincite.law.cases.records import LATER_HISTORY
 from pincite.library import Changes, lookup
 from pincite.library.store import HOW_TO_GET_TEXT
-from pincite.suggesting.results import LATER_HISTORY
 from pincite_tui import library_views, views
 from pincite_tui.cli import options
 from pincite_tui.cli.terminal import progress_bar, show, show_json, tell
@@ -20,17 +20,9 @@ from pincite_tui.cli.terminal import progress_bar, show, show_json, tell
 commands = Typer(help="Get, import and look up the law's text and your own files.", no_args_is_help=True)
 
 
-class Part(StrEnum):
-    """What can be fetched."""
-
-    code = "code"
-    convention = "convention"
-    cases = "cases"
-
-
 @commands.command()
 def fetch(
-    parts: Annotated[list[Part] | None, Argument(help="What to get [default: all three].")] = None,
+    parts: Annotated[list[str] | None, Argument(help=f"Any of {', '.join(BODIES)} and cases [default: all].")] = None,
     titles: Annotated[
         list[str] | None, Option("--titles", "--title", help="Only these titles and their cases, such as 15,28,42.")
     ] = None,
@@ -47,7 +39,7 @@ def fetch(
         raise InputError("Give titles by number, such as: --titles 15,28,42")
     with progress_bar() as progress:
         changes = fetch(
-            [part.value for part in parts or Part],
+            parts or None,
             titles=list(map(int, numbers)),
             pack=pack or "us",
             library=library,

@@ -156,11 +156,12 @@ def _train(
         for name, value in (own | common).items()
         if value not in (None, [])
     }
-    from pincite.training import recipes
+    if reserved := given.keys() & {"config", "progress"}:  # `train` would take these for its own arguments
+        raise InputError(f"The {kind} model has no setting '{min(reserved)}'.")
+    from pincite.training import train
 
-    sources, settings = recipes.read_recipe(kind, config, given)
     with progress_bar() as progress:
-        scores = recipes.TRAINERS[kind].train(sources, out, settings, progress)
+        scores = train(kind, out, config=config, progress=progress, **given)
     if scores:
         show_json(scores)
     return bool(scores)

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from pincite.law.bluebook import BLANK, SUPREME_COURT_REPORTER
+from pincite.law.cases.bluebook import BLANK, SUPREME_COURT_REPORTER
 
 _ROLES = {"concurrence": "concurring", "dissent": "dissenting"}
 _AFTER_THE_NAME = re.compile(r"[,(]|\b(?:with whom|concurring|dissenting|delivered)\b", re.IGNORECASE)

@@ -7,7 +7,7 @@ import re
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from pincite.datasets.records import Kind, OpinionRow
+from pincite.law.cases.records import Kind, OpinionRow
 
 _PAGE = r"(?:\*\d+ )?"
 _SURNAME = r"[A-Z][\w'’-]+"

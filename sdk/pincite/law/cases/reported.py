@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from pincite.law.bluebook import BLANK
+from pincite.law.cases.bluebook import BLANK
 from pincite.law.cases.reporters import Reporter, reporters_at
 
 # A volume or page that the reporter has not yet assigned.

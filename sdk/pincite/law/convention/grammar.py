@@ -6,6 +6,9 @@ from dataclasses import replace
 
 from pincite.law.citation import Citation, Form
 
+ARTICLE_ID = re.compile(r"(?:P\d\d?-)?\d\d?")
+"""An article's id is its number: "8", or "P1-1" in a protocol."""
+
 _LAST_ARTICLE = 59
 _ORDINALS = {"first": 1, "fourth": 4, "sixth": 6, "seventh": 7, "twelfth": 12, "thirteenth": 13}
 

@@ -12,10 +12,11 @@ from pincite.common.archives import file_errors, open_zip, read_file
 from pincite.common.json_lines import first_fields, read_rows
 from pincite.common.progress import Progress
 from pincite.datasets import judgments
-from pincite.datasets.records import JudgmentRow, OpinionRow, ProvisionRow
+from pincite.datasets.records import JudgmentRow, read_provisions
 from pincite.errors import InputError
+from pincite.law.cases.records import OpinionRow
 from pincite.library.records import Record, Source
-from pincite.library.sources import caselaw, convention, courtlistener, own_files, uslm
+from pincite.library.sources import caselaw, courtlistener, law_files, own_files
 from pincite.library.sources.listing import FORMATS, Listing, is_litter, list_files
 from pincite.library.sources.markup import markers_after_words
 
@@ -40,7 +41,20 @@ class _Member:
 
 def read_sources(paths: Iterable[Path], progress: Progress) -> Generator[Source, None, None]:
     """Return a source for each file. A missing file is refused now, before any long import begins."""
-    return _sources(list_files(paths, (*_DATA, *documents.SUFFIXES)), progress)
+    return _sources(list_files(paths, (*_DATA, *documents.SUFFIXES, *law_files.suffixes())), progress)
+
+
+def read_published(path: Path, progress: Progress) -> Source:
+    """Return the source for a file that a body's publisher gave. It is never taken for one of the firm's own."""
+    return Source(_published(path, progress), in_folder=False)
+
+
+def _published(path: Path, progress: Progress) -> Generator[Record, None, None]:
+    if path.suffix.lower() in _DATA:
+        with courtlistener.Tables() as tables:
+            yield from _data_file(path, False, tables, progress)
+    elif file_format := law_files.format_at(path):
+        yield from law_files.read(path, file_format)
 
 
 def _sources(listing: Listing, progress: Progress) -> Generator[Source, None, None]:
@@ -56,9 +70,12 @@ def _sources(listing: Listing, progress: Progress) -> Generator[Source, None, No
 
 
 def _document(path: Path) -> Generator[Record, None, None]:
-    if path.suffix.lower() not in documents.SUFFIXES:
+    if file_format := law_files.format_at(path):
+        yield from law_files.read(path, file_format)
+    elif path.suffix.lower() in documents.SUFFIXES:
+        yield from own_files.read(path)
+    else:
         raise InputError(f"{path} is not in a format that can be imported ({FORMATS}).")
-    yield from convention.read(path) or own_files.read(path)
 
 
 def _data_file(
@@ -92,7 +109,7 @@ def _json_lines(path: Path, progress: Progress) -> Iterator[Record]:
         for row in read_rows(path, OpinionRow, progress):
             yield row.model_copy(update={"text": markers_after_words(row.text)})
     elif fields & {"heading", "status"}:
-        yield from read_rows(path, ProvisionRow, progress)
+        yield from read_provisions(path, progress)
     else:
         raise InputError(f"{path}, line 1: neither a provision (no heading) nor an opinion (no name).")
 
@@ -135,10 +152,13 @@ def _zipped_page(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes | No
 def _member(member: _Member, tables: courtlistener.Tables, progress: Progress) -> Iterator[Record]:
     name = member.name
     step = f"Reading {Path(name).name}"
-    if name.lower().endswith(".xml"):
-        for record in uslm.read(member.file, name):
+    if file_format := law_files.format_of(member.file, name):
+        for record in file_format.read(member.file, name):
             yield record
             progress(step, member.file.tell(), member.size)
+    elif name.lower().endswith(".xml"):
+        expected = " or ".join(known.description for known in law_files.formats_for(name))
+        raise InputError(f"{name} is not {expected}.")
     elif not name.endswith(_LIST_OF_CASES):
         items = _json_objects(member)
         for item in items:

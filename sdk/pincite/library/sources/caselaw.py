@@ -7,10 +7,10 @@ from typing import Any
 
 from pydantic import AliasChoices, AliasPath, Field, ValidationError
 
-from pincite.common.json_lines import describe
-from pincite.datasets.records import OpinionRow, Required, Row
+from pincite.common.json_lines import Required, Row, describe
 from pincite.errors import InputError
-from pincite.law.bluebook import report_key
+from pincite.law.cases.bluebook import report_key
+from pincite.law.cases.records import OpinionRow
 from pincite.library.records import Record, Skipped
 from pincite.library.sources.caselaw_pages import Writing, kind_of, read_page
 from pincite.text.cleaning import printable

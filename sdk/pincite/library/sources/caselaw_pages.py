@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from bs4 import Tag
 
-from pincite.datasets.records import Kind
-from pincite.law.bluebook import FOOTNOTE_LABEL
+from pincite.law.cases.bluebook import FOOTNOTE_LABEL
 from pincite.law.cases.opinion_parts import separate_opinions
+from pincite.law.cases.records import Kind
 from pincite.library.sources.markup import PAGE_MARKERS, markup_text, page_number, parsed
 from pincite.text.cleaning import printable
 

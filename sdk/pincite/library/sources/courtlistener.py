@@ -14,9 +14,9 @@ from typing import Any
 
 from pincite.common.json_lines import MAX_LINE_CHARACTERS, text_lines
 from pincite.common.progress import Progress, silent
-from pincite.datasets.records import Kind, OpinionRow
 from pincite.errors import InputError
-from pincite.law.bluebook import report_key
+from pincite.law.cases.bluebook import report_key
+from pincite.law.cases.records import Kind, OpinionRow
 from pincite.library.records import Record, Skipped
 from pincite.library.sources.captions import read_caption
 from pincite.library.sources.markup import markup_text

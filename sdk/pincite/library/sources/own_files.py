@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from pincite.datasets.hudoc import derive, is_judgment
-from pincite.datasets.records import OpinionRow
 from pincite.documents import Document, read_document
+from pincite.law.cases.records import OpinionRow
 from pincite.library.records import Record, Skipped
 from pincite.text.cleaning import clean, printable
 

@@ -5,11 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from pincite.law.body import Law
 from pincite.library import Library
 from pincite.library.store import StoredPassage
-from pincite.packs.index import TERM_SOURCES, SectionIndex, code_places, cosines
+from pincite.packs.index import TERM_SOURCES, SectionIndex, cosines, positions
 from pincite.suggesting.provisions.searching import LIBRARY_EVIDENCE, LibraryMatches, search_library
-from pincite.text.terms import Floats, TermVector, stem_ids
+from pincite.suggesting.query import Query
+from pincite.text.terms import Floats
 
 PACK_EVIDENCE = (
     *TERM_SOURCES,
@@ -29,20 +31,6 @@ _NEIGHBOURS = 25
 _NEIGHBOUR_REACH = 15
 _ENCODED_ON_DEMAND = 3
 _LENGTHS = (8, 300)
-
-
-@dataclass(frozen=True, repr=False)
-class Query:
-    text: str
-    """A passage, with its citations taken out."""
-    vector: Floats
-    terms: TermVector
-    tokens: Floats | None = None
-    """The vectors that `vector` was pooled from, where they were kept."""
-
-    @classmethod
-    def of(cls, text: str, vector: Floats, index: SectionIndex, tokens: Floats | None = None) -> "Query":
-        return cls(text, vector, index.terms.vocabulary.vector(stem_ids(text)), tokens)
 
 
 @dataclass(frozen=True, repr=False)
@@ -68,7 +56,7 @@ def evidence_names(with_library: bool) -> tuple[str, ...]:
 
 
 def gather_evidence(
-    query: Query, index: SectionIndex, library: Library | None, encode: Callable[[str], Floats] | None
+    query: Query, index: SectionIndex, law: Law, library: Library | None, encode: Callable[[str], Floats] | None
 ) -> Evidence:
     """`encode` serves the few candidates that only the library knows. Without it, the library is not searched."""
     columns = _pack_columns(query, index)
@@ -76,7 +64,7 @@ def gather_evidence(
     found = {index.ids[number] for numbers in best.values() for number in numbers}
     matches = LibraryMatches({}, [])
     if library and encode:
-        matches = search_library(library, query.text, query.terms, index.terms.vocabulary)
+        matches = search_library(library, law, query.text, query.terms, index.terms.vocabulary)
         found |= matches.values.keys()
     if library:
         status = library.in_force(found)
@@ -135,6 +123,6 @@ def _pack_columns(query: Query, index: SectionIndex) -> dict[str, Floats]:
 def _neighbours(provisions: list[str], numbers: np.ndarray, case_words: Floats, index: SectionIndex) -> Floats:
     """How well the sections beside each candidate match: a rarely cited section belongs to an act that is not."""
     leaders = np.argsort(-case_words, kind="stable")[:_NEIGHBOURS]
-    closeness = np.exp(-np.abs(code_places(provisions)[:, None] - index.places[leaders]) / _NEIGHBOUR_REACH)
+    closeness = np.exp(-np.abs(positions(provisions)[:, None] - index.places[leaders]) / _NEIGHBOUR_REACH)
     strongest: Floats = (closeness * case_words[leaders] * (numbers[:, None] != leaders)).max(1)
     return strongest

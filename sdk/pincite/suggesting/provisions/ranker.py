@@ -13,9 +13,10 @@ from pincite.law.draft import Draft, Passage
 from pincite.library import Library
 from pincite.packs.loading import Pack
 from pincite.suggesting.matches import Match, Ranking
-from pincite.suggesting.provisions.evidence import Query, gather_evidence
+from pincite.suggesting.provisions.evidence import gather_evidence
 from pincite.suggesting.provisions.score_parts import meaning_direction, score_parts, wording_parts
 from pincite.suggesting.provisions.scorer import Scored, Scorer
+from pincite.suggesting.query import Query
 from pincite.suggesting.word_parts import Piece, SplitPassage, WordParts
 from pincite.text.terms import Floats, stem_ids
 
@@ -44,6 +45,7 @@ class SectionRanker:
     def __init__(self, pack: Pack, library: Library | None, encode_law: Callable[[str], Floats]) -> None:
         self._index, self._encoder = pack.contents.index, pack.encoder
         self._library, self._encode_law = library, encode_law
+        self._law = pack.manifest.law
         self._scorer = Scorer(pack.contents.group("scorer"))
         self._library_scorer = Scorer(pack.contents.group("library_scorer"))
 
@@ -83,11 +85,11 @@ class SectionRanker:
         query = Query.of(text, self._encoder.pooled(tokens), index, tokens if keep_tokens else None)
         # Searching is the slow part. It is spared for words already searched, and for what a document cites.
         if library is None or repeated or cited:
-            scored = self._scorer.score(gather_evidence(query, index, library, encode=None))
+            scored = self._scorer.score(gather_evidence(query, index, self._law, library, encode=None))
             leaders = [scored.evidence.provisions[row] for row in np.argsort(-scored.scores)[:1]]
             if library is None or repeated or any(leader in cited for leader in leaders):
                 return query, scored
-        return query, self._library_scorer.score(gather_evidence(query, index, library, self._encode_law))
+        return query, self._library_scorer.score(gather_evidence(query, index, self._law, library, self._encode_law))
 
     def _ranking(self, draft: Draft, passages: list[ScoredPassage], top: int, hidden: Callable[[str], bool]) -> Ranking:
         best: dict[str, tuple[float, ScoredPassage, int]] = {}

@@ -7,9 +7,10 @@ import numpy as np
 
 from pincite.library import Library
 from pincite.packs.index import TERM_SOURCES, Prototypes, SectionIndex
-from pincite.suggesting.provisions.evidence import Query, evidence_names
+from pincite.suggesting.provisions.evidence import evidence_names
 from pincite.suggesting.provisions.scorer import Scored
 from pincite.suggesting.provisions.searching import CLAUSE_EVIDENCE, PASSAGE_EVIDENCE
+from pincite.suggesting.query import Query
 from pincite.suggesting.results import ScoreParts
 from pincite.suggesting.word_parts import SplitPassage
 from pincite.text.terms import Floats, TermVector, stem_ids

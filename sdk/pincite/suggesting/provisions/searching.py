@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pincite.law.citation import section_number
+from pincite.law.body import Law
+from pincite.law.jurisdictions import may_suggest
 from pincite.library import Library
 from pincite.library.store import StoredPassage
 from pincite.text.terms import COMMON_WORDS, WORD, Floats, TermVector, Vocabulary, runs, stem_id, stem_ids
@@ -28,7 +29,7 @@ class LibraryMatches:
     passages: list[StoredPassage]
 
 
-def search_library(library: Library, text: str, terms: TermVector, vocabulary: Vocabulary) -> LibraryMatches:
+def search_library(library: Library, law: Law, text: str, terms: TermVector, vocabulary: Vocabulary) -> LibraryMatches:
     words = search_words(text, terms)
     values: dict[str, Floats] = defaultdict(lambda: np.zeros(len(LIBRARY_EVIDENCE), dtype=np.float32))
     own_runs = np.unique(runs(stem_ids(text), _QUOTED_RUN))
@@ -38,7 +39,7 @@ def search_library(library: Library, text: str, terms: TermVector, vocabulary: V
         searching = pool.submit(library.search_provisions, words, _CLAUSES)
         found = library.search_passages(words, _PASSAGES)
         passages = [(terms.cosine(vocabulary.vector(stem_ids(passage.text))), passage) for passage in found]
-    clauses = [clause for clause in searching.result() if section_number(clause.provision)]
+    clauses = [clause for clause in searching.result() if may_suggest(law, clause.provision)]
     best = max((clause.relevance for clause in clauses), default=0)
     for clause in clauses:
         stems = stem_ids(f"{clause.heading}\n{clause.text}")
@@ -51,7 +52,9 @@ def search_library(library: Library, text: str, terms: TermVector, vocabulary: V
     passages.sort(key=lambda pair: -pair[0])
     voted = set()
     for cosine, passage in passages:
-        for provision in filter(section_number, passage.provisions):
+        for provision in passage.provisions:
+            if not may_suggest(law, provision):
+                continue
             row = values[provision]
             row[3] = max(row[3], cosine)
             if (provision, passage.case.case_id) not in voted:  # one vote a case

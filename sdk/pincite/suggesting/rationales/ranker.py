@@ -13,8 +13,8 @@ from pincite.law.draft import Draft
 from pincite.packs.loading import Pack
 from pincite.packs.manifest import RATIONALE_GRAPH
 from pincite.suggesting.matches import Match, Ranking
-from pincite.suggesting.provisions.evidence import Query
 from pincite.suggesting.provisions.scorer import ABSTAIN_BELOW
+from pincite.suggesting.query import Query
 from pincite.suggesting.rationales.network import OnnxNetwork
 from pincite.suggesting.rationales.paragraphs import Facts
 from pincite.suggesting.rationales.selection import (
@@ -112,7 +112,7 @@ class ArticleRanker:
             ScoreParts(**sums),
             (best.start, best.end),
             Query.of(best.words.text, case.reading.facts.vectors[place], self._index),
-            (),
+            None,
             partial(self._word_parts, draft, case, article, splits),
             paragraphs,
         )

@@ -4,9 +4,7 @@ import shutil
 import tempfile
 import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
-from statistics import fmean
 from typing import Literal
 
 import numpy as np
@@ -14,38 +12,26 @@ import numpy as np
 from pincite.attribution.aligner import GRAPH, LEXICON, Aligner, AlignerManifest, light_features, word_keys
 from pincite.attribution.marks import Marked
 from pincite.attribution.meta import LEARNERS
-from pincite.attribution.results import top_share
 from pincite.common.atomic import new_folder, require_vacant
 from pincite.common.json_lines import read_rows
-from pincite.common.memo import Memo
 from pincite.common.paths import ASSETS, aligner_path
 from pincite.common.progress import Progress, silent
-from pincite.engine import Pincite
 from pincite.errors import InputError, PackError
-from pincite.evaluation.highlights import plausibility
-from pincite.law.citation import is_convention
-from pincite.law.draft import Draft
+from pincite.evaluation.marks import Example, aligned_view, faithful_view, mean_f1, random_view
+from pincite.law.body import Law
+from pincite.law.jurisdictions import law_of
+from pincite.packs.loading import load_pack
 from pincite.packs.manifest import MANIFEST, sha256
 from pincite.packs.model_card import write_card
-from pincite.suggesting.word_parts import WordParts
-from pincite.text.terms import Floats, TermVector, Vocabulary
+from pincite.packs.runtime import Runtime
+from pincite.suggesting.suggester import Suggester
+from pincite.text.terms import Floats, TermVector
 
 MODEL_LABELLED = ASSETS / "training/marks.jsonl"
 FEWEST_PASSAGES = 5
 
 _FOLDS = 5
 _SMOOTHING = 3
-
-
-@dataclass(frozen=True, repr=False)
-class Example:
-    row: Marked
-    parts: WordParts
-    vocabulary: Vocabulary
-    marked: np.ndarray
-
-    def features(self, lexicon: TermVector) -> Floats:
-        return light_features(self.row.text, self.parts, self.vocabulary, lexicon)
 
 
 def learn_marks(
@@ -65,16 +51,12 @@ def learn_marks(
     manifest = AlignerManifest(labelled_by=labelled_by if files else "model", passages=len(own + extra), scores={})
     with tempfile.TemporaryDirectory() as scratch:
         trial = write_aligner(learnt + extra * bool(files), Path(scratch), manifest, seed)
-    rivals = {"aligner": trial} | ({"current_aligner": Aligner.load()} if files else {})
-    scores = {name: [a.probabilities(e.row.text, e.parts, e.vocabulary) for e in held] for name, a in rivals.items()}
-    scores["faithful_view"] = [example.parts.scores for example in held]
-    scores["random"] = [np.random.default_rng(seed).random(len(e.marked), dtype=np.float32) for e in held]
-    figures = {
-        f"held_out_f1_{name}": round(
-            fmean(plausibility(top_share(s), e.marked)["f1"] for s, e in zip(own_scores, held, strict=True)), 4
-        )
-        for name, own_scores in scores.items()
-    }
+    views = {"aligner": aligned_view(trial)}
+    if files:
+        views["current_aligner"] = aligned_view(Aligner.load())
+    views["faithful_view"] = faithful_view
+    views["random"] = random_view(seed)
+    figures = {f"held_out_f1_{name}": mean_f1(held, view) for name, view in views.items()}
     manifest = manifest.model_copy(update={"scores": figures | {"held_out_passages": len(held)}})
     record = {
         "labelled_by": manifest.labelled_by,
@@ -99,15 +81,20 @@ def put_to_use(folder: Path) -> Path:
 
 def read_examples(rows: list[Marked], progress: Progress = silent) -> list[Example]:
     """A passage whose provision is not even a candidate has no word scores, and is passed over."""
-    laws = {"echr" if is_convention(row.provision) else "us" for row in rows}
-    engines = {law: Pincite.load(law, library=False, progress=progress) for law in laws}
+    laws = {law for row in rows if (law := law_of(row.provision))}
+    suggesters = {law: starter_suggester(law, progress) for law in laws}
     examples = []
     for done, row in enumerate(rows, start=1):
-        engine = engines["echr" if is_convention(row.provision) else "us"]
-        if parts := engine.ranker.word_parts(Draft.read(row.text), row.provision, Memo()):
-            examples.append(Example(row, parts, engine.pack.contents.index.terms.vocabulary, row.covers(parts.spans)))
+        law = law_of(row.provision)
+        if law and (example := Example.of(suggesters[law], row)):
+            examples.append(example)
         progress("Reading the marks", done, len(rows))
     return examples
+
+
+def starter_suggester(law: Law, progress: Progress = silent) -> Suggester:
+    """Load a law's starter pack, with no library."""
+    return Suggester(load_pack(law, Runtime.choose("auto", None), progress, with_reader=False), library=None)
 
 
 def split_examples(examples: list[Example]) -> tuple[list[Example], list[Example]]:
@@ -121,7 +108,7 @@ def write_aligner(examples: list[Example], folder: Path, manifest: AlignerManife
     lexicons = [
         _lexicon([e for n, e in enumerate(examples) if n % _FOLDS != fold] or examples) for fold in range(_FOLDS)
     ]
-    features = np.concatenate([example.features(lexicons[n % _FOLDS]) for n, example in enumerate(examples)])
+    features = np.concatenate([_features(example, lexicons[n % _FOLDS]) for n, example in enumerate(examples)])
     model = LEARNERS["CatBoost"][0](6, seed).fit(features, np.concatenate([e.marked for e in examples]).astype(int))
     lexicon = _lexicon(examples)
     np.savez_compressed(folder / LEXICON, ids=lexicon.ids, weights=lexicon.weights)
@@ -132,6 +119,10 @@ def write_aligner(examples: list[Example], folder: Path, manifest: AlignerManife
     if not np.allclose(aligner.run(features), model.predict_proba(features)[:, 1], atol=1e-3):
         raise PackError("The aligner's export does not match CatBoost, so none was written.")
     return aligner
+
+
+def _features(example: Example, lexicon: TermVector) -> Floats:
+    return light_features(example.row.text, example.parts, example.vocabulary, lexicon)
 
 
 def _lexicon(examples: list[Example]) -> TermVector:

@@ -13,12 +13,18 @@ from pincite.common.json_lines import first_fields, read_rows
 from pincite.common.paths import ASSETS
 from pincite.common.progress import Progress
 from pincite.datasets.passages import CutOpinion
-from pincite.datasets.records import IN_FORCE, LabelledText, OpinionRow, ProvisionRow
-from pincite.law.citation import section_number
+from pincite.datasets.records import LabelledText, read_provisions
+from pincite.law.body import Law
+from pincite.law.cases.records import OpinionRow
+from pincite.law.jurisdictions import may_suggest
+from pincite.law.records import IN_FORCE
 from pincite.library.records import OpinionInPassages
 from pincite.library.writing import writing
 from pincite.training.citations.store import PassageStore
 from pincite.training.settings import STRICT, Files, Settings, SomeFiles
+
+LAW: Law = "us"
+"""The law that the citation model is trained for."""
 
 _EVERYDAY_PATTERNS = tuple(sorted(ASSETS.glob("training/everyday/*.jsonl")))
 _STARTER_PATTERNS = tuple(
@@ -80,9 +86,9 @@ def cut_corpus(sources: Sources, settings: Settings, into: CutCorpus, progress: 
         writing(into.library, shared=False) as library,
     ):
         in_force = set()
-        for row in read_rows(sources.provisions, ProvisionRow, progress):
+        for row in read_provisions(sources.provisions, progress):
             library.add(row)
-            if row.status == IN_FORCE and section_number(row.id):
+            if row.status == IN_FORCE and may_suggest(LAW, row.id):
                 in_force.add(row.id)
         for file in sources.opinions:
             for opinion in read_rows(file, OpinionRow, progress):

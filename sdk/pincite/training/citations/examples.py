@@ -7,12 +7,13 @@ from functools import cached_property
 import numpy as np
 
 from pincite.common.json_lines import read_rows
-from pincite.datasets.records import IN_FORCE, LabelledText, ProvisionRow, provision_id
+from pincite.datasets.records import LabelledText, read_provisions
 from pincite.errors import InputError
-from pincite.law.citation import section_number
-from pincite.law.finding import take_citations
+from pincite.law.finding import provision_id, take_citations
+from pincite.law.jurisdictions import may_suggest
+from pincite.law.records import IN_FORCE, ProvisionRow
 from pincite.text.cleaning import clean
-from pincite.training.citations.cutting import Sources, stable_hash
+from pincite.training.citations.cutting import LAW, Sources, stable_hash
 from pincite.training.citations.store import Cited, PassageStore
 from pincite.training.settings import Settings
 
@@ -61,8 +62,8 @@ def gather(sources: Sources, train: PassageStore, held_out: PassageStore, settin
     elif settings.top_labels:
         wanted = {label for label, _ in counts.most_common(settings.top_labels)}
     code, sections = set(), {}
-    for row in read_rows(sources.provisions, ProvisionRow):
-        if section_number(row.id):
+    for row in read_provisions(sources.provisions):
+        if may_suggest(LAW, row.id):
             code.add(row.id)
             if row.id in wanted and row.status == IN_FORCE:
                 sections[row.id] = row

@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from pincite.datasets.passages import fingerprint
-from pincite.datasets.records import Case
+from pincite.law.cases.records import Case
 from pincite.packs.index import Prototypes, SectionIndex, unit
 from pincite.text.terms import Floats, key_terms
 from pincite.training.citations.examples import Examples

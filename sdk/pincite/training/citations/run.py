@@ -14,8 +14,9 @@ from pincite.library import Library
 from pincite.packs.contents import Contents, grouped
 from pincite.packs.index import SectionIndex
 from pincite.packs.manifest import ADAPTER, Manifest
-from pincite.suggesting.provisions.evidence import Evidence, Query, gather_evidence
-from pincite.training.citations.cutting import CutCorpus, Sources, cut_corpus
+from pincite.suggesting.provisions.evidence import Evidence, gather_evidence
+from pincite.suggesting.query import Query
+from pincite.training.citations.cutting import LAW, CutCorpus, Sources, cut_corpus
 from pincite.training.citations.examples import Examples, gather
 from pincite.training.citations.indexing import IndexBuilder
 from pincite.training.citations.scoring import fit_scorer
@@ -75,7 +76,7 @@ def _evidence(
     encode = lru_cache(maxsize=4096)(lambda text: encoder.encode([text])[0])
     evidence = []
     for row, vector in zip(rows, encoder.encode([row.text for row in rows]), strict=True):
-        found = gather_evidence(Query.of(row.text, vector, index), index, library, encode)
+        found = gather_evidence(Query.of(row.text, vector, index), index, LAW, library, encode)
         evidence.append(replace(found, passages=[]))  # the scorer reads none, and they would fill the memory
         progress("Fitting the scorer" + (" for a library" if library else ""), len(evidence), len(rows))
     return evidence
@@ -87,6 +88,7 @@ def _manifest(
     tuning = {"dev_macro_f1": max(own.macro_f1 for own in history), "dev_macro_f1_before": history[0].macro_f1}
     return Manifest(
         form="run",
+        law=LAW,
         code_as_of=max((row.as_of for row in examples.sections if row.as_of), default=None),
         base=encoder.base,
         training=run.record

@@ -13,7 +13,8 @@ from typing import NamedTuple
 import numpy as np
 
 from pincite.datasets.passages import Passage
-from pincite.datasets.records import KIND_ORDER, Case, LabelledText, OpinionRow
+from pincite.datasets.records import LabelledText
+from pincite.law.cases.records import KIND_ORDER, Case, OpinionRow
 from pincite.text.terms import TermIds, stem_ids
 
 # A decision is all of one case's opinions. Among its passages on a section, the lowest `place` is the best.

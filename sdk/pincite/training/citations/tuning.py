@@ -11,13 +11,13 @@ from torch import Tensor, nn
 from torch.nn.utils import parameters_to_vector
 
 from pincite.datasets.records import LabelledText
+from pincite.packs.torch_models import mixed_precision
 from pincite.training.citations.examples import Examples
 from pincite.training.citations.model import PlainModel, PrototypeModel, macro_f1
 from pincite.training.citations.prototypes import UNMATCHED, cluster
 from pincite.training.citations.store import Cited
 from pincite.training.encoder import TunableEncoder
 from pincite.training.loop import Learner
-from pincite.training.processes import mixed_precision
 from pincite.training.run import Run
 from pincite.training.settings import Settings
 

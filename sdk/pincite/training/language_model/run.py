@@ -19,10 +19,10 @@ from pincite.errors import InputError
 from pincite.language.local import LocalModel
 from pincite.language.prompts import ANSWERS, Case, prompt
 from pincite.packs.model_card import write_card
+from pincite.packs.torch_models import mixed_precision
 from pincite.reasoning.sentences import read_sentences
 from pincite.training.encoder import TunableEncoder
 from pincite.training.loop import Learner
-from pincite.training.processes import mixed_precision
 from pincite.training.run import Run, running
 from pincite.training.settings import STRICT, RunSettings, Settings, SomeFiles
 

@@ -8,7 +8,7 @@ from scipy.optimize import minimize
 from scipy.special import expit
 
 from pincite.datasets.passages import fingerprint
-from pincite.datasets.records import Case
+from pincite.law.cases.records import Case
 from pincite.packs.index import Prototypes, SectionIndex, TermTable, unit
 from pincite.suggesting.rationales.selection import EVIDENCE, Reader, Words, regimes
 from pincite.text.terms import Floats, key_terms

@@ -12,16 +12,21 @@ from pincite.common.json_lines import read_rows
 from pincite.common.paths import ASSETS
 from pincite.common.progress import Progress
 from pincite.datasets.judgments import read_judgments
-from pincite.datasets.records import IN_FORCE, JudgmentRow, LabelledText, ProvisionRow
+from pincite.datasets.records import JudgmentRow, LabelledText, read_provisions
 from pincite.errors import InputError
-from pincite.law.citation import is_convention
+from pincite.law.body import Law
 from pincite.law.draft import Draft
+from pincite.law.jurisdictions import may_suggest
+from pincite.law.records import IN_FORCE, ProvisionRow
 from pincite.suggesting.rationales.paragraphs import Facts
 from pincite.text.terms import Floats, Vocabulary, stem_ids, term_ids
 from pincite.training.citations.cutting import stable_hash
 from pincite.training.encoder import TunableEncoder
 from pincite.training.run import Run
 from pincite.training.settings import STRICT, Files, SomeFiles
+
+LAW: Law = "echr"
+"""The law that the rationale model is trained for."""
 
 _PATTERNS = (*sorted((ASSETS / "training/convention").glob("*.jsonl")), ASSETS / "training/not-federal/not-law.jsonl")
 _FEWEST_EXAMPLES = 8
@@ -68,7 +73,7 @@ Labelled = JudgmentRow | LabelledText
 
 def prepare(sources: RationaleSources, encoder: TunableEncoder, run: Run) -> Corpus:
     progress = run.progress
-    rows = [row for row in read_rows(sources.convention, ProvisionRow) if is_convention(row.id)]
+    rows = [row for row in read_provisions(sources.convention) if may_suggest(LAW, row.id)]
     train, dev = _split(sources, progress)
     counts = Counter(article for row in train for article in _labels(row))
     articles = [row for row in rows if row.status == IN_FORCE and counts[row.id] >= _FEWEST_EXAMPLES]

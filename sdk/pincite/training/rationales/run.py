@@ -15,7 +15,7 @@ from pincite.suggesting.rationales.selection import Reader, Words
 from pincite.text.terms import Floats
 from pincite.training.encoder import TunableEncoder
 from pincite.training.rationales.assembling import build_index, build_reader
-from pincite.training.rationales.corpus import RationaleSources, prepare
+from pincite.training.rationales.corpus import LAW, RationaleSources, prepare
 from pincite.training.rationales.fitting import HierBertLearner, RationaleSettings
 from pincite.training.rationales.hierbert import HierBert
 from pincite.training.rationales.term_weights import learn_words
@@ -52,7 +52,8 @@ class RationaleTrainer:
         scores = {"dev_micro_f1": dev.micro_f1, "dev_macro_f1": dev.macro_f1, "dev_silver_mrp": dev.silver_mrp}
         manifest = Manifest(
             form="run",
-            law="echr",
+            law=LAW,
+            has_rationales=True,
             code_as_of=max((row.as_of for row in self.corpus.articles if row.as_of), default=None),
             base=self.encoder.base,
             training=self._run.record

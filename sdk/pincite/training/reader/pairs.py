@@ -8,9 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from pincite.common.json_lines import read_rows
+from pincite.common.json_lines import Required, Row, read_rows
 from pincite.datasets.problems import read_problems
-from pincite.datasets.records import Required, Row
 from pincite.reasoning.sentences import read_sentences
 from pincite.text.terms import COMMON_WORDS, WORD, stem_id
 from pincite.training.reader import echoes

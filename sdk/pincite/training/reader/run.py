@@ -18,10 +18,9 @@ from pincite.errors import InputError
 from pincite.packs.manifest import ADAPTER, Manifest
 from pincite.packs.reader import PROBE_PAIRS
 from pincite.packs.reader_files import ReaderContents
-from pincite.packs.torch_models import base_record, load_pretrained
+from pincite.packs.torch_models import base_record, load_pretrained, mixed_precision
 from pincite.training.adapters import adapter_factors, add_adapter, layer_stack, load_adapter
 from pincite.training.loop import Learner
-from pincite.training.processes import mixed_precision
 from pincite.training.reader.pairs import Pair, read_judged, training_pairs, with_echoes
 from pincite.training.run import Run, running
 from pincite.training.settings import STRICT, Files, RunSettings, Window

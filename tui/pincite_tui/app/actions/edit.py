@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from pincite import PinciteError, Precedent, Suggestion
 from pincite.common.atomic import write_file
-from pincite.suggesting.results import LATER_HISTORY
+from pincite.law.cases.records import LATER_HISTORY
 from pincite.text.words import word_spans
 from pincite_tui.app.desk import Findings
 from pincite_tui.app.dialogs.base import Question

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 from pincite import Suggestion
 from pincite.common.progress import Progress
 from pincite.documents import SUFFIXES
-from pincite.law.jurisdictions import Law
-from pincite.suggesting.results import LATER_HISTORY
+from pincite.law.bodies import BODIES
+from pincite.law.cases.records import LATER_HISTORY
+from pincite.law.jurisdictions import JURISDICTIONS
 from pincite_tui.app.actions.edit import chosen_case
 from pincite_tui.app.actions.file import EXPORT_JOB, keep_settings
 from pincite_tui.app.desk import ABOUT_THE_DRAFT, Findings
@@ -100,7 +101,8 @@ def search(app: "PinciteApp") -> None:
 
 @command("Research", "Switch between U.S. and Convention")
 def switch_law(app: "PinciteApp") -> None:
-    law: Law = "echr" if app.desk.matter.law == "us" else "us"
+    laws = list(JURISDICTIONS)
+    law = laws[(laws.index(app.desk.matter.law) + 1) % len(laws)]
     keep_settings(app, app.settings.model_copy(update={"law": law, "pack": ""}))
     app.use_law(law)
 
@@ -131,9 +133,9 @@ def import_file(app: "PinciteApp") -> None:
 
 def fetch_text(app: "PinciteApp", cases: bool = False) -> None:
     def work(progress: Progress) -> "Changes":
-        from pincite.library.fetching import PARTS, fetch
+        from pincite.library.fetching import fetch
 
-        return fetch(PARTS if cases else ("code", "convention"), library=app.library_path, progress=progress)
+        return fetch(None if cases else list(BODIES), library=app.library_path, progress=progress)
 
     _change_library(app, "Getting the law's text", work)
 

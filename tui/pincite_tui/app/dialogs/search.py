@@ -7,9 +7,9 @@ from textual.widget import Widget
 from textual.widgets import Input, OptionList
 
 from pincite import Library, find_citations
-from pincite.law.bluebook import report_key
+from pincite.law.cases.bluebook import report_key
+from pincite.law.cases.records import LATER_HISTORY
 from pincite.library import lookup
-from pincite.suggesting.results import LATER_HISTORY
 from pincite_tui import views
 from pincite_tui.app.dialogs.base import Dialog
 from pincite_tui.app.dialogs.texts import Reader

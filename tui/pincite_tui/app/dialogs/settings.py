@@ -8,7 +8,7 @@ from textual.widget import Widget
 from textual.widgets import Checkbox, Input, Label, Select
 
 from pincite import PinciteError
-from pincite.law.jurisdictions import LAW_NAMES
+from pincite.law.jurisdictions import JURISDICTIONS
 from pincite_tui.app.checkbox import TickBox
 from pincite_tui.app.dialogs.base import Dialog
 from pincite_tui.app.registry import COMMANDS, bound_commands
@@ -27,7 +27,8 @@ class SettingsDialog(Dialog[Settings]):
 
     def body(self) -> Iterable[Widget]:
         settings, model = self._settings, self._settings.language_model
-        laws, themes = [(name, law) for law, name in LAW_NAMES.items()], [("Dark", "dark"), ("Light", "light")]
+        laws = [(jurisdiction.name, law) for law, jurisdiction in JURISDICTIONS.items()]
+        themes = [("Dark", "dark"), ("Light", "light")]
         rows: dict[str, Widget] = {
             "Law": Select(laws, value=settings.law, allow_blank=False, id="law", compact=True),
             "Your firm's own pack": Input(settings.pack, "Its folder; usually left empty", id="pack", compact=True),

@@ -6,7 +6,7 @@ from textual import on
 from textual.widget import Widget
 from textual.widgets import OptionList, Static
 
-from pincite.law.jurisdictions import LAW_NAMES
+from pincite.law.jurisdictions import JURISDICTIONS
 from pincite_tui.app.dialogs.base import Dialog
 from pincite_tui.app.examples import Example, examples
 from pincite_tui.app.status import StatusLine
@@ -28,7 +28,8 @@ class Welcome(Dialog[Example]):
 
     def body(self) -> Iterable[Widget]:
         yield Static(_WELCOME)
-        yield OptionList(*(f"{own.title} ({LAW_NAMES[own.law]})" for own in examples()), markup=False, compact=True)
+        titles = [f"{example.title} ({JURISDICTIONS[example.law].name})" for example in examples()]
+        yield OptionList(*titles, markup=False, compact=True)
         yield Static(_TEXT)
         yield StatusLine()
 

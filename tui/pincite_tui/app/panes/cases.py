@@ -13,7 +13,7 @@ from textual.widgets import Button, Input, OptionList, Select, Static
 
 from pincite import Precedent
 from pincite.common.progress import Progress
-from pincite.suggesting.results import LATER_HISTORY
+from pincite.law.cases.records import LATER_HISTORY
 from pincite_tui import views
 from pincite_tui.app.panes.base import NOTHING_CHOSEN, Pane
 
@@ -64,7 +64,7 @@ class CasesPane(Pane):
         def browse(_: Progress) -> tuple[tuple[Precedent, ...], list[str]]:
             from pincite.suggesting.browsing import CaseBrowser
 
-            browser, provision = CaseBrowser(findings.pincite, self._passage), suggestion.provision.id
+            browser, provision = CaseBrowser(findings.pincite.suggester, self._passage), suggestion.provision.id
             return browser.cases(provision, None if court == _ANY_COURT else court, years), browser.courts(provision)
 
         self.work(

@@ -120,7 +120,7 @@ class MapPane(Pane):
         def plot(_: Progress) -> tuple["CaseBrowser", list["Point"]]:
             from pincite.suggesting.browsing import CaseBrowser
 
-            browser = CaseBrowser(findings.pincite, passage)
+            browser = CaseBrowser(findings.pincite.suggester, passage)
             return browser, browser.points(provisions)
 
         def show(found: tuple["CaseBrowser", list["Point"]]) -> None:

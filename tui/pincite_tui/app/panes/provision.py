@@ -37,7 +37,7 @@ class ProvisionPane(Pane):
         title = views.plain(f"{provision.name}. {provision.heading}\n", "bold")
         self.query_one("#source", Static).update(title + views.source_line(provision))
         self._text = provision.text or "To read the text here, choose “Get the law's text” in the Research menu."
-        self._parts = tuple(library.subdivisions(provision.id)) if library and findings.analysis.law == "us" else ()
+        self._parts = tuple(library.subdivisions(provision.id)) if library else ()
         tree.clear()
         nodes: dict[Path, TreeNode[Path]] = {(): tree.root}
         for part in self._parts:

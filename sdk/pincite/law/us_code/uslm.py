@@ -7,11 +7,11 @@ from typing import IO
 from lxml import etree
 
 from pincite.common.archives import XML_OPTIONS, local_name, xml_errors, xml_root
-from pincite.datasets.records import IN_FORCE, ProvisionRow
 from pincite.errors import InputError
-from pincite.law.citation import section_id, section_link
+from pincite.law.records import IN_FORCE, OutlinedProvision, ProvisionRecord, ProvisionRow, WholeTitle
+from pincite.law.sources import FileFormat
 from pincite.law.subdivisions import Subdivision
-from pincite.library.records import OutlinedProvision, Record, WholeTitle
+from pincite.law.us_code.ids import KEY, section_id, section_link
 
 _Element = etree._Element
 _LEVELS = {"subsection", "paragraph", "subparagraph", "clause", "subclause", "item", "subitem", "subsubitem", "level"}
@@ -24,12 +24,16 @@ _WATCHED = [f"{{*}}{tag}" for tag in ("section", "chapter", "docPublicationName"
 _LONGEST_RANGE = 2000
 
 
-def read(file: IO[bytes], name: str) -> Iterator[Record]:
+def _is_uslm(file: IO[bytes], name: str) -> bool:
+    return local_name(xml_root(file, name)) == "uscDoc"
+
+
+def _read(file: IO[bytes], name: str) -> Iterator[ProvisionRecord]:
     """Yield each section of a title, and then the title as a whole."""
     root = xml_root(file, name)
     identifier = re.fullmatch(r"/us/usc/t(?P<title>\d{1,2})(?P<appendix>[aA]?)", root.get("identifier", ""))
-    if local_name(root) != "uscDoc" or identifier is None:
-        raise InputError(f"{name} is not a title of the U.S. Code in USLM XML.")
+    if identifier is None:
+        raise InputError(f"{name} is not {USLM.description}.")
     if identifier["appendix"]:  # appendices hold court rules and plans, which are not sections of the Code
         return
     title = int(identifier["title"])
@@ -55,7 +59,10 @@ def read(file: IO[bytes], name: str) -> Iterator[Record]:
                         yield found
                 element.clear()
     if seen:
-        yield WholeTitle(title, as_of, frozenset(seen))
+        yield WholeTitle(KEY, title, as_of, frozenset(seen))
+
+
+USLM = FileFormat("a title of the U.S. Code in USLM XML", ".xml", _is_uslm, _read)
 
 
 def _sections(element: _Element, title: int, as_of: str, edition: str | None) -> Iterator[OutlinedProvision]:

@@ -1,12 +1,12 @@
 """The European Convention and its first protocol, from an unofficial Markdown copy in English and Dutch."""
 
 import re
-from pathlib import Path
+from typing import IO
 
-from pincite.common.archives import read_file
-from pincite.datasets.records import IN_FORCE, ProvisionRow
-from pincite.documents import decode
-from pincite.law.citation import CONVENTION_LINK
+from pincite.common.decoding import decode
+from pincite.law.convention.publisher import LINK
+from pincite.law.records import IN_FORCE, ProvisionRow
+from pincite.law.sources import FileFormat
 
 EDITION = "unofficial 2017 text"
 
@@ -14,15 +14,19 @@ _TITLE = re.compile(
     rb"^####(Protocol to the )?Convention for the Protection of Human Rights", re.IGNORECASE | re.MULTILINE
 )
 _ARTICLE = re.compile(r"^### ?Article +(\d+)\s+####-? *([^\n]*)\n(.*?)(?=^#|\Z)", re.MULTILINE | re.DOTALL)
-_LINK = re.compile(r"\[([^\]]*)\]\([^)]*\)")
+_MARKDOWN_LINK = re.compile(r"\[([^\]]*)\]\([^)]*\)")
 # The copy runs some paragraphs together.
 _BREAK = re.compile(r"\n|(?<=[a-z]\.)(?=[A-Z])")
 _LARGEST_BYTES = 1_000_000
 
 
-def read(path: Path) -> list[ProvisionRow]:
+def _is_that_copy(file: IO[bytes], name: str) -> bool:
+    return bool(_read(file, name))
+
+
+def _read(file: IO[bytes], name: str) -> list[ProvisionRow]:
     """Nothing, if the file is not that copy."""
-    data = read_file(path, _LARGEST_BYTES) if path.suffix.lower() == ".md" else b""
+    data = file.read(_LARGEST_BYTES + 1)
     title = _TITLE.search(data[:1000])
     if title is None or len(data) > _LARGEST_BYTES:
         return []
@@ -30,11 +34,19 @@ def read(path: Path) -> list[ProvisionRow]:
         ProvisionRow(
             id=f"P1-{number}" if title[1] else number,
             heading=heading.strip(),
-            text="\n".join(" ".join(line.split()) for line in _BREAK.split(_LINK.sub(r"\1", body)) if line.strip()),
+            text=_lines(body),
             status=IN_FORCE,
             as_of="2017",
-            url=CONVENTION_LINK,
+            url=LINK,
             edition=EDITION,
         )
-        for number, heading, body in _ARTICLE.findall(decode(data, path.name))
+        for number, heading, body in _ARTICLE.findall(decode(data, name))
     ]
+
+
+def _lines(article: str) -> str:
+    lines = _BREAK.split(_MARKDOWN_LINK.sub(r"\1", article))
+    return "\n".join(" ".join(line.split()) for line in lines if line.strip())
+
+
+MARKDOWN = FileFormat("the Convention in Markdown", ".md", _is_that_copy, _read)

@@ -1,13 +1,18 @@
-"""Read a model's answer, and flag what it may have invented."""
+"""Read a language model's answer, and flag what it may have invented."""
 
 import re
 from collections.abc import Iterator
 
-from pincite.checking.provisions import KnownCode, ProvisionChecker
+from pincite.checking.brief import Brief
+from pincite.checking.cases import CaseChecker
+from pincite.checking.mentions import find_mentions
+from pincite.checking.provisions import ProvisionChecker
+from pincite.documents.plain import read_text
 from pincite.language.models import LanguageModel
 from pincite.language.prompts import Case, ask
+from pincite.law.holdings import KnownProvisions
 from pincite.library import Library
-from pincite.library.store import Status
+from pincite.library.status import Status
 from pincite.reasoning.results import Opinion, Verdict
 from pincite.text.cleaning import clean, printable
 
@@ -59,17 +64,11 @@ def inventions(reply: str, given: str, library: Library | None) -> Iterator[str]
 
 
 def _strangers(reply: str, given: str, library: Library | None) -> Iterator[str]:
-    # Imported here, so that a start does not wait for the checker.
-    from pincite.checking.brief import Brief
-    from pincite.checking.cases import CaseChecker
-    from pincite.checking.mentions import find_mentions
-    from pincite.documents.plain import read_text
-
     brief = Brief.of(read_text(reply, "reply"))
     cases = CaseChecker(library)
     plain_input = _plain(given)
     known = {mention.key for mention in find_mentions(Brief.of(read_text(given, "input")))}
-    provisions = ProvisionChecker(library, library.status() if library else Status(), KnownCode(frozenset(), None))
+    provisions = ProvisionChecker(library, library.status() if library else Status(), KnownProvisions())
     covered = ""
     for mention in find_mentions(brief):
         written = brief.text[mention.start : mention.end]
@@ -78,7 +77,7 @@ def _strangers(reply: str, given: str, library: Library | None) -> Iterator[str]
             continue
         if mention.kind == "case":
             found = mention.key in known or cases.verdict(mention).outcome == "ok"
-        elif mention.kind in ("statute", "convention") and provisions.row(mention.key):
+        elif mention.body and provisions.row(mention.key):
             found = provisions.verdict(mention.key, mention.subsection).outcome == "ok"
         else:
             found = mention.key in known
