@@ -32,16 +32,16 @@ class Application:
     suit: Suit
     findings: Mapping[str, Status]
 
-    def apply(self, condition: Condition, is_exception: bool) -> Applied:
-        """Stories are mostly silent on exceptions, so those are read in full only if a glance suggests it."""
+    def apply(self, condition: Condition, is_exception: bool, is_alternative: bool = False) -> Applied:
+        """What the story, or the lawyer, makes of a condition. An alternative is one of several ways to meet another."""
         if status := self.findings.get(condition.wording):
             is_in_doubt = status == "not addressed" and condition.must_be_addressed
             return Applied(condition, Finding(status, (), "", _LEANINGS[status], is_in_doubt, "lawyer"))
-        parts = self._parts(condition, is_exception)
+        parts = self._parts(condition, is_exception, is_alternative or condition.logic == "any")
         if condition.logic:
             finding = combine(condition.logic, [part.finding for part in parts])
         else:
-            finding = self._judge(condition, is_exception)
+            finding = self._judge(condition, is_exception, is_alternative)
         if condition.inverted:
             finding = finding.inverted()
         if finding.status == "not addressed" and is_exception:
@@ -50,33 +50,33 @@ class Application:
             finding = replace(finding, contested=finding.contested or is_late or condition.must_be_addressed)
         return self._with_provisos(Applied(condition, finding, parts))
 
-    def _parts(self, condition: Condition, is_exception: bool) -> tuple[Applied, ...]:
+    def _parts(self, condition: Condition, is_exception: bool, are_alternatives: bool) -> tuple[Applied, ...]:
         """Parts that cannot matter are not read, unless the lawyer has a finding on them."""
         parts = []
         is_decided = False
         for part in condition.parts:
             if not is_decided or any(inner.wording in self.findings for inner in part.walk()):
-                parts.append(self.apply(part, is_exception))
+                parts.append(self.apply(part, is_exception, are_alternatives))
                 is_decided = is_decided or parts[-1].finding.status == _DECISIVE.get(condition.logic or "")
         return tuple(parts)
 
-    def _judge(self, condition: Condition, is_exception: bool) -> Finding:
+    def _judge(self, condition: Condition, is_exception: bool, is_alternative: bool) -> Finding:
         condition = replace(condition, text=condition.asked or condition.text)
-        finding = self.suit.judge(condition.text) or self._read(condition, is_exception)
+        finding = self.suit.judge(condition.text) or by_arithmetic(condition, self.story, is_exception)
+        if finding is None and is_exception and not condition.must_be_addressed:
+            finding = self._long_shot(condition.text)
+        finding = finding or self.story.weigh(condition.text, strict=is_alternative or is_exception)
         for example in condition.such_as if finding.status != "met" else ():
-            shown = self._read(Condition(example), at_a_glance=True)
+            shown = by_arithmetic(Condition(example), self.story, is_exception=True) or self._long_shot(example)
             if shown.status == "met":
                 return replace(shown, detail=f"One way to meet it: {example} {shown.detail}".strip())
             if shown.contested and not finding.contested:
                 finding = shown
         return finding
 
-    def _read(self, condition: Condition, at_a_glance: bool) -> Finding:
-        if worked_out := by_arithmetic(condition, self.story, at_a_glance):
-            return worked_out
-        if at_a_glance and not condition.must_be_addressed and not self.story.may_bear_on(condition.text):
-            return Finding()
-        return self.story.weigh(condition.text)
+    def _long_shot(self, statement: str) -> Finding:
+        """Stories are mostly silent on exceptions and examples, so those are read in full only after a glance."""
+        return self.story.weigh(statement, strict=True) if self.story.may_bear_on(statement) else Finding()
 
     def _with_provisos(self, applied: Applied) -> Applied:
         condition, finding = applied.condition, applied.finding

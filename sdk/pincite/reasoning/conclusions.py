@@ -31,7 +31,9 @@ def conclusion_of(overall: Finding, elements: list[Applied], exceptions: list[Ap
         return " ".join(reasons), ()
     still_open = [applied for applied in exceptions if applied.finding.status == "not addressed"]
     if overall.status == "met":
-        caveat = f" Still open, and enough to defeat it: {_listed(still_open)}" if still_open else ""
+        caveat = (
+            f" The facts do not say whether any of these would defeat it: {_listed(still_open)}" if still_open else ""
+        )
         return f"Every element is met.{caveat}", ()
     disputed = [applied for applied in still_open if applied.finding.contested]
     needed = tuple(words for applied in elements + disputed for words in _gaps(applied))

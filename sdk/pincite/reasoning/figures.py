@@ -7,7 +7,7 @@ from itertools import groupby
 from pincite.reasoning.dates import dates
 from pincite.reasoning.findings import Finding, combine
 from pincite.reasoning.negation import is_negative, without_negation
-from pincite.reasoning.periods import by_fixed_date, counted_period, period_in
+from pincite.reasoning.periods import Period, by_fixed_date, counted_period, period_in
 from pincite.reasoning.quantities import Quantity, Range, quantities
 from pincite.reasoning.rules import Condition
 from pincite.reasoning.sentences import Sentence
@@ -100,8 +100,11 @@ def _bound(text: str, limits: list[Quantity]) -> _Bound:
 
 def _against(bound: _Bound, condition: Condition, story: Story, is_exception: bool) -> Finding:
     period = period_in(condition, bound.before, bound.words, bound.after, bound.limit)
-    counted = counted_period(period, bound.limit.unit, bound.allowed, story) if period else None
     is_between_events = period is not None and period.is_between_events
+    unknown = Finding(detail="The dates to count from are not both given." if is_between_events else "")
+    if is_exception and condition.ends and not any(story.may_bear_on(f"{end}.") for end in condition.ends):
+        return unknown
+    counted = _counted(period, bound, story, is_exception) if period else None
     if counted and is_between_events:
         return counted
     if period and condition.starts:  # a card's events are plainer than its "unlawful act"
@@ -111,7 +114,6 @@ def _against(bound: _Bound, condition: Condition, story: Story, is_exception: bo
         return worked_out
 
     # No figure was confirmed. The story may still say it in words, as in "a nationwide chain" or "the next day".
-    unknown = Finding(detail="The dates to count from are not both given." if is_between_events else "")
     if is_exception and (is_between_events or story.glance(condition.text).shown < SHOWN):
         return unknown
     finding = story.weigh(condition.text)
@@ -121,6 +123,16 @@ def _against(bound: _Bound, condition: Condition, story: Story, is_exception: bo
     if (dates(quoted) and is_between_events) or (defeats_the_claim and (dates(quoted) or has_figures)):
         return replace(unknown, leaning=finding.leaning)  # the reader cannot be trusted to count
     return finding
+
+
+def _counted(period: Period, bound: _Bound, story: Story, is_exception: bool) -> Finding | None:
+    """If the claim is in time by a card's main events, no other pair of events can bar it."""
+    if is_exception and len(period.starts) * len(period.ends) > 1:
+        main = Period(period.starts[:1], period.ends[:1])
+        counted = counted_period(main, bound.limit.unit, bound.allowed, story)
+        if counted and counted.status == "not met":
+            return counted
+    return counted_period(period, bound.limit.unit, bound.allowed, story)
 
 
 def _stated(bound: _Bound, text: str, story: Story, is_exception: bool) -> Finding | None:

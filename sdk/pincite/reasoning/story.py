@@ -1,6 +1,7 @@
 """Ask the reader what a story shows of a statement, and which of its sentences show it."""
 
 import math
+import re
 import zlib
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -13,6 +14,7 @@ from pincite.common.memo import Memo
 from pincite.common.progress import Progress
 from pincite.packs.reader import Reader, Reading
 from pincite.reasoning.findings import Finding, Status
+from pincite.reasoning.negation import is_negative
 from pincite.reasoning.sentences import Sentence
 from pincite.text.terms import COMMON_WORDS, WORD, Floats, stem_id
 
@@ -23,10 +25,16 @@ OPPOSED = 0.98
 RAISED = 0.3
 MOST_PARTS_READ = 6
 
-# The quoted sentences lack the rest of the story, so less is asked of them.
-_SHOWN_BY_EVIDENCE = 0.6
-_OPPOSED_BY_EVIDENCE = 0.8
+# The quoted sentences lack the rest of the story, so less will do if no few of them reach SHOWN.
+_LEAST_BY_EVIDENCE: dict[Status, float] = {"met": 0.6, "not met": 0.8}
 _EVIDENCE_SIZES = (1, 2, 3, 5, 8)
+# On dev stories, half of what took more than three sentences to show was not so.
+_STRICT_EVIDENCE_SIZES = (1, 2, 3)
+# Some sentences draw the reader's attention whatever it is asked. This statement shows which.
+_EMPTY_STATEMENT = "The person did the thing."
+_WEIGHT_OF_NEARNESS = 0.1
+# The reader takes "race, color or religion" for all three, and so denies it of a story that gives one.
+_LIST_OF_ALTERNATIVES = re.compile(r"\w, [\w -]+,? or \w")
 _SHARE_OF_WINDOW = 0.78
 _GLANCE_TOKENS = 110
 _STEM_LETTERS = 7
@@ -90,9 +98,12 @@ class Story:
             start = end
         return parts
 
-    def weigh(self, statement: str) -> Finding:
-        """Judge a statement against the whole story, and quote the fewest sentences that bear the judgment out."""
-        findings = [self._weigh_part(part, statement) for part in self._parts_to_read(statement)]
+    def weigh(self, statement: str, strict: bool = False) -> Finding:
+        """Judge a statement against the whole story, and quote the fewest sentences that bear the judgment out.
+
+        Be `strict` with a statement that is one of many long shots, since each is a chance to misread.
+        """
+        findings = [self._weigh_part(part, statement, strict) for part in self._parts_to_read(statement)]
         met = [finding for finding in findings if finding.status == "met"]
         not_met = [finding for finding in findings if finding.status == "not met"]
         if met and not_met:
@@ -156,32 +167,46 @@ class Story:
         # Every part opens with the story's first sentence, so that one cannot tell them apart.
         return sorted(self.parts, key=lambda part: min(map(rank.__getitem__, part[1:] or part)))[:MOST_PARTS_READ]
 
-    def _weigh_part(self, part: Passage, statement: str) -> Finding:
+    def _weigh_part(self, part: Passage, statement: str, strict: bool) -> Finding:
         reading = self.models.read(part, statement)
-        unsettled = Finding(leaning=0.5 + (reading.shown - reading.opposed) / 2)
-        if reading.shown < SHOWN and reading.opposed < OPPOSED:
-            return self._with_pleadings(unsettled, part, statement)
-        status: Status = "met" if reading.shown >= SHOWN else "not met"
-        evidence = self.evidence(part, statement, status)
-        settled = replace(unsettled, status=status, evidence=evidence)
-        return self._with_pleadings(settled if evidence else unsettled, part, statement)
+        finding = Finding(leaning=0.5 + (reading.shown - reading.opposed) / 2)
+        if reading.shown >= SHOWN or reading.opposed >= OPPOSED:
+            status: Status = "met" if reading.shown >= SHOWN else "not met"
+            evidence = self.evidence(part, statement, status, strict)
+            needs_a_denial = status == "not met" and _LIST_OF_ALTERNATIVES.search(statement)
+            if evidence and (not needs_a_denial or any(is_negative(sentence.words) for sentence in evidence)):
+                finding = replace(finding, status=status, evidence=evidence)
+        return self._with_pleadings(finding, part, statement)
 
-    def evidence(self, part: Passage, statement: str, status: Status) -> Passage:
+    def evidence(self, part: Passage, statement: str, status: Status, strict: bool = False) -> Passage:
         """Add sentences, likeliest first, until the reader accepts them. Then drop each that it can do without."""
-        attention = self.models.read(part, statement).attention or self.nearness(statement, part)
-        ranked = [part[place] for place in np.argsort(np.negative(attention), kind="stable")]
-        likeliest = [sentence for sentence in ranked if not sentence.is_pleaded]
 
-        def accepts(sentences: Sequence[Sentence]) -> bool:
+        def belief(sentences: Sequence[Sentence]) -> float:
             reading = self.models.read(in_order(sentences), statement)
-            return reading.shown >= _SHOWN_BY_EVIDENCE if status == "met" else reading.opposed >= _OPPOSED_BY_EVIDENCE
+            return reading.shown if status == "met" else reading.opposed
 
-        enough = next((likeliest[:size] for size in _EVIDENCE_SIZES if likeliest and accepts(likeliest[:size])), [])
+        likeliest = [sentence for sentence in self._by_attention(part, statement) if not sentence.is_pleaded]
+        candidates = [likeliest[:size] for size in (_STRICT_EVIDENCE_SIZES if strict else _EVIDENCE_SIZES)]
+        for least in (SHOWN,) if strict else (SHOWN, _LEAST_BY_EVIDENCE[status]):
+            if enough := next((some for some in candidates if some and belief(some) >= least), None):
+                break
+        else:
+            return ()
         for sentence in enough[::-1]:
             rest = [other for other in enough if other is not sentence]
-            if rest and accepts(rest):
+            if rest and belief(rest) >= least:
                 enough = rest
         return in_order(enough)
+
+    def _by_attention(self, part: Passage, statement: str) -> list[Sentence]:
+        """First the sentences that the reader looks at harder for this statement than it does anyway."""
+        if len(part) == 1:
+            return list(part)
+        scores = _WEIGHT_OF_NEARNESS * self.nearness(statement, part)
+        if attention := self.models.read(part, statement).attention:
+            usual = self.models.read(part, _EMPTY_STATEMENT).attention
+            scores += np.divide(attention, sum(attention)) - np.divide(usual, sum(usual))
+        return [part[place] for place in np.argsort(-scores, kind="stable")]
 
     def _with_pleadings(self, finding: Finding, part: Passage, statement: str) -> Finding:
         """What a party only alleges is not established, and what a party denies is in dispute."""
