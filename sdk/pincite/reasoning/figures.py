@@ -1,7 +1,9 @@
 """Conditions with a figure in them. The reader says which of the story's figures is meant; arithmetic compares it."""
 
+import operator
 import re
 from dataclasses import dataclass, replace
+from functools import reduce
 from itertools import groupby
 
 from pincite.reasoning.dates import dates
@@ -50,7 +52,7 @@ class _Bound:
 class _Figure:
     sentence: Sentence
     written: str
-    is_allowed: bool | None
+    values: Range
     belief: float
     """How sure the reader is that this is the figure at issue."""
 
@@ -145,12 +147,7 @@ def _stated(bound: _Bound, text: str, story: Story, is_exception: bool) -> Findi
         if (values := bound.values_of(quantity))
     ]
     figures = [
-        _Figure(
-            sentence,
-            quantity.written,
-            values.within(bound.allowed),
-            _belief(bound.with_figure(quantity), sentence, story),
-        )
+        _Figure(sentence, quantity.written, values, _belief(bound.with_figure(quantity), sentence, story))
         for sentence, quantity, values in candidates[:_MOST_FIGURES]
     ]
     best = max(figures, key=lambda figure: figure.belief, default=None)
@@ -158,14 +155,15 @@ def _stated(bound: _Bound, text: str, story: Story, is_exception: bool) -> Findi
         return None
     # A figure that the reader half believes is a rival, and the arithmetic must come out the same for it.
     figures = [figure for figure in figures if figure.belief >= _RIVAL]
-    if best.is_allowed != is_exception:  # the claim survives, so a far more doubtful rival may be set aside
+    if best.values.within(bound.allowed) != is_exception:  # the claim survives, so a far more doubtful rival may be set aside
         figures = [figure for figure in figures if 1 - figure.belief <= _DOUBT_THAT_RULES_OUT * (1 - best.belief)]
+    outcomes = [figure.values.within(bound.allowed) for figure in figures]
+    if bound.limit.kind == "money":  # several payments may be meant to be added up
+        total = reduce(operator.add, {figure.values for figure in figures})
+        outcomes.append(total.within(bound.allowed))
     given = " and ".join(dict.fromkeys(figure.written for figure in figures))
-    return Finding.worked_out(
-        [figure.is_allowed for figure in figures],
-        [figure.sentence for figure in figures],
-        f"The facts give {given}, and the rule asks for {bound.words}.",
-    )
+    working = f"The facts give {given}, and the rule asks for {bound.words}."
+    return Finding.worked_out(outcomes, [figure.sentence for figure in figures], working)
 
 
 def _belief(statement: str, sentence: Sentence, story: Story) -> float:

@@ -64,6 +64,9 @@ class Range:
     low: Fraction
     high: Fraction
 
+    def __add__(self, other: "Range") -> "Range":
+        return Range(self.low + other.low, self.high + other.high)
+
     def within(self, allowed: "Range") -> bool | None:
         """None when some of its values are allowed and some are not."""
         if allowed.low <= self.low and self.high <= allowed.high:

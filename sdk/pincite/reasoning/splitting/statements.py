@@ -82,7 +82,7 @@ def read_statement(piece: Piece) -> Statement:
     statement = _head(head.trimmed if not _CONDITIONAL.match(head.text.lstrip()) else head)
     statement.piece = piece
     subject = statement.subject
-    for tail in tails:
+    for tail in filter(lambda tail: tail.words, tails):
         if (
             is_negative(statement.outcome)
             and not statement.exceptions
