@@ -25,6 +25,17 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+# A test that uses one of these fixtures, even through another, gets its marker.
+MARKED_FIXTURES = {"alone": "model", "with_library": "model", "convention": "model", "data": "data"}
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        for fixture in MARKED_FIXTURES.keys() & set(item.fixturenames):
+            item.add_marker(MARKED_FIXTURES[fixture])
+
+
 @pytest.fixture(scope="session", autouse=True)
 def home(tmp_path_factory):
     """One home for the run, so that the starter pack sets itself up once. It never holds a library."""

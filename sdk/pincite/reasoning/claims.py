@@ -5,9 +5,9 @@ from dataclasses import replace
 from typing import Literal
 
 from pincite.law.finding import find_citations
+from pincite.reasoning.clauses import subject_of
 from pincite.reasoning.names import names
 from pincite.reasoning.rules import Condition, Rule
-from pincite.reasoning.splitting.clauses import subject_of
 from pincite.reasoning.story import Models
 
 Relation = Literal["same", "opposite", "unrelated"]

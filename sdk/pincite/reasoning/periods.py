@@ -6,12 +6,12 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import product
 
+from pincite.reasoning.clauses import subject_length, subject_of
 from pincite.reasoning.dates import Day, dates, elapsed
 from pincite.reasoning.findings import Finding
 from pincite.reasoning.quantities import BOUNDLESS, Quantity, Range
 from pincite.reasoning.rules import Condition
 from pincite.reasoning.sentences import Sentence, capitalized
-from pincite.reasoning.splitting.clauses import subject_length, subject_of
 from pincite.reasoning.story import SHOWN, Story
 
 _MOST_DATES = 5

@@ -4,11 +4,11 @@ import re
 from dataclasses import replace
 from fractions import Fraction
 
+from pincite.reasoning.clauses import subject_of
 from pincite.reasoning.findings import Finding
 from pincite.reasoning.quantities import Quantity, quantities
 from pincite.reasoning.rules import Rule
 from pincite.reasoning.sentences import Sentence
-from pincite.reasoning.splitting.clauses import subject_of
 from pincite.reasoning.story import SHOWN, Story
 
 _RATE_OF = re.compile(

@@ -4,10 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from pincite.reasoning.quantities import quantities
-from pincite.reasoning.rules import Condition, Logic
-from pincite.reasoning.sentences import capitalized
-from pincite.reasoning.splitting.clauses import (
+from pincite.reasoning.clauses import (
     ADVERBS,
     AUXILIARY,
     DETERMINER,
@@ -17,6 +14,9 @@ from pincite.reasoning.splitting.clauses import (
     subject_length,
     verb,
 )
+from pincite.reasoning.quantities import quantities
+from pincite.reasoning.rules import Condition, Logic
+from pincite.reasoning.sentences import capitalized
 from pincite.text.cleaning import Span
 
 LINE_LABEL = r"(?<![^\n]) *(?:\d{1,3}[.)]|[a-z][.)]|[-•*–])\s+"

@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass, field, replace
 
 from pincite.errors import InputError
+from pincite.reasoning.clauses import subject_length, subject_of, verb
 from pincite.reasoning.negation import is_negative, without_negation
 from pincite.reasoning.rules import Condition
-from pincite.reasoning.splitting.clauses import subject_length, subject_of, verb
 from pincite.reasoning.splitting.conditions import Piece, combined, conditions
 
 MAX_SENTENCE_CHARACTERS = 6000

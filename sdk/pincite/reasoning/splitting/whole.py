@@ -6,10 +6,10 @@ from dataclasses import replace
 
 from pincite.errors import InputError
 from pincite.reasoning.claims import alleges_breach, relation
+from pincite.reasoning.clauses import AUXILIARY, subject_length
 from pincite.reasoning.negation import is_negative, without_negation
 from pincite.reasoning.rules import MAX_CONDITIONS, Condition, Rule
 from pincite.reasoning.sentences import capitalized
-from pincite.reasoning.splitting.clauses import AUXILIARY, subject_length
 from pincite.reasoning.splitting.conditions import LINE_LABEL, Piece, combined, conditions, label_style
 from pincite.reasoning.splitting.statements import (
     DEFINES,

@@ -8,8 +8,8 @@ import re
 
 import numpy as np
 
+from pincite.reasoning.clauses import AUXILIARY, subject_length, verb
 from pincite.reasoning.negation import is_negative, without_negation
-from pincite.reasoning.splitting.clauses import AUXILIARY, subject_length, verb
 
 _NAMES = ("Ines Corwin", "Mr. Adeyemi", "Thackeray", "Lumen Freight", "Dr. Sato", "My client", "Bram", "Ostrava Mills")
 _PRONOUNS = ("He", "She", "It", "They")
