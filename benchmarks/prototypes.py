@@ -26,7 +26,7 @@ from pincite.training.citations.examples import Examples, gather, labelled
 from pincite.training.citations.store import PassageStore
 from pincite.training.citations.tuning import Tuning
 from pincite.training.encoder import TunableEncoder
-from pincite.training.processes import Team
+from pincite.training.processes import Processes
 from pincite.training.run import Run
 from pincite.training.settings import LossWeights, Settings
 
@@ -43,7 +43,7 @@ class Study:
         self.us, self.work, self.base, self.split = data / "us", work, base, split
         self.sources = Sources([self.us / "opinions-train.jsonl.xz"], self.us / "provisions.jsonl.xz")
         self.in_force = {own.id for own in read_provisions(self.sources.provisions) if own.status == IN_FORCE}
-        self.run = Run(Team(base.device))
+        self.run = Run(Processes(base.device))
         self.store, self.examples, self.tuned = map(cache, (self._store, self._examples, self._tuned))
 
     def labels(self, count: int) -> tuple[str, ...]:
@@ -106,7 +106,7 @@ class Study:
     def _tuned(self, count: int, context: int, **changes: object) -> Tuning:
         settings = replace(self.base, labels=self.labels(count), **changes)
         torch.manual_seed(settings.seed)
-        encoder = TunableEncoder(settings, self.run.team.device)
+        encoder = TunableEncoder(settings, self.run.processes.device)
         tuning = Tuning(encoder, self.examples(count, context), settings, self.run)
         tuning.tune()
         return tuning

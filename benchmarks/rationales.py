@@ -68,7 +68,7 @@ def baselines(data: Path) -> None:
 def ablate(data: Path, names: list[str]) -> list[list[str]]:
     import torch
 
-    from pincite.training.processes import Team
+    from pincite.training.processes import Processes
     from pincite.training.rationales.corpus import RationaleSources
     from pincite.training.rationales.fitting import RationaleSettings
     from pincite.training.rationales.hierbert import Regularisers
@@ -78,7 +78,7 @@ def ablate(data: Path, names: list[str]) -> list[list[str]]:
     torch.set_num_threads(1)
     echr, settings = data / "echr", RationaleSettings(epochs=4, learning_rate=4e-3)
     sources = RationaleSources([echr / "cases-train.jsonl.xz"], echr / "convention.jsonl", echr / "cases-dev.jsonl.xz")
-    trainer, test = RationaleTrainer(sources, settings, Run(Team("auto"))), []
+    trainer, test = RationaleTrainer(sources, settings, Run(Processes("auto"))), []
     for case in cases(data, "test"):
         draft, corpus = Draft.of_paragraphs(case.facts), trainer.corpus
         vectors = trainer.encoder.encode([paragraph.words.text for paragraph in draft.paragraphs])

@@ -79,13 +79,13 @@ class TunableEncoder(nn.Module):
             progress(step, start + len(part), len(texts))
         return pooled
 
-    def pool_together(self, texts: Sequence[str], run: Run, step: str) -> Tensor:
+    def pool_distributed(self, texts: Sequence[str], run: Run, step: str) -> Tensor:
         """Each process encodes a share, and all get every vector."""
-        return run.team.gather(texts, lambda own: self.pool_all(own, run.progress, step))
+        return run.processes.gather(texts, lambda own: self.pool_all(own, run.progress, step))
 
     @torch.no_grad()
     def encode(self, texts: Sequence[str], run: Run | None = None, step: str = "") -> np.ndarray:
-        return self.project(self.pool_together(texts, run, step) if run else self.pool_all(texts)).cpu().numpy()
+        return self.project(self.pool_distributed(texts, run, step) if run else self.pool_all(texts)).cpu().numpy()
 
     @torch.no_grad()
     def probes(self) -> np.ndarray:

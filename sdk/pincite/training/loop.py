@@ -26,7 +26,7 @@ B = TypeVar("B")
 class Learner(nn.Module, Generic[B]):
     """A checkpoint holds its trained weights and its buffers. It may keep no other state between steps."""
 
-    warm_up = 0.05
+    warmup_ratio = 0.05
     """The share of the steps over which the learning rate rises. It then falls to nothing."""
 
     def __init__(self, run: Run, settings: RunSettings, steps: int) -> None:
@@ -34,7 +34,7 @@ class Learner(nn.Module, Generic[B]):
         self.run, self._run_settings, self.steps = run, settings, steps
         self.losses = nn.Buffer(torch.zeros(steps))
 
-    def optimiser(self) -> torch.optim.Optimizer:
+    def configure_optimizer(self) -> torch.optim.Optimizer:
         raise NotImplementedError
 
     def batches(self) -> Iterable[B]:
@@ -45,42 +45,44 @@ class Learner(nn.Module, Generic[B]):
         """Through the team's `mean` or `gather`."""
         raise NotImplementedError
 
-    def clipped(self) -> list[nn.Parameter]:
-        return self.trained()
+    def clipped_parameters(self) -> list[nn.Parameter]:
+        return self.trainable_parameters()
 
-    def reached(self, done: int) -> None:
+    def on_step_end(self, done: int) -> None:
         """Called with 0 before the first step, and after each."""
 
-    def trained(self) -> list[nn.Parameter]:
+    def trainable_parameters(self) -> list[nn.Parameter]:
         return [weight for weight in self.parameters() if weight.requires_grad]
 
     def fit(self) -> None:
         run, settings = self.run, self._run_settings
-        self.to(run.team.device)
-        optimiser, weights = self.optimiser(), self.trained()
+        self.to(run.processes.device)
+        optimiser, weights = self.configure_optimizer(), self.trainable_parameters()
         rates = [group["lr"] for group in optimiser.param_groups]
-        file = run.work / CHECKPOINT if run.work else None
+        file = run.work_dir / CHECKPOINT if run.work_dir else None
         done = self._resume(file, optimiser) if file and file.exists() else None
-        run.team.wait()  # no process may find a checkpoint that the first has only now written
+        run.processes.wait_for_everyone()  # no process may find a checkpoint that the first has only now written
         if done is None:
             done = 0
-            self.reached(0)
+            self.on_step_end(0)
         saved = time.monotonic()
         for step, batch in islice(enumerate(self.batches()), done, None):
-            torch.manual_seed(int(np.random.SeedSequence([settings.seed, step, run.team.rank]).generate_state(1)[0]))
-            scale = min((step + 1) / (1 + self.warm_up * self.steps), 1 - step / (self.steps + 1))
+            torch.manual_seed(
+                int(np.random.SeedSequence([settings.seed, step, run.processes.process_index]).generate_state(1)[0])
+            )
+            scale = min((step + 1) / (1 + self.warmup_ratio * self.steps), 1 - step / (self.steps + 1))
             for group, rate in zip(optimiser.param_groups, rates, strict=True):
                 group["lr"] = rate * scale
             optimiser.zero_grad()
-            self.losses[step] = run.team.backward(self.loss(batch), weights)
+            self.losses[step] = run.processes.backward(self.loss(batch), weights)
             if not self.losses[step].isfinite():
                 raise InputError(f"Training broke down at step {step + 1}. Try a lower learning_rate.")
-            if clipped := self.clipped():
+            if clipped := self.clipped_parameters():
                 nn.utils.clip_grad_norm_(clipped, 1.0)
             optimiser.step()
-            self.reached(step + 1)
+            self.on_step_end(step + 1)
             is_due = step + 1 == self.steps or time.monotonic() - saved >= settings.checkpoint_seconds
-            if file and run.team.leads and is_due:
+            if file and run.processes.is_main_process and is_due:
                 self._save(file, optimiser, step + 1)
                 saved = time.monotonic()
             run.progress("Training", step + 1, self.steps)

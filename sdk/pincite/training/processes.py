@@ -17,7 +17,7 @@ T = TypeVar("T")
 _PATIENCE = timedelta(days=7)
 
 
-class Team:
+class Processes:
     """Every process holds the same weights, and takes a share of each batch."""
 
     def __init__(self, device: str) -> None:
@@ -29,31 +29,33 @@ class Team:
             kwargs_handlers=[InitProcessGroupKwargs(timeout=_PATIENCE)],
         )
         self.device: torch.device = torch.device("cpu") if on_cpu else self._accelerator.device
-        self.size: int = self._accelerator.num_processes
-        self.rank: int = self._accelerator.process_index
+        self.num_processes: int = self._accelerator.num_processes
+        self.process_index: int = self._accelerator.process_index
 
     @property
-    def leads(self) -> bool:
+    def is_main_process(self) -> bool:
         """Only the first process reports and writes."""
-        return self.rank == 0
+        return self.process_index == 0
 
-    def wait(self) -> None:
+    def wait_for_everyone(self) -> None:
         self._accelerator.wait_for_everyone()
 
     def share(self, count: int) -> slice:
-        return slice(count * self.rank // self.size, count * (self.rank + 1) // self.size)
+        return slice(
+            count * self.process_index // self.num_processes, count * (self.process_index + 1) // self.num_processes
+        )
 
     def gather(self, items: Sequence[T], compute: Callable[[Sequence[T]], Tensor]) -> Tensor:
         """A row for every item, each computed by one process. A gradient flows back to this process's own rows."""
         share = self.share(len(items))
         own = compute(items[share])
-        if self.size == 1:
+        if self.num_processes == 1:
             return own
         placed = own.new_zeros(len(items), *own.shape[1:])
         placed[share] = own.detach()
         whole: Tensor = self._accelerator.reduce(placed, "sum")
         # Only one process sees each row's gradient, and the gradients are then averaged.
-        whole[share] += (own - own.detach()) * self.size
+        whole[share] += (own - own.detach()) * self.num_processes
         return whole
 
     def mean(self, items: Sequence[T], loss: Callable[[Sequence[T]], Tensor]) -> Tensor:
@@ -61,19 +63,19 @@ class Team:
         own = items[self.share(len(items))]
         if not len(own):
             return torch.zeros((), device=self.device, requires_grad=True)
-        return loss(own) * (len(own) * self.size / len(items))
+        return loss(own) * (len(own) * self.num_processes / len(items))
 
     def backward(self, loss: Tensor, weights: list[nn.Parameter]) -> float:
         """Leaves every process with the whole batch's gradient, and returns its loss."""
         self._accelerator.backward(loss)
-        if self.size == 1:
+        if self.num_processes == 1:
             return loss.item()
         parts = [(torch.zeros_like(own) if own.grad is None else own.grad).flatten() for own in weights]
-        summed = self._accelerator.reduce(torch.cat([*parts, loss.detach()[None]]), "sum") / self.size
+        summed = self._accelerator.reduce(torch.cat([*parts, loss.detach()[None]]), "sum") / self.num_processes
         for weight, gradient in zip(weights, summed[:-1].split([len(part) for part in parts]), strict=True):
             weight.grad = gradient.view_as(weight)
         return float(summed[-1])
 
-    def agree(self, tensors: Iterable[Tensor]) -> None:
+    def broadcast(self, tensors: Iterable[Tensor]) -> None:
         """Take the first process's values: unlike machines can round k-means to unlike results."""
         broadcast([tensor.detach() for tensor in tensors])

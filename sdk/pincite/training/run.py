@@ -17,7 +17,7 @@ from pincite.common.atomic import require_vacant, write_file
 from pincite.common.progress import Progress, silent
 from pincite.errors import InputError
 from pincite.packs.manifest import sha256
-from pincite.training.processes import Team
+from pincite.training.processes import Processes
 from pincite.training.settings import RunSettings
 
 CHECKPOINT = "checkpoint.safetensors"
@@ -29,29 +29,29 @@ _FREE_TO_CHANGE = ("device", "checkpoint_seconds")
 
 @dataclass(frozen=True)
 class Run:
-    team: Team
+    processes: Processes
     progress: Progress = silent
-    work: Path | None = None
+    work_dir: Path | None = None
     """Without one, nothing is checkpointed."""
     record: dict[str, Any] = field(default_factory=dict)
     """How the run was made, for its manifest and its model card."""
 
 
 @contextmanager
-def running(out: Path, files: Sequence[Path], settings: RunSettings, progress: Progress) -> Iterator[Run]:
+def open_run(out: Path, files: Sequence[Path], settings: RunSettings, progress: Progress) -> Iterator[Run]:
     """Work is kept beside `out` until the block ends well. The same files and settings then go on from it."""
     require_vacant(out)
-    team, work = Team(settings.device), out.absolute().with_name(f"{out.absolute().name}.unfinished")
+    processes, work = Processes(settings.device), out.absolute().with_name(f"{out.absolute().name}.unfinished")
     torch.manual_seed(settings.seed)
     data = [{"file": file.name, "sha256": _digest(file)} for file in files]
     stated = json.loads(json.dumps(asdict(settings)))
-    record = {"settings": stated, "data": data, "device": team.device.type, "processes": team.size}
+    record = {"settings": stated, "data": data, "device": processes.device.type, "processes": processes.num_processes}
     with ExitStack() as held:
-        if team.leads:
+        if processes.is_main_process:
             recipe = {name: value for name, value in stated.items() if name not in _FREE_TO_CHANGE}
             held.enter_context(_claimed(work, recipe | {"data": [own["sha256"] for own in data]}))
-        team.wait()
-        yield Run(team, progress if team.leads else silent, work, record)
+        processes.wait_for_everyone()
+        yield Run(processes, progress if processes.is_main_process else silent, work, record)
 
 
 @contextmanager

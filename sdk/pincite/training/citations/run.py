@@ -23,23 +23,23 @@ from pincite.training.citations.scoring import fit_scorer
 from pincite.training.citations.store import PassageStore
 from pincite.training.citations.tuning import Checkpoint, Tuning
 from pincite.training.encoder import TunableEncoder
-from pincite.training.run import Run, running
+from pincite.training.run import Run, open_run
 from pincite.training.settings import Settings
 
 
 def train_citations(sources: Sources, out: Path, settings: Settings, progress: Progress = silent) -> dict[str, float]:
-    with running(out, sources.files, settings, progress) as run:
-        assert run.work
-        encoder, corpus = TunableEncoder(settings, run.team.device), CutCorpus(run.work / "corpus")
-        if run.team.leads and not corpus.folder.exists():
+    with open_run(out, sources.files, settings, progress) as run:
+        assert run.work_dir
+        encoder, corpus = TunableEncoder(settings, run.processes.device), CutCorpus(run.work_dir / "corpus")
+        if run.processes.is_main_process and not corpus.folder.exists():
             with new_folder(corpus.folder) as draft:
                 cut_corpus(sources, settings, CutCorpus(draft), run.progress)
-        run.team.wait()
+        run.processes.wait_for_everyone()
         with closing(PassageStore(corpus.train)) as train, closing(PassageStore(corpus.dev)) as dev:
             examples = gather(sources, train, dev, settings)
             history = Tuning(encoder, examples, settings, run).tune()
             builder = IndexBuilder(encoder, examples, settings, run)
-            if not run.team.leads:
+            if not run.processes.is_main_process:
                 return {}
             contents, scores = _fit_pack(builder, encoder, examples, corpus, settings.seed, run.progress)
         manifest = _manifest(encoder, examples, run, history, scores)

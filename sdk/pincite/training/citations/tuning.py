@@ -38,7 +38,7 @@ class Checkpoint:
 class Tuning(Learner[np.ndarray]):
     """Rows are the precedents, then other texts, then provisions, and last the passages that stay on disk."""
 
-    warm_up = 0.04
+    warmup_ratio = 0.04
 
     def __init__(self, encoder: TunableEncoder, examples: Examples, settings: Settings, run: Run) -> None:
         others = examples.patterns + examples.negatives
@@ -62,7 +62,7 @@ class Tuning(Learner[np.ndarray]):
             PlainModel(*shape, settings)
             if settings.prototypes == "none"
             else PrototypeModel(shape[0], slots, shape[1], settings)
-        ).to(run.team.device)
+        ).to(run.processes.device)
         self._rounds = [*range(0, self.steps, ceil(batches_an_epoch / settings.rounds_an_epoch)), self.steps]
         # Each text's latest pooled vector, which spares a second pass over the corpus before clustering.
         self.bank = nn.Buffer(torch.zeros(len(texts), encoder.width))
@@ -82,7 +82,7 @@ class Tuning(Learner[np.ndarray]):
             for done, loss, scores in zip(self._rounds, [None, *means], self.dev_scores.tolist(), strict=True)
         ]
 
-    def optimiser(self) -> torch.optim.Optimizer:
+    def configure_optimizer(self) -> torch.optim.Optimizer:
         rate = self._settings.learning_rate
         groups = [
             {"params": [weight for weight in self.encoder.model.parameters() if weight.requires_grad], "lr": rate},
@@ -105,18 +105,18 @@ class Tuning(Learner[np.ndarray]):
         groups = torch.tensor([*self._groups[held], *(item.decision for item in read)], device=self.bank.device)
         with mixed_precision(self.bank.device):
             # Some terms of the loss are not means over passages, so every process takes it over the whole batch.
-            pooled = self.run.team.gather(texts, self.encoder.pool)
+            pooled = self.run.processes.gather(texts, self.encoder.pool)
         self.bank[held] = pooled[: len(held)].detach()
         return self.model.loss(self.encoder.project(pooled), self.targets(labels), groups)
 
-    def clipped(self) -> list[nn.Parameter]:
+    def clipped_parameters(self) -> list[nn.Parameter]:
         return list(self.encoder.parameters())
 
-    def reached(self, done: int) -> None:
+    def on_step_end(self, done: int) -> None:
         if done == 0:
-            self.bank.copy_(self.encoder.pool_together(self._texts, self.run, "Encoding the training text"))
+            self.bank.copy_(self.encoder.pool_distributed(self._texts, self.run, "Encoding the training text"))
             self.encoder.start_projection(self.bank, self._labels)
-            self.run.team.agree(self.encoder.projection.parameters())
+            self.run.processes.broadcast(self.encoder.projection.parameters())
         if done in self._rounds:
             self._renew(np.random.default_rng([self._settings.seed, done]))
             self._score(self._rounds.index(done))
@@ -129,7 +129,7 @@ class Tuning(Learner[np.ndarray]):
 
     @torch.no_grad()
     def logits(self, texts: Sequence[str]) -> Tensor:
-        vectors = self.encoder.project(self.encoder.pool_together(texts, self.run, "Scoring"))
+        vectors = self.encoder.project(self.encoder.pool_distributed(texts, self.run, "Scoring"))
         return torch.cat([self.model.logits(self.model.inputs(part)) for part in vectors.split(256)])
 
     def _kept(self) -> list[Tensor]:
@@ -145,7 +145,7 @@ class Tuning(Learner[np.ndarray]):
             rows = random.permutation(self._provision_rows.start)[:_HEAD_ROWS]
             targets = self.targets([self._labels[row] for row in rows])
             self.model.fit_head(vectors[rows], targets, torch.tensor(self._groups[rows], device=vectors.device))
-        self.run.team.agree(self.model.state_dict().values())
+        self.run.processes.broadcast(self.model.state_dict().values())
 
     def _discover(self, vectors: Tensor, random: np.random.Generator) -> Iterator[np.ndarray]:
         """The prototypes' vectors, labels, slots and groups."""

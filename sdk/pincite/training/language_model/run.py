@@ -23,10 +23,10 @@ from pincite.packs.torch_models import mixed_precision
 from pincite.reasoning.sentences import read_sentences
 from pincite.training.encoder import TunableEncoder
 from pincite.training.loop import Learner
-from pincite.training.run import Run, running
+from pincite.training.run import Run, open_run
 from pincite.training.settings import STRICT, RunSettings, Settings, SomeFiles
 
-Lesson = tuple[list[int], list[int]]
+Example = tuple[list[int], list[int]]
 """The tokens that are read, and those that are to be written."""
 
 _IGNORED = -100
@@ -55,13 +55,13 @@ def train_reasoner(
     sources: ReasonerSources, out: Path, settings: ReasonerSettings, progress: Progress = silent
 ) -> dict[str, float]:
     """Writes a Hugging Face model folder, and returns the mean loss of each epoch."""
-    with running(out, sources.problems, settings, progress) as run:
+    with open_run(out, sources.problems, settings, progress) as run:
         problems = [problem for path in sources.problems for problem in read_problems(path) if problem.rule]
-        local = LocalModel(settings.model, str(run.team.device))
+        local = LocalModel(settings.model, str(run.processes.device))
         lessons = _lessons(problems, local, settings, run)
         tuning = _Tuning(local, lessons, settings, run)
         tuning.fit()
-        if not run.team.leads:
+        if not run.processes.is_main_process:
             return {}
         means = tuning.losses.view(settings.epochs, -1).mean(1).tolist()
         scores = {f"loss_epoch_{epoch}": round(loss, 4) for epoch, loss in enumerate(means, start=1)}
@@ -73,7 +73,7 @@ def train_reasoner(
     return counts | scores
 
 
-def _lessons(problems: list[Problem], local: LocalModel, settings: ReasonerSettings, run: Run) -> list[Lesson]:
+def _lessons(problems: list[Problem], local: LocalModel, settings: ReasonerSettings, run: Run) -> list[Example]:
     approach = "zero-shot" if settings.instruction else "no-instruction"
     inputs = [local.tokens(prompt(_case(problem), approach)) for problem in problems]
     kept = [place for place, ids in enumerate(inputs) if len(ids) + 2 * _EXPLANATION_TOKENS < local.window]
@@ -94,7 +94,7 @@ def _case(problem: Problem) -> Case:
 def _targets(problems: list[Problem], local: LocalModel, settings: ReasonerSettings, run: Run) -> Iterator[str]:
     embedder = None
     if settings.target == "pseudo-explanations":
-        embedder = TunableEncoder(Settings(encoder=settings.embedder, tuned_layers=0), run.team.device)
+        embedder = TunableEncoder(Settings(encoder=settings.embedder, tuned_layers=0), run.processes.device)
     for done, problem in enumerate(problems, start=1):
         answer, explanation = ANSWERS[problem.verdict], ""
         if embedder:
@@ -109,29 +109,29 @@ def _targets(problems: list[Problem], local: LocalModel, settings: ReasonerSetti
         yield f"{answer}, because {explanation}" if explanation else answer
 
 
-class _Tuning(Learner[list[Lesson]]):
-    warm_up = 0
+class _Tuning(Learner[list[Example]]):
+    warmup_ratio = 0
 
-    def __init__(self, local: LocalModel, lessons: list[Lesson], settings: ReasonerSettings, run: Run) -> None:
+    def __init__(self, local: LocalModel, lessons: list[Example], settings: ReasonerSettings, run: Run) -> None:
         order = np.argsort([len(asked) for asked, _ in lessons])
         groups = np.array_split(order, ceil(len(lessons) / settings.batch_size))
         super().__init__(run, settings, settings.epochs * len(groups))
         self.model, self._settings = local.model.float(), settings
         self._groups = [[lessons[place] for place in group] for group in groups]
 
-    def optimiser(self) -> torch.optim.Optimizer:
-        return torch.optim.AdamW(self.trained(), self._settings.learning_rate, fused=True)
+    def configure_optimizer(self) -> torch.optim.Optimizer:
+        return torch.optim.AdamW(self.trainable_parameters(), self._settings.learning_rate, fused=True)
 
-    def batches(self) -> Iterator[list[Lesson]]:
+    def batches(self) -> Iterator[list[Example]]:
         random = np.random.default_rng(self._settings.seed)
         for _ in range(self._settings.epochs):
             yield from (self._groups[group] for group in random.permutation(len(self._groups)))
 
-    def loss(self, batch: list[Lesson]) -> Tensor:
-        return self.run.team.mean(batch, self._mean_loss)
+    def loss(self, batch: list[Example]) -> Tensor:
+        return self.run.processes.mean(batch, self._mean_loss)
 
-    def _mean_loss(self, lessons: Sequence[Lesson]) -> Tensor:
-        device = self.run.team.device
+    def _mean_loss(self, lessons: Sequence[Example]) -> Tensor:
+        device = self.run.processes.device
         asked, answers = ([torch.tensor(ids, device=device) for ids in side] for side in zip(*lessons, strict=True))
         with mixed_precision(device):
             loss: Tensor = self.model(

@@ -84,13 +84,13 @@ def prepare(sources: RationaleSources, encoder: TunableEncoder, run: Run) -> Cor
         drafts.append(Draft.of_paragraphs(row.facts if isinstance(row, JudgmentRow) else [row.text]))
         progress("Reading the facts", len(drafts), len(train + dev))
     texts = [paragraph.words.text for draft in drafts for paragraph in draft.paragraphs]
-    pooled = encoder.pool_together(texts, run, "Encoding paragraphs")
+    pooled = encoder.pool_distributed(texts, run, "Encoding paragraphs")
     ids = [article.id for article in articles]
     truth = np.array([[article in _labels(row) for article in ids] for row in train + dev], dtype=np.float32)
     owners = np.repeat(np.arange(len(drafts)), [len(draft.paragraphs) for draft in drafts])
     labels = [np.flatnonzero(truth[owner]).tolist() for owner in owners[owners < len(train)]]
     encoder.start_projection(pooled[: len(labels)], labels)
-    run.team.agree(encoder.projection.parameters())
+    run.processes.broadcast(encoder.projection.parameters())
     with torch.no_grad():
         vectors = np.split(encoder.project(pooled).cpu().numpy(), np.flatnonzero(np.diff(owners)) + 1)
     vocabulary = _vocabulary(drafts[: len(train)])

@@ -54,7 +54,7 @@ class OneStretch(nn.Module):
 
 
 class HierBertLearner(Learner[list[int]]):
-    warm_up = 0.125
+    warmup_ratio = 0.125
 
     def __init__(
         self, examples: Sequence[Example], word_scores: Sequence[Floats], settings: RationaleSettings, run: Run
@@ -63,15 +63,20 @@ class HierBertLearner(Learner[list[int]]):
         super().__init__(run, settings, settings.epochs * batches_an_epoch)
         self._examples, self._settings, self._batches_an_epoch = examples, settings, batches_an_epoch
         self._inputs = [
-            [torch.tensor(array, device=run.team.device) for array in (item.facts.vectors, *item.facts.traits(scores))]
+            [
+                torch.tensor(array, device=run.processes.device)
+                for array in (item.facts.vectors, *item.facts.traits(scores))
+            ]
             for item, scores in zip(examples, word_scores, strict=True)
         ]
         vector, own, standing = (tensor.shape[1] for tensor in self._inputs[0])
         torch.manual_seed(settings.seed)
         self.model = HierBert(Shape(vector, own, standing, len(examples[0].articles), sealed=settings.sealed))
 
-    def optimiser(self) -> torch.optim.Optimizer:
-        return torch.optim.AdamW(self.trained(), self._settings.learning_rate, weight_decay=0.1, fused=True)
+    def configure_optimizer(self) -> torch.optim.Optimizer:
+        return torch.optim.AdamW(
+            self.trainable_parameters(), self._settings.learning_rate, weight_decay=0.1, fused=True
+        )
 
     def batches(self) -> Iterator[list[int]]:
         random, count = np.random.default_rng(self._settings.seed), self._batches_an_epoch
@@ -82,9 +87,9 @@ class HierBertLearner(Learner[list[int]]):
             yield from (groups[group].tolist() for group in random.permutation(count))
 
     def loss(self, batch: list[int]) -> Tensor:
-        return self.run.team.mean(batch, self._mean_loss)
+        return self.run.processes.mean(batch, self._mean_loss)
 
-    def clipped(self) -> list[nn.Parameter]:
+    def clipped_parameters(self) -> list[nn.Parameter]:
         return []
 
     def _mean_loss(self, places: Sequence[int]) -> Tensor:

@@ -19,7 +19,7 @@ from pincite.training.rationales.corpus import LAW, RationaleSources, prepare
 from pincite.training.rationales.fitting import HierBertLearner, RationaleSettings
 from pincite.training.rationales.hierbert import HierBert
 from pincite.training.rationales.term_weights import learn_words
-from pincite.training.run import Run, running
+from pincite.training.run import Run, open_run
 from pincite.training.settings import Settings
 
 
@@ -28,7 +28,7 @@ class RationaleTrainer:
 
     def __init__(self, sources: RationaleSources, settings: RationaleSettings, run: Run) -> None:
         self._run, frozen = run, Settings(encoder=settings.encoder, window=settings.window, tuned_layers=0)
-        self.encoder = TunableEncoder(frozen, run.team.device)
+        self.encoder = TunableEncoder(frozen, run.processes.device)
         self.corpus = prepare(sources, self.encoder, run)
         self._provisions = self.encoder.encode([article.opening for article in self.corpus.articles])
         self._words: dict[bool, tuple[Words, list[Floats], SectionIndex]] = {}
@@ -81,7 +81,7 @@ class RationaleTrainer:
 def train_rationales(
     sources: RationaleSources, out: Path, settings: RationaleSettings, progress: Progress = silent
 ) -> dict[str, float]:
-    with running(out, sources.files, settings, progress) as run:
+    with open_run(out, sources.files, settings, progress) as run:
         trainer = RationaleTrainer(sources, settings, run)
         model, reader = trainer.fit(settings)
-        return trainer.write(out, model, reader).scores if run.team.leads else {}
+        return trainer.write(out, model, reader).scores if run.processes.is_main_process else {}

@@ -22,7 +22,7 @@ from pincite.packs.torch_models import base_record, load_pretrained, mixed_preci
 from pincite.training.adapters import adapter_factors, add_adapter, layer_stack, load_adapter
 from pincite.training.loop import Learner
 from pincite.training.reader.pairs import Pair, read_judged, training_pairs, with_echoes
-from pincite.training.run import Run, running
+from pincite.training.run import Run, open_run
 from pincite.training.settings import STRICT, Files, RunSettings, Window
 
 _MODEL_WRITTEN = tuple(sorted((ASSETS / "training/entailment").glob("*.jsonl")))
@@ -56,18 +56,18 @@ def train_entailment(
     sources: EntailmentSources, out: Path, settings: EntailmentSettings, progress: Progress = silent
 ) -> dict[str, float]:
     files, random = [*sources.model_written, *sources.conditions], np.random.default_rng(settings.seed)
-    with running(out, files, settings, progress) as run:
+    with open_run(out, files, settings, progress) as run:
         rows = [row for path in files for row in read_judged(path, settings.left_out)]
         train = [row for row in rows if not row.is_held_out] or rows
         draw = with_echoes if settings.echoes else training_pairs
-        judge = _Judge(settings, run.team.device)
+        judge = _Judge(settings, run.processes.device)
         dev = list(draw([row for row in rows if row.is_held_out] or rows, random))
         if not dev:
             raise InputError("There is no judged sentence to train on.")
         before = judge.accuracy(dev)
         epochs = (judge.batches(list(draw(train, random)), random) for _ in range(settings.epochs))
         _Tuning(judge, [batch for epoch in epochs for batch in epoch], settings, run).fit()
-        if not run.team.leads:
+        if not run.processes.is_main_process:
             return {}
         after = judge.accuracy(dev) if settings.epochs else before
         manifest = Manifest(
@@ -145,11 +145,11 @@ class _Tuning(Learner[list[Pair]]):
         super().__init__(run, settings, len(batches))
         self.judge, self._batches, self._rate = judge, batches, settings.learning_rate
 
-    def optimiser(self) -> torch.optim.Optimizer:
-        return torch.optim.AdamW(self.trained(), self._rate, fused=True)
+    def configure_optimizer(self) -> torch.optim.Optimizer:
+        return torch.optim.AdamW(self.trainable_parameters(), self._rate, fused=True)
 
     def batches(self) -> list[list[Pair]]:
         return self._batches
 
     def loss(self, batch: list[Pair]) -> Tensor:
-        return self.run.team.mean(batch, self.judge.loss)
+        return self.run.processes.mean(batch, self.judge.loss)
