@@ -1,12 +1,25 @@
 """Follow a cited subsection, such as "(a)(2)", through a provision's text."""
 
 import re
+from itertools import chain
+from typing import NamedTuple
 
 from pincite.law.holdings import Finding
 from pincite.law.records import ProvisionRow
 from pincite.law.subdivisions import Subdivision, label_of, path_of
 
 _REPEALED_LINE = re.compile(r"\[?(?:\(\w+\),? ?)+\[?Repealed\b")
+# In "under paragraph (2)", the label points elsewhere.
+_REFERENCE = re.compile(r"(?:section|paragraph|clause|item)s? (?:(?:\(\w+\))+,? (?:and |or |through |to )?)*$")
+_REFERENCE_CHARACTERS = 60
+_MOST_LABELS_LISTED = 3
+
+
+class _Route(NamedTuple):
+    """How many labels of a path could be followed, and the subdivisions that they led to."""
+
+    depth: int
+    parts: list[Subdivision]
 
 
 def dated(row: ProvisionRow) -> str:
@@ -31,46 +44,54 @@ def find_subsection(name: str, row: ProvisionRow, tree: list[Subdivision], subse
 
 
 def locate(text: str, tree: list[Subdivision], path: tuple[str, ...]) -> tuple[tuple[str, ...], list[Subdivision]]:
-    """How much of the path exists, and the subdivisions at and below the deepest one that has its own line."""
-    depth, parts = _descend(text, tree, path, 0, 0)
-    return path[:depth], parts
+    """Return as much of the path as exists, and the subdivisions at and below the deepest one with its own line."""
+    route = _descend(text, tree, path, level=0, position=0)
+    return path[: route.depth], route.parts
 
 
-def _descend(
-    text: str, parts: list[Subdivision], path: tuple[str, ...], level: int, position: int
-) -> tuple[int, list[Subdivision]]:
-    """How many of the labels can be followed from the parts at `level`, each on a line or within a sentence."""
+def _descend(text: str, parts: list[Subdivision], path: tuple[str, ...], level: int, position: int) -> _Route:
+    """Follow the labels from the parts at `level`, each on a line or within a sentence after `position`."""
     if not path:
-        return 0, parts
+        return _Route(0, parts)
+    label = path[0]
+    rest = path[1:]
     routes = []
-    if below := [part for part in parts if part.path[level : level + 1] == path[:1]]:
-        routes.append(_descend(text, below, path[1:], level + 1, 0))
-    if not routes or routes[0][0] < len(path) - 1:
+    below = [part for part in parts if len(part.path) > level and part.path[level] == label]
+    if below:
+        routes.append(_descend(text, below, rest, level + 1, 0))
+    if not routes or routes[0].depth < len(rest):
         # "..., but does not include (1) the United States, or (2) ...". Lines may hang from the last such label.
         words = " ".join(text[part.start : part.end] for part in parts if len(part.path) == level)
-        inline = re.compile(rf"(?<=[\s—:])(?:\(\w+\))*?\({path[0]}\)(?=\s|\()")
-        labels = (label for label in inline.finditer(words, position) if not _is_reference(words, label.start()))
-        if match := next(labels, None):
-            routes.append(_descend(text, parts, path[1:], level, match.start()))
-    depth, reached = max(routes, key=lambda route: route[0], default=(-1, parts))
-    return depth + 1, reached
+        inline = _inline_label(words, label, position)
+        if inline is not None:
+            routes.append(_descend(text, parts, rest, level, inline))
+    if not routes:
+        return _Route(0, parts)
+    farthest = max(routes, key=lambda route: route.depth)
+    return _Route(farthest.depth + 1, farthest.parts)
+
+
+def _inline_label(words: str, label: str, position: int) -> int | None:
+    """Where the label first numbers a part of a sentence."""
+    pattern = re.compile(rf"(?<=[\s—:])(?:\(\w+\))*?\({label}\)(?=\s|\()")
+    for match in pattern.finditer(words, position):
+        before = words[max(match.start() - _REFERENCE_CHARACTERS, 0) : match.start()]
+        if not _REFERENCE.search(before):
+            return match.start()
+    return None
 
 
 def _is_irregular(text: str, tree: list[Subdivision], path: tuple[str, ...]) -> bool:
     """Whether the subsection gives two lines one label, and has the path's labels somewhere in that order."""
-    labelled = [part.path for part in tree if text[part.start] == "(" and part.path[:1] == path[:1]]
-    labels = (label for line_path in labelled for label in line_path)
-    return len(set(labelled)) < len(labelled) and all(label in labels for label in path)
-
-
-def _is_reference(text: str, position: int) -> bool:
-    """In "under paragraph (2)", the label points elsewhere."""
-    before = text[max(position - 60, 0) : position]
-    return (
-        re.search(r"(?:section|paragraph|clause|item)s? (?:(?:\(\w+\))+,? (?:and |or |through |to )?)*$", before)
-        is not None
-    )
+    labelled = [part.path for part in tree if text[part.start] == "(" and part.is_within(path[:1])]
+    if len(set(labelled)) == len(labelled):
+        return False
+    # Each search goes on from where the last one ended.
+    remaining = chain.from_iterable(labelled)
+    return all(label in remaining for label in path)
 
 
 def _run(labels: list[str]) -> str:
-    return f"{labels[0]} to {labels[-1]}" if len(labels) > 3 else ", ".join(labels)
+    if len(labels) > _MOST_LABELS_LISTED:
+        return f"{labels[0]} to {labels[-1]}"
+    return ", ".join(labels)

@@ -66,12 +66,13 @@ _ANY = re.compile("(?<![\\w.])(?:" + "|".join(f"({pattern})" for pattern in _PAT
 
 
 def unknown_reports(text: str) -> Iterator[tuple[int, int]]:
-    """What has the shape of a volume and page, in a publication that no list has: "12 Ex. L.J. 40 (1990)"."""
+    """Find what has the shape of a volume and page, in an unlisted publication: "12 Ex. L.J. 40 (1990)"."""
     for match in _UNKNOWN_REPORT.finditer(text):
         yield match.span()
 
 
 def other_authorities(text: str) -> Iterator[tuple[OtherKind, int, int]]:
-    """The kind, start and end of each."""
+    """Yield the kind, start and end of each authority that is not a provision or a case."""
     for match in _ANY.finditer(text):
-        yield _KINDS[(match.lastindex or 1) - 1], *match.span()
+        assert match.lastindex is not None  # each kind is a group
+        yield _KINDS[match.lastindex - 1], match.start(), match.end()

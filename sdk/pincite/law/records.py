@@ -11,6 +11,9 @@ from pincite.law.subdivisions import Subdivision
 
 IN_FORCE = "in force"
 
+_OPENING_CHARACTERS = 1500
+_OPENING_WORDS = 70
+
 # Copies of the Code that were made from its web pages keep each footnote call as a Markdown link.
 _FOOTNOTE_LINK = r"\[[\w*, ]{0,9}\]\(#[^()\s]{1,60}\)"
 _FOOTNOTE_LINKS = re.compile(rf"^(?:{_FOOTNOTE_LINK}[^\S\n]?)+|[^\S\n]?{_FOOTNOTE_LINK}", re.MULTILINE)
@@ -22,7 +25,7 @@ def without_footnote_links(text: str) -> str:
 
 
 def sortable_date(written: str) -> str:
-    """Dates are compared as text, and 01/02/2025 could be either of two."""
+    """Return a date as year-month-day, so that dates compare as text. 01/02/2025 could be either of two."""
     match = re.fullmatch(r"(\d{4}(?:-\d\d-\d\d)?)(?:[T ][\d:.+Z-]+)?", written.strip())
     if match is None:
         raise ValueError("write the date as year-month-day, such as 2025-12-29")
@@ -43,7 +46,8 @@ class ProvisionRow(Row):
     @property
     def opening(self) -> str:
         """What a provision prototype encodes: the heading and the first words, which say what it is for."""
-        return f"{self.heading}. {' '.join(self.text[:1500].split()[:70])}"
+        words = self.text[:_OPENING_CHARACTERS].split()[:_OPENING_WORDS]
+        return f"{self.heading}. {' '.join(words)}"
 
 
 @dataclass(frozen=True)

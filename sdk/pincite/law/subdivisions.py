@@ -1,8 +1,11 @@
 """Recover a provision's subsections from its text, which has a line for each and no indentation."""
 
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections import deque
+from collections.abc import Container, Iterable
+from dataclasses import dataclass, replace
+from string import ascii_lowercase, ascii_uppercase
+from typing import NamedTuple
 
 _LABELS = re.compile(r"\[?((?:\((?:\d{1,3}[A-Z]?|[a-z]{1,6}|[A-Z]{1,6})\))+)")
 # A line, or its parts where a heading runs straight into a label: "(b) Waiver.—(1) A court may ...".
@@ -16,100 +19,155 @@ _ROMAN = [
 _LARGEST_GAP = 3
 _DEEPEST = 12
 
-_Level = tuple[str, int, str]
-"""A style of numbering, the place reached in it, and the label as written."""
-
 
 @dataclass(frozen=True)
 class Subdivision:
+    """A span of a provision's text, with its place in the tree."""
+
     path: tuple[str, ...]
+    """Its labels from the top down, such as ("a", "2")."""
     start: int
     end: int
     """The end of its own words, before any subdivision of it."""
 
     @property
     def label(self) -> str:
+        """Its path as it is cited, such as "(a)(2)"."""
         return label_of(self.path)
 
     def is_within(self, path: tuple[str, ...]) -> bool:
+        """Whether it is at the path, or below it."""
         return self.path[: len(path)] == path
 
     def leads_to(self, path: tuple[str, ...]) -> bool:
+        """Whether it is at the path, or above it."""
         return self.path == path[: len(self.path)]
 
     def overlaps(self, start: int, end: int) -> bool:
+        """Whether it shares a character with the span."""
         return self.start < end and start < self.end
 
 
+class _Level(NamedTuple):
+    """One of the lists that are open at some point in the text."""
+
+    style: str
+    """The first label of such a list: "1", "a", "A", "i", "I", "aa" and so on."""
+    place: int
+    """How far the list has got, counted from 1."""
+    label: str
+
+
 def label_of(path: Iterable[str]) -> str:
+    """Return a path as it is cited, such as "(a)(2)"."""
     return "".join(f"({part})" for part in path)
 
 
 def path_of(subsection: str) -> tuple[str, ...]:
-    """The labels in "(a)(2)", without their brackets."""
+    """Return the labels in "(a)(2)", without their brackets."""
     return tuple(re.findall(r"\w+", subsection))
 
 
 def subdivisions(text: str) -> list[Subdivision]:
-    """Spans that cover the text in order. Words before the first label have the empty path."""
+    """Return spans that cover the text in order. Words before the first label have the empty path."""
     lines = list(_PIECE.finditer(text))
-    labels = [re.findall(r"\w+", match[1]) if (match := _LABELS.match(line[0])) else [] for line in lines]
-    upcoming = [label for line_labels in labels for label in line_labels][::-1]
+    labels_by_line = [_opening_labels(line[0]) for line in lines]
+    upcoming = deque(label for labels in labels_by_line for label in labels)
     found: list[Subdivision] = []
     levels: list[_Level] = []
-    for line, line_labels in zip(lines, labels, strict=True):
-        if not line_labels and found:
-            # "shall be fined ..." after a list goes on with the sentence that opened the list.
-            # So does "This subsection does not apply—", and a new list then hangs from the same parent.
-            ending = text[found[-1].end - 1]
-            if (line[0][0].islower() and ending in ",;") or (line[0][-1] == "—" and ending in ".;" and len(levels) > 1):
-                levels = levels[: len(found[-1].path) - 1] if line[0][-1] == "—" else levels
-                found.append(Subdivision(found[-1].path[:-1], *line.span()))
-            else:
-                found[-1] = Subdivision(found[-1].path, found[-1].start, line.end())
+    for line, labels in zip(lines, labels_by_line, strict=True):
+        ending = text[found[-1].end - 1] if found else ""
+        if labels or not found:
+            for position in range(len(labels)):
+                label = upcoming.popleft()
+                following = upcoming[0] if upcoming else ""
+                if position == 0:
+                    levels = _placed(levels, label, following, opens_list=ending in ("—", ":"))
+                else:
+                    levels = _placed_beneath(levels, label, following)
+                del levels[_DEEPEST:]
+            found.append(Subdivision(tuple(level.label for level in levels), *line.span()))
             continue
-        for position in range(len(line_labels)):
-            label = upcoming.pop()
-            opens = position > 0 or (bool(found) and text[found[-1].end - 1] in "—:")
-            placed = _placed(levels, label, upcoming[-1] if upcoming else "", opens)
-            # A label that follows another on its line is beneath it, even in a style that is used higher up.
-            levels = placed if len(placed) > len(levels) or not position else [*levels, *_placed([], label, "", True)]
-            del levels[_DEEPEST:]
-        found.append(Subdivision(tuple(label for _, _, label in levels), *line.span()))
+
+        # "shall be fined ..." after a list goes on with the sentence that opened the list.
+        goes_on = line[0][0].islower() and ending in (",", ";")
+        # So does "This subsection does not apply—", and a new list then hangs from the same parent.
+        ends_in_dash = line[0].endswith("—")
+        opens_another_list = ends_in_dash and ending in (".", ";") and len(levels) > 1
+        if goes_on or opens_another_list:
+            if ends_in_dash:
+                levels = levels[: len(found[-1].path) - 1]
+            found.append(Subdivision(found[-1].path[:-1], *line.span()))
+        else:
+            found[-1] = replace(found[-1], end=line.end())
     return found
 
 
+def _opening_labels(line: str) -> tuple[str, ...]:
+    match = _LABELS.match(line)
+    return path_of(match[1]) if match else ()
+
+
 def _readings(label: str) -> dict[str, int]:
+    """The label's place in each style that it can belong to: (i) is the ninth letter, or the first numeral."""
     if label[0].isdigit():
-        return {"1": int(label.rstrip("ABCDEFGHIJKLMNOPQRSTUVWXYZ"))}
-    lower, cased = label.lower(), str.lower if label.islower() else str.upper
+        return {"1": int(label.rstrip(ascii_uppercase))}
+    lower = label.lower()
+    in_same_case = str.lower if label.islower() else str.upper
     readings = {}
     if len(set(lower)) == 1:
-        place = ord(lower[0]) - ord("a") + 1
-        readings[cased("a")] = place + 26 * (len(lower) - 1)
+        place = ascii_lowercase.index(lower[0]) + 1
+        # (aa) may follow (z), or open a list of its own.
+        readings[in_same_case("a")] = place + len(ascii_lowercase) * (len(lower) - 1)
         if len(lower) > 1:
-            readings[cased("a" * len(lower))] = place
+            readings[in_same_case("a" * len(lower))] = place
     if lower in _ROMAN:
-        readings[cased("i")] = _ROMAN.index(lower)
+        readings[in_same_case("i")] = _ROMAN.index(lower)
     return readings
 
 
-def _placed(levels: list[_Level], label: str, following: str, opens: bool) -> list[_Level]:
+def _placed(levels: list[_Level], label: str, following: str, *, opens_list: bool) -> list[_Level]:
+    """The lists that are open after the label. `opens_list` says that the words before it announced a list."""
     readings = _readings(label)
-    in_use = {style for style, _, _ in levels}
-    deeper = next(([*levels, (s, 1, label)] for s, place in readings.items() if place == 1 and s not in in_use), None)
+    deeper = _with_new_list(levels, label, readings)
     # (i) after (h) is a clause only if (ii), or a subclause, comes next.
-    if deeper and (opens or (label.lower() == "i" and following in (label * 2, "I"))):
+    is_first_clause = label.lower() == "i" and following in (label * 2, "I")
+    if deeper and (opens_list or is_first_clause):
         return deeper
-    for gaps in ((1,), range(_LARGEST_GAP + 1)):
-        for depth in reversed(range(len(levels))):
-            style, place, _ = levels[depth]
-            if style in readings and readings[style] - place in gaps:
-                return [*levels[:depth], (style, readings[style], label)]
-        if deeper:
-            return deeper
-    for depth in reversed(range(len(levels))):
-        if (style := levels[depth][0]) in readings:
-            return [*levels[:depth], (style, readings[style], label)]
-    style, place = min(readings.items(), key=lambda reading: reading[1], default=("?", 0))
-    return [*levels, (style, place, label)]
+    if next_in_list := _continued(levels, label, readings, steps=[1]):
+        return next_in_list
+    if deeper:
+        return deeper
+    if after_gap := _continued(levels, label, readings, steps=range(_LARGEST_GAP + 1)):
+        return after_gap
+    if out_of_order := _continued(levels, label, readings, steps=None):
+        return out_of_order
+    style = min(readings, key=lambda style: readings[style], default="?")
+    return [*levels, _Level(style, readings.get(style, 0), label)]
+
+
+def _placed_beneath(levels: list[_Level], label: str, following: str) -> list[_Level]:
+    """A label that follows another on its line is beneath it, even in a style that is used higher up."""
+    placed = _placed(levels, label, following, opens_list=True)
+    if len(placed) > len(levels):
+        return placed
+    return [*levels, *_placed([], label, "", opens_list=True)]
+
+
+def _with_new_list(levels: list[_Level], label: str, readings: dict[str, int]) -> list[_Level] | None:
+    in_use = {level.style for level in levels}
+    for style, place in readings.items():
+        if place == 1 and style not in in_use:
+            return [*levels, _Level(style, place, label)]
+    return None
+
+
+def _continued(
+    levels: list[_Level], label: str, readings: dict[str, int], steps: Container[int] | None
+) -> list[_Level] | None:
+    """Put the label in the deepest list that it would advance by one of `steps`, or by any number if that is None."""
+    for depth, level in reversed(list(enumerate(levels))):
+        place = readings.get(level.style)
+        if place is not None and (steps is None or place - level.place in steps):
+            return [*levels[:depth], _Level(level.style, place, label)]
+    return None

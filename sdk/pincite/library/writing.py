@@ -22,6 +22,7 @@ from pincite.library.records import OpinionInPassages, Record, Skipped
 from pincite.library.transactions import connection, make_private, transaction
 
 _CLAUSE_CHARACTERS = 1200
+_LONGEST_LAST_CLAUSE = 1800
 # Merging the word indexes makes searches faster, but rewrites them whole.
 _CHANGES_BEFORE_MERGING = 1000
 _PROVISION_COLUMNS = "as_of, body, title, heading, status, url, edition, tree, text"
@@ -223,7 +224,10 @@ def _passage_index(case: Case) -> str:
 def _clauses(text: str) -> Iterator[tuple[int, int]]:
     """Runs of whole lines, so that one subsection of a long section can be found by its own words."""
     start = 0
-    while len(text) - start > 1.5 * _CLAUSE_CHARACTERS and (stop := text.find("\n", start + _CLAUSE_CHARACTERS)) > 0:
+    while len(text) - start > _LONGEST_LAST_CLAUSE:
+        stop = text.find("\n", start + _CLAUSE_CHARACTERS)
+        if stop < 0:
+            break
         yield start, stop
         start = stop + 1
     yield start, len(text)

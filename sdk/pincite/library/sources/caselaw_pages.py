@@ -42,6 +42,28 @@ class _Block:
     """The ids of the footnotes that it calls."""
 
 
+@dataclass(frozen=True)
+class _Group:
+    """The blocks of one opinion."""
+
+    kind: Kind
+    author: str | None
+    blocks: list[_Block]
+
+    @property
+    def calls(self) -> set[str]:
+        return {call for block in self.blocks for call in block.calls}
+
+    def writing(self, footnotes: dict[str, str], footnote_ids: set[str]) -> Writing:
+        paragraphs = [block.text for block in self.blocks]
+        paragraphs += [text for id_, text in footnotes.items() if id_ in footnote_ids]
+        text = "\n\n".join(paragraphs)
+        first_page = self.blocks[0].page
+        if first_page and not _MARKER.match(text):
+            text = f"*{first_page} {text}"
+        return Writing(self.kind, self.author, text)
+
+
 def kind_of(opinion_type: str | None) -> Kind:
     """Return our kind for the publisher's type of opinion."""
     return _KINDS.get(opinion_type or "", "unsplit")
@@ -83,23 +105,19 @@ def _take_footnotes(section: Tag) -> dict[str, str]:
 
 def _split(kind: Kind, author: str | None, blocks: list[_Block], footnotes: dict[str, str]) -> list[Writing]:
     """A separate opinion sometimes stands untagged inside the one before it, and its footnotes with that one's."""
-    groups = [(kind, author, [blocks[0]])]
+    groups = [_Group(kind, author, [blocks[0]])]
     for place in range(1, len(blocks)):
         # The opening line can be broken over two paragraphs.
         opening = "\n\n".join(block.text for block in blocks[place : place + 2])
         parts = separate_opinions(opening)
         if parts and parts[0].start == 0:
-            groups.append((parts[0].kind, parts[0].author, []))
-        groups[-1][2].append(blocks[place])
-    called_later = {call for _, _, group in groups[1:] for block in group for call in block.calls}
-    writings = []
-    for number, (group_kind, group_author, group) in enumerate(groups):
-        ids = {call for block in group for call in block.calls} if number else footnotes.keys() - called_later
-        paragraphs = [block.text for block in group] + [text for id_, text in footnotes.items() if id_ in ids]
-        text = "\n\n".join(paragraphs)
-        if group[0].page and not _MARKER.match(text):
-            text = f"*{group[0].page} {text}"
-        writings.append(Writing(group_kind, group_author, text))
+            groups.append(_Group(parts[0].kind, parts[0].author, []))
+        groups[-1].blocks.append(blocks[place])
+    first, *later = groups
+    # The first opinion also gets the footnotes that nothing calls.
+    called_later = {call for group in later for call in group.calls}
+    writings = [first.writing(footnotes, footnotes.keys() - called_later)]
+    writings += [group.writing(footnotes, group.calls) for group in later]
     return writings
 
 

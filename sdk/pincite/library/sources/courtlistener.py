@@ -34,7 +34,7 @@ _CLUSTER = frozenset({"cluster", "cluster_id"})
 
 @dataclass(frozen=True)
 class _Table:
-    telling: tuple[Set[str], ...]
+    signature: tuple[Set[str], ...]
     """A row has a column from each set. One set alone would take a firm's export with an "html" column for a case."""
     kept: tuple[str, ...]
 
@@ -121,7 +121,9 @@ class Tables(AbstractContextManager["Tables"]):
                 f"{path} is not CourtListener's bulk CSV: its first line must name, with commas between, "
                 "the columns of the opinions, clusters, dockets, citations or courts table."
             )
-        for row in (row for row in rows if any(str(value or "").strip() for value in row.values())):
+        for row in rows:
+            if not any(str(value or "").strip() for value in row.values()):
+                continue
             if not _is_whole(row):
                 raise csv.Error
             self._add(table, row)
@@ -133,7 +135,7 @@ class Tables(AbstractContextManager["Tables"]):
             kept[link] = _number(fields.get(f"{link}_id") or fields.get(link))
         key = kept["id"]
         if table == "opinion":
-            kept["text"] = next(((form, fields[form]) for form in _TEXTS if str(fields.get(form) or "").strip()), None)
+            kept["text"] = _best_text(fields)
         elif table == "citation":
             key = kept["cluster"]
         elif table == "court":
@@ -191,8 +193,16 @@ class Tables(AbstractContextManager["Tables"]):
 
 def _table(fields: _Fields) -> str | None:
     for name, table in _TABLES.items():
-        if all(columns & fields.keys() for columns in table.telling):
+        if all(columns & fields.keys() for columns in table.signature):
             return name
+    return None
+
+
+def _best_text(fields: _Fields) -> tuple[str, object] | None:
+    """The name and the value of the best column of text that is not blank."""
+    for column in _TEXTS:
+        if str(fields.get(column) or "").strip():
+            return column, fields[column]
     return None
 
 

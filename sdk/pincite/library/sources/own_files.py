@@ -26,6 +26,7 @@ def read(path: Path) -> Iterator[Record]:
 
 
 def stored_text(document: Document) -> str:
+    """Return a document's text as the library keeps it: cleaned, with a blank line between paragraphs."""
     cleaned = clean(document.text)
     spans = (cleaned.positions(paragraph.start, paragraph.end) for paragraph in document.paragraphs)
     return "\n\n".join(" ".join(cleaned.text[start:end].split()) for start, end in spans)
