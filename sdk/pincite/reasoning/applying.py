@@ -12,6 +12,8 @@ from pincite.reasoning.story import RAISED, Story
 _LEANINGS: dict[Status, float] = {"met": 1, "not met": 0, "not addressed": 0.5}
 # Once a part has this status, the other parts cannot matter.
 _DECISIVE = {"any": "met", "all": "not met"}
+# On the cards' own stories, the reader leant less than this way on each exception that it was wrong about.
+_LEANING_THAT_DEFEATS = 0.997
 
 
 @dataclass(frozen=True, repr=False)
@@ -33,7 +35,7 @@ class Application:
     findings: Mapping[str, Status]
 
     def apply(self, condition: Condition, is_exception: bool, is_alternative: bool = False) -> Applied:
-        """What the story, or the lawyer, makes of a condition. An alternative is one of several ways to meet another."""
+        """What the story or the lawyer makes of a condition. An alternative is one of several ways to meet one."""
         if status := self.findings.get(condition.wording):
             is_in_doubt = status == "not addressed" and condition.must_be_addressed
             return Applied(condition, Finding(status, (), "", _LEANINGS[status], is_in_doubt, "lawyer"))
@@ -42,6 +44,7 @@ class Application:
             finding = combine(condition.logic, [part.finding for part in parts])
         else:
             finding = self._judge(condition, is_exception, is_alternative)
+            finding = _unless_in_doubt(finding) if is_exception else finding
         if condition.inverted:
             finding = finding.inverted()
         if finding.status == "not addressed" and is_exception:
@@ -93,3 +96,11 @@ class Application:
             detail = f"{finding.detail} {doubt}".strip()
             finding = replace(finding, status="not addressed", detail=detail, leaning=0.5, contested=True)
         return replace(applied, finding=finding, provisos=(*unless, *tolling))
+
+
+def _unless_in_doubt(exception: Finding) -> Finding:
+    """An exception that the reader is not quite sure of keeps the verdict open, and does not defeat the claim."""
+    if exception.status != "met" or exception.leaning >= _LEANING_THAT_DEFEATS:
+        return exception
+    detail = f"{exception.detail} The facts suggest it, but not plainly.".strip()
+    return replace(exception, status="not addressed", detail=detail, contested=True)

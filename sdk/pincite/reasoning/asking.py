@@ -26,6 +26,8 @@ from pincite.text.terms import WORD
 
 MAX_CLAIM_CHARACTERS = 2000
 
+_SHARE_OF_THE_TOP = 0.6
+_MOST_TRIED = 3
 _SPLIT = "There is no card for this provision. Its text was split into conditions by its grammar, without any case law."
 _IS_A_CONTRACT = "These are the terms of an agreement."
 
@@ -145,13 +147,21 @@ def _under_suggestion(reasoner: Reasoner, sources: Sources, cards: list[Rule]) -
     if analysis.abstained:
         return _undetermined("No provision is likely enough for these facts. Name one, or give the rule.")
     top = analysis.suggestions[0]
-    if not top.provision.text and not any(card.provision == top.provision.id for card in cards):
+    with_cards = {card.provision for card in cards}
+    likely = [other for other in analysis.suggestions if other.confidence >= _SHARE_OF_THE_TOP * top.confidence]
+    candidates = [suggestion for suggestion in likely if suggestion.provision.id in with_cards][:_MOST_TRIED]
+    if not candidates and not top.provision.text:
         return replace(_undetermined(_no_rule(top.provision.id)), provision=top.provision)
-    result = _under(reasoner, sources, cards, top.provision.id, "")
-    chosen = (
-        f"No rule was given, so Pincite took its top suggestion, {top.provision.name} ({top.confidence:.0%} likely)."
-    )
-    return replace(result, notes=(chosen, *result.notes))
+
+    # A suggestion is a guess. Where an element fails, the fault may be the guess's and not the claim's.
+    results = []
+    for suggestion in candidates or [top]:
+        result = _under(reasoner, sources, cards, suggestion.provision.id, "")
+        taken = f"its suggestion, {suggestion.provision.name} ({suggestion.confidence:.0%} likely)"
+        results.append(replace(result, notes=(f"No rule was given, so Pincite took {taken}.", *result.notes)))
+        if not any(element.status == "not met" and not element.is_exception for element in result.application):
+            return results[-1]
+    return results[0]
 
 
 def _under(reasoner: Reasoner, sources: Sources, cards: list[Rule], provision: str, subsection: str) -> Reasoning:

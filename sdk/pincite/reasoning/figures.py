@@ -155,9 +155,8 @@ def _stated(bound: _Bound, text: str, story: Story, is_exception: bool) -> Findi
         return None
     # A figure that the reader half believes is a rival, and the arithmetic must come out the same for it.
     figures = [figure for figure in figures if figure.belief >= _RIVAL]
-    if (
-        best.values.within(bound.allowed) != is_exception
-    ):  # the claim survives, so a far more doubtful rival may be set aside
+    claim_survives = best.values.within(bound.allowed) != is_exception
+    if claim_survives:  # so a far more doubtful rival may be set aside
         figures = [figure for figure in figures if 1 - figure.belief <= _DOUBT_THAT_RULES_OUT * (1 - best.belief)]
     outcomes = [figure.values.within(bound.allowed) for figure in figures]
     if bound.limit.kind == "money":  # several payments may be meant to be added up

@@ -38,8 +38,8 @@ def without_places(text: str) -> str:
 def _known() -> dict[str, Place]:
     countries = [getattr(country, "common_name", country.name) for country in pycountry.countries]
     known = {name: Place(name, True) for name in (*countries, *_OTHER_COUNTRY_NAMES) if name != "United States"}
-    for state in pycountry.subdivisions.get(country_code=_UNITED_STATES) or ():
-        known[state.name] = Place(state.name, False)
+    states = [area.name for area in pycountry.subdivisions if area.country_code == _UNITED_STATES]
+    known |= {name: Place(name, False) for name in states}
     for state, cities in tomllib.loads((ASSETS / "law/cities.toml").read_text("utf-8")).items():
         known |= dict.fromkeys(cities, known[state])
     capital = ("Washington, D.C", "Washington, DC", "Washington D.C", "Washington DC", "D.C")
