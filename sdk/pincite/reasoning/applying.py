@@ -82,7 +82,8 @@ class Application:
         return self.story.weigh(statement, strict=True) if self.story.may_bear_on(statement) else Finding()
 
     def _with_provisos(self, applied: Applied) -> Applied:
-        condition, finding = applied.condition, applied.finding
+        condition = applied.condition
+        finding = applied.finding
         if finding.status != "met" and not finding.contested:
             return applied
         unless = [self.apply(proviso, is_exception=True) for proviso in condition.unless]

@@ -51,10 +51,8 @@ def begins_with_verb(words: str) -> bool:
     """ "Damages" is a verb in "damages the goods", and not in "damages of $500"."""
     if re.match(rf"{ADVERBS}{AUXILIARY}\b", words):
         return True
-    return (
-        re.match(rf"{ADVERBS}{verb()}(?=\s)(?!\s+(?:of|{AUXILIARY})\b)|{ADVERBS}(?:dies|resigns|retires)$", words)
-        is not None
-    )
+    takes_an_object = re.match(rf"{ADVERBS}{verb()}(?=\s)(?!\s+(?:of|{AUXILIARY})\b)", words)
+    return bool(takes_an_object or re.match(rf"{ADVERBS}(?:dies|resigns|retires)$", words))
 
 
 def has_verb(words: str, lead: str) -> bool:

@@ -12,6 +12,7 @@ _AUTHORS = {"model": "Model-written summary, not the law's text", "user": "Your 
 
 
 def card_summary(rule: Rule) -> str:
+    """A card as text, which first says that it is a summary and whose."""
     assert rule.summary_by is not None
     lines = [f"{_AUTHORS[rule.summary_by]}. {rule.title}.", f"{rule.outcome.rstrip('.')} if all of these hold:"]
     lines += [f"{number}. {element.text}" for number, element in enumerate(rule.elements, start=1)]

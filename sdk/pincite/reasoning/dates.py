@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from fractions import Fraction
+from itertools import product
 
 import numpy as np
 
@@ -24,11 +25,18 @@ _DATE = re.compile(
     rf"|(?<![$€£.,/-])(?<!§ )(?<!section )(?P<alone>{_YEAR})(?![,.]\d| (?:hours|employees|dollars|square)))"
 )
 # A leap year and a common one, for dates that give no year.
-_ANY_YEARS = (2023, 2024)
+_LEAP_YEAR = 2024
+_ANY_YEARS = (2023, _LEAP_YEAR)
+_HALF_A_YEAR = timedelta(183)
+_WEEKDAYS_TO_A_HOLIDAY = 20
+_IN_A_DAY = {"hour": 24, "minute": 1440}
+_LONGEST_MONTH = 31
 
 
 @dataclass(frozen=True, repr=False)
 class Day:
+    """A date in a text. It may lack its year, or be only a month or a year."""
+
     year: int | None
     readings: tuple[tuple[int | None, int | None], ...]
     """Month and day. 3/4/2020 has two readings."""
@@ -42,7 +50,8 @@ class Day:
 
     def bounds(self, year: int) -> list[date]:
         """The first and last days that it could mean, in `year` if it names none."""
-        year, days = self.year or year, []
+        year = self.year or year
+        days = []
         for month, day in self.readings:
             with suppress(ValueError):
                 last = calendar.monthrange(year, month or 12)[1]
@@ -51,49 +60,60 @@ class Day:
 
 
 def dates(text: str) -> list[Day]:
-    found = []
-    for match in _DATE.finditer(text):
-        year, name, day = (
-            next(filter(None, (match.groupdict().get(field + n) for n in ("", "2", "3"))), None)
-            for field in ("year", "month", "day")
-        )
-        readings = [(_MONTHS.index(name[:3].lower()) + 1 if name else None, int(day.rstrip("stndrh")) if day else None)]
-        if match["iso"]:
-            year, month, day = match["iso"].split("-")
-            readings = [(int(month), int(day))]
-        elif match["slashed"]:
-            first, second, year = match["slashed"].split("/")
-            year = year if len(year) == 4 else str(datetime.strptime(year, "%y").year)
-            readings = [(int(first), int(second)), (int(second), int(first))]
-        year = year or match["alone"]
-        read = Day(int(year) if year else None, tuple(readings), *match.span())
-        if read.bounds(_ANY_YEARS[1]):
-            found.append(read)
-    return found
+    """Every date in the text that the calendar has, in order."""
+    days = [_read(match) for match in _DATE.finditer(text)]
+    return [day for day in days if day.bounds(_LEAP_YEAR)]
 
 
 def elapsed(first: Day, second: Day, unit: str) -> tuple[Fraction, Fraction] | None:
     """The least and the most time from one day to the other, in that unit."""
     known = first.year or second.year
+    lacks_a_year = not (first.year and second.year)
     spans = []
     for year in [known] if known else _ANY_YEARS:
-        starts, ends = first.bounds(year), second.bounds(year)
+        starts = first.bounds(year)
+        ends = second.bounds(year)
         # A date without a year follows the other: 20 December, then 5 January.
-        if starts and ends and (starts[0] - ends[1]).days > 183 and not (first.year and second.year):
-            starts, ends = (starts, second.bounds(year + 1)) if second.year is None else (first.bounds(year - 1), ends)
-        spans += [length for start in starts for end in ends for length in _between(start, end, unit)]
+        if lacks_a_year and starts and ends and starts[0] - ends[1] > _HALF_A_YEAR:
+            if second.year is None:
+                ends = second.bounds(year + 1)
+            else:
+                starts = first.bounds(year - 1)
+        for start, end in product(starts, ends):
+            spans += _between(start, end, unit)
     return (min(spans), max(spans)) if spans else None
+
+
+def _read(match: re.Match[str]) -> Day:
+    if match["iso"]:
+        year, month, day = map(int, match["iso"].split("-"))
+        return Day(year, ((month, day),), *match.span())
+    if match["slashed"]:
+        *numbers, digits = match["slashed"].split("/")
+        first, second = map(int, numbers)
+        year = datetime.strptime(digits, "%Y" if len(digits) == 4 else "%y").year
+        return Day(year, ((first, second), (second, first)), *match.span())
+    year_words = match["year"] or match["year2"] or match["alone"]
+    month_words = match["month"] or match["month2"] or match["month3"]
+    day_words = match["day"] or match["day2"] or match["day3"]
+    reading = (
+        _MONTHS.index(month_words[:3].lower()) + 1 if month_words else None,
+        int(day_words.rstrip("stndrh")) if day_words else None,
+    )
+    return Day(int(year_words) if year_words else None, (reading,), *match.span())
 
 
 def _between(start: date, end: date, unit: str) -> list[Fraction]:
     days = (end - start).days
-    if unit == "business day":
+    if unit == "business day":  # holidays are not known
         weekdays = int(np.busday_count(start + timedelta(1), end + timedelta(1)))
-        return [Fraction(weekdays), Fraction(weekdays - 1 - weekdays // 20)]  # holidays are not known
-    if unit in ("hour", "minute"):
-        return [Fraction((days + slack) * (24 if unit == "hour" else 1440)) for slack in (-1, 1)]
+        most_holidays = 1 + weekdays // _WEEKDAYS_TO_A_HOLIDAY
+        return [Fraction(weekdays), Fraction(weekdays - most_holidays)]
+    if unit in _IN_A_DAY:  # nor are the times of day
+        return [Fraction((days + slack) * _IN_A_DAY[unit]) for slack in (-1, 1)]
     if unit in ("day", "week"):
         return [Fraction(days, 7 if unit == "week" else 1)]
     anniversary = min(start.day, calendar.monthrange(end.year, end.month)[1])
-    months = 12 * (end.year - start.year) + end.month - start.month + Fraction(end.day - anniversary, 31)
-    return [months / (12 if unit == "year" else 1)]
+    whole_months = 12 * (end.year - start.year) + end.month - start.month
+    months = whole_months + Fraction(end.day - anniversary, _LONGEST_MONTH)
+    return [months / 12 if unit == "year" else months]

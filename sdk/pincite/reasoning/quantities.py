@@ -51,8 +51,12 @@ _BEFORE = re.compile(rf"\b(?:{'|'.join(f'({words})' for words in _BOUNDS.values(
 _AFTER = re.compile(r",? or (?:(more|older|longer|greater|higher|above|over)|less|fewer|younger|lower|below|under)\b")
 # The number after it names something, and counts nothing.
 _LABEL = re.compile(r"(?i)(?:§|\b(?:section|rule|article|chapter|title|no\.|number|form|flight|paragraph|unit)s?) ?$")
+# As in "50-hour weeks", "60 hrs" and "aged 58", which are spelt out for the reader.
+_CLIPPED = re.compile(r"-[a-z]+$|[ -](?:hr|wk|mo|yr)s?\b|^age")
 _OLDEST = 120
+_CHARACTERS_BEFORE = 40
 _MINUTES = {"minute": 1, "hour": 60, "day": 1440, "week": 10080}
+_DAYS = {"month": (28, 31), "year": (365, 366)}
 _MONTHS = {"month": 1, "year": 12}
 # Makes "more than" a closed range.
 _HAIR = Fraction(1, 10**9)
@@ -61,6 +65,8 @@ BOUNDLESS = Fraction(10**30)
 
 @dataclass(frozen=True)
 class Range:
+    """The values from `low` to `high`, with both ends."""
+
     low: Fraction
     high: Fraction
 
@@ -76,6 +82,8 @@ class Range:
 
 @dataclass(frozen=True, repr=False)
 class Quantity:
+    """A figure in a text."""
+
     kind: Kind
     value: Fraction
     unit: str
@@ -102,6 +110,7 @@ class Quantity:
 
     @property
     def range(self) -> Range:
+        """The values that its words allow."""
         value = self.value
         return {
             ">=": Range(value, BOUNDLESS),
@@ -127,23 +136,25 @@ class Quantity:
         if self.unit in _MONTHS and other.unit in _MONTHS:
             scale = Fraction(_MONTHS[self.unit], _MONTHS[other.unit])
             return Range(values.low * scale, values.high * scale)
-        (shortest, longest), (other_shortest, other_longest) = _lengths(self.unit), _lengths(other.unit)
+        shortest, longest = _lengths(self.unit)
+        other_shortest, other_longest = _lengths(other.unit)
         return Range(values.low * shortest / other_longest, values.high * longest / other_shortest)
 
 
 def quantities(text: str) -> list[Quantity]:
-    taken = [(date.start, date.end) for date in dates(text)]
-    found = [
-        quantity
-        for match in _QUANTITY.finditer(text)
-        if not any(start <= match.start("number") < end for start, end in taken) and (quantity := _read(text, match))
-    ]
+    """Every figure in the text that is not part of a date, in order."""
+    days = dates(text)
+    found = []
+    for match in _QUANTITY.finditer(text):
+        is_in_a_date = any(day.start <= match.start("number") < day.end for day in days)
+        if not is_in_a_date and (quantity := _read(text, match)):
+            found.append(quantity)
     return list(_with_ranges(text, found))
 
 
 def _read(text: str, match: re.Match[str]) -> Quantity | None:
     start, end = match.span()
-    lookback = max(start - 40, 0)
+    lookback = max(start - _CHARACTERS_BEFORE, 0)
     before = _BEFORE.search(text, lookback, start)
     after = _AFTER.match(text, end)
     relation = list(_BOUNDS)[(before.lastindex or 1) - 1] if before else ""
@@ -155,24 +166,29 @@ def _read(text: str, match: re.Match[str]) -> Quantity | None:
         relation = ">=" if is_least else "<="
     start = before.start() if before else start
     end = after.end() if after else end
+
+    kind, unit = _kind_and_unit(match)
     written = text[start:end]
-    kind: Kind = "number"
-    unit = ""
-    if sign := (match["currency"] or match["dollars"] or "").lower():
-        kind = "money"
-        unit = next((symbol for symbol, word in (("€", "eur"), ("£", "£")) if symbol in sign or word in sign), "$")
-    elif match["percent"]:
-        kind = "percent"
-    elif match["period"] or match["aged"]:
-        period = (match["period"] or "year").lower()
-        unit = "business day" if match["working"] and period == "day" else _PERIODS.get(period, period)
-        kind = "age" if match["old"] or match["aged"] else "duration"
-        if re.search(r"-[a-z]+$|[ -](?:hr|wk|mo|yr)s?\b|^age", written) and not relation:  # as in "50-hour weeks"
-            number = f"{match['number']} to {match['upper']}" if match["upper"] else match["number"]
-            written = f"{number} {unit}s old" if kind == "age" else f"{number} {unit}s"
+    if kind in ("age", "duration") and not relation and _CLIPPED.search(written):
+        number = f"{match['number']} to {match['upper']}" if match["upper"] else match["number"]
+        written = f"{number} {unit}s old" if kind == "age" else f"{number} {unit}s"
     value = _value(match["number"])
     upper = max(_value(match["upper"]), value) if match["upper"] else None
     return Quantity(kind, value, unit, relation, start, end, written, upper)
+
+
+def _kind_and_unit(match: re.Match[str]) -> tuple[Kind, str]:
+    if currency := (match["currency"] or match["dollars"] or "").lower():
+        if "€" in currency or "eur" in currency:
+            return "money", "€"
+        return "money", "£" if "£" in currency else "$"
+    if match["percent"]:
+        return "percent", ""
+    if not match["period"] and not match["aged"]:
+        return "number", ""
+    period = (match["period"] or "year").lower()
+    unit = "business day" if match["working"] and period == "day" else _PERIODS.get(period, period)
+    return "age" if match["old"] or match["aged"] else "duration", unit
 
 
 def _is_rate(text: str, start: int, relation: str) -> bool:
@@ -187,18 +203,22 @@ def _with_ranges(text: str, found: list[Quantity]) -> Iterator[Quantity]:
         opens = text.endswith("between ", 0, quantity.start)
         if opens:
             yield replace(quantity, relation=">=", start=quantity.start - len("between "))
+        elif closes and text.endswith(" and ", 0, quantity.start):
+            yield replace(quantity, relation="<=")
         else:
-            yield replace(quantity, relation="<=") if closes and text.endswith(" and ", 0, quantity.start) else quantity
+            yield quantity
         closes = opens
 
 
 def _value(number: str) -> Fraction:
-    total, current = Fraction(0), Fraction(0)
+    total = Fraction(0)
+    current = Fraction(0)
     for word in re.findall(r"[\d.]+|[a-z]+", number.lower().replace(",", "")):
         if word in ("hundred", "dozen"):
             current *= _SCALES[word]
         elif word in _SCALES:
-            total, current = total + current * _SCALES[word], Fraction(0)
+            total += current * _SCALES[word]
+            current = Fraction(0)
         elif word != "and":
             current += Fraction(word) if word[0].isdigit() else _UNITS.get(word, 1)
     return total + current
@@ -206,5 +226,7 @@ def _value(number: str) -> Fraction:
 
 def _lengths(unit: str) -> tuple[int, int]:
     """The fewest and the most minutes in a period."""
-    days = {"month": (28, 31), "year": (365, 366)}.get(unit)
-    return (days[0] * 1440, days[1] * 1440) if days else (_MINUTES[unit], _MINUTES[unit])
+    if unit not in _DAYS:
+        return _MINUTES[unit], _MINUTES[unit]
+    fewest, most = _DAYS[unit]
+    return fewest * _MINUTES["day"], most * _MINUTES["day"]

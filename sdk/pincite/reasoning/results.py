@@ -23,6 +23,8 @@ class Quote:
 
 @dataclass(frozen=True)
 class Element:
+    """One condition of the rule, with what the facts show of it."""
+
     text: str = field(repr=False)
     """From a card, or the rule's own words made into a sentence. It is never a quotation."""
     status: Status

@@ -34,11 +34,15 @@ _EDGE = re.compile(
 _THE_FOLLOWING = re.compile(
     r"(?i)\b(?:(any(?: one)?|one(?: or more)?|either)|all|each|both)? ?(?:of )?the following\b.*", re.S
 )
+_HEADINGS = {"all": "All of these:", "any": "At least one of these:"}
 _DEEPEST = 8
+_CHARACTERS_BEFORE_LABEL = 20
 
 
 @dataclass(frozen=True, repr=False)
 class Piece:
+    """A stretch of a rule's text that knows where it starts."""
+
     text: str
     start: int
 
@@ -47,37 +51,43 @@ class Piece:
 
     @property
     def trimmed(self) -> "Piece":
+        """Without the punctuation and the linking words at either end."""
         match = _EDGE.match(self.text)
         return self[slice(*match.span(1))] if match else self
 
     @property
     def words(self) -> str:
+        """Trimmed, and on one line."""
         return " ".join(self.trimmed.text.split())
 
     @property
     def span(self) -> Span:
+        """Where it stands in the rule."""
         return self.start, self.start + len(self.text)
 
     def split(self, separators: Iterable[re.Match[str]]) -> list["Piece"]:
+        """The pieces between the separators."""
         cuts = [0, *(edge for match in separators for edge in match.span()), len(self.text)]
         return [self[start:end] for start, end in zip(cuts[::2], cuts[1::2], strict=True)]
 
 
 def conditions(piece: Piece, lead: str = "", depth: int = 0) -> Condition:
     """`lead` is the subject, or the opening words, that a clause without its own takes."""
-    split = _list(piece, lead, depth) if depth < _DEEPEST else None
-    piece = piece.trimmed
-    split = split or (_coordinated(piece, lead, depth) if depth < _DEEPEST else None)
-    return split or _leaf(piece, lead)
+    if depth >= _DEEPEST:
+        return _leaf(piece.trimmed, lead)
+    return _list(piece, lead, depth) or _coordinated(piece.trimmed, lead, depth) or _leaf(piece.trimmed, lead)
 
 
 def combined(logic: Logic, parts: list[Condition]) -> Condition:
-    flat = [inner for part in parts for inner in (part.parts if part.logic == logic and not part.inverted else [part])]
+    """One condition that has these parts. A part of the same logic gives up its own."""
+    flat: list[Condition] = []
+    for part in parts:
+        flat += part.parts if part.logic == logic and not part.inverted else [part]
     if len(flat) == 1:
         return flat[0]
     spans = [part.span for part in flat if part.span]
-    heading = "All of these:" if logic == "all" else "At least one of these:"
-    return Condition(heading, logic, tuple(flat), span=(min(spans)[0], max(end for _, end in spans)) if spans else None)
+    span = (min(start for start, _ in spans), max(end for _, end in spans)) if spans else None
+    return Condition(_HEADINGS[logic], logic, tuple(flat), span=span)
 
 
 def _leaf(piece: Piece, lead: str) -> Condition:
@@ -96,33 +106,42 @@ def _stands_alone(words: str, lead: str) -> bool:
 
 
 def _list(piece: Piece, lead: str, depth: int) -> Condition | None:
-    labels = [
-        m for m in _LABEL.finditer(piece.text) if not _REFERS.search(piece.text, max(m.start() - 20, 0), m.start())
-    ]
-    if not labels:
-        labels = list(re.finditer(r"\n\s*", piece.text)) if re.search(r":[ \t]*\n", piece.text) else []
-    labels = _same_level(labels)
+    labels = _item_labels(piece.text)
     if len(labels) < 2:
         return None
     opening, *items = piece.split(labels)
-    chosen = _THE_FOLLOWING.search(opening.text)
-    is_any = bool(chosen and chosen[1]) or any(re.search(r"\b(?:and/)?or\W*$", item.text) for item in items[:-1])
-    opening = opening[: chosen.start()] if chosen else opening
+    is_any = any(re.search(r"\b(?:and/)?or\W*$", item.text) for item in items[:-1])
+    if following := _THE_FOLLOWING.search(opening.text):
+        is_any = is_any or bool(following[1])
+        opening = opening[: following.start()]
+
     # In "it has no permit and it (a) ...", only the last clause leads into the list.
     has_subject = subject_length(opening.text) or lead
     joints = [joint for joint in _JOINT.finditer(opening.text) if joint["word"] and has_subject]
-    before = [conditions(opening[: joints[-1].start()], lead, depth + 1)] if joints else []
-    tail = (opening[joints[-1].end() :] if joints else opening).words
-    subject = _subject(opening.words, lead)
-    complete = re.fullmatch(rf"{PRONOUN}|{DETERMINER} [\w -]+", tail) or subject_length(tail)
-    inner = tail if complete else f"{subject} {tail}".strip()
-    listed = combined("any" if is_any else "all", [conditions(item, inner, depth + 1) for item in items if item.words])
-    if is_any and _NEGATION.search(tail):  # "does not (a) ... or (b) ..." denies each
-        listed = replace(listed, logic="all", text="All of these:")
-    return combined("any" if joints and joints[-1]["word"] == "or" else "all", [*before, listed])
+    last_clause = opening[joints[-1].end() :].words if joints else opening.words
+    item_lead = last_clause
+    if not re.fullmatch(rf"{PRONOUN}|{DETERMINER} [\w -]+", last_clause) and not subject_length(last_clause):
+        item_lead = f"{_subject(opening.words, lead)} {last_clause}".strip()
+
+    parts = [conditions(item, item_lead, depth + 1) for item in items if item.words]
+    listed = combined("any" if is_any else "all", parts)
+    if is_any and _NEGATION.search(last_clause):  # "does not (a) ... or (b) ..." denies each
+        listed = replace(listed, logic="all", text=_HEADINGS["all"])
+    if not joints:
+        return combined("all", [listed])
+    earlier = conditions(opening[: joints[-1].start()], lead, depth + 1)
+    return combined("any" if joints[-1]["word"] == "or" else "all", [earlier, listed])
 
 
-def _same_level(labels: list[re.Match[str]]) -> list[re.Match[str]]:
+def _item_labels(text: str) -> list[re.Match[str]]:
+    """Those of the outermost list. After a colon, a list with no labels has an item on each line."""
+    labels = [
+        label
+        for label in _LABEL.finditer(text)
+        if not _REFERS.search(text, max(label.start() - _CHARACTERS_BEFORE_LABEL, 0), label.start())
+    ]
+    if not labels and re.search(r":[ \t]*\n", text):
+        labels = list(re.finditer(r"\n\s*", text))
     return [label for label in labels if label_style(label[0]) == label_style(labels[0][0])]
 
 
@@ -140,32 +159,42 @@ def _subject(words: str, lead: str) -> str:
 
 
 def _coordinated(piece: Piece, lead: str, depth: int) -> Condition | None:
-    text = piece.text
-    figures = [(quantity.start, quantity.end) for quantity in quantities(text)]
-    joints = []
-    for joint in _JOINT.finditer(text):
-        before, after = text[: joint.start()], Piece(text[joint.end() :], 0).words
-        inside = before.count("(") > before.count(")") or any(a <= joint.start() < b for a, b in figures)
-        is_clause = subject_length(after) is not None and bool(
-            joint["pause"] or joint["alone"] or subject_length(before) or has_verb(before, lead)
-        )
-        is_predicate = begins_with_verb(after) and has_verb(before, lead) and not _in_embedded_clause(before, joint)
-        if not inside and not re.search(r"\b(?:he|his|him)$", before) and (is_clause or is_predicate):
-            joints.append(joint)
+    figures = quantities(piece.text)
+    joints = [
+        joint
+        for joint in _JOINT.finditer(piece.text)
+        if not any(figure.start <= joint.start() < figure.end for figure in figures) and _joins_conditions(joint, lead)
+    ]
     if not any(joint["word"] or joint["alone"] == ";" for joint in joints):
         return None
-    logic, joints = _loosest(text, joints)
+    logic, joints = _loosest(piece.text, joints)
     parts: list[Condition] = []
     subject = lead
     for part in piece.split(joints):
         words = part.words
-        own_lead = subject = lead if re.match(r"(?:that|who|which) ", part.text) and lead else subject
-        if parts and not re.match(rf"{ADVERBS}{AUXILIARY}\b", words) and begins_with_verb(words):
-            own_lead, negated = _shared_auxiliary(parts[-1].text, subject, words)
-            logic = "all" if negated and logic == "any" else logic
-        parts.append(conditions(part, own_lead, depth + 1))
+        if lead and re.match(r"(?:that|who|which) ", part.text):
+            subject = lead
+        part_lead = subject
+        if parts and begins_with_verb(words) and not re.match(rf"{ADVERBS}{AUXILIARY}\b", words):
+            part_lead, is_negated = _shared_auxiliary(parts[-1].text, subject, words)
+            if is_negated:  # "has not paid or tendered" denies each
+                logic = "all"
+        parts.append(conditions(part, part_lead, depth + 1))
         subject = _subject(words, subject)
     return combined(logic, parts)
+
+
+def _joins_conditions(joint: re.Match[str], lead: str) -> bool:
+    """Whether it stands between two clauses or two predicates, and not between two nouns."""
+    before = joint.string[: joint.start()]
+    after = Piece(joint.string[joint.end() :], 0).words
+    is_in_brackets = before.count("(") > before.count(")")
+    if is_in_brackets or re.search(r"\b(?:he|his|him)$", before):  # "he or she"
+        return False
+    ends_a_clause = joint["pause"] or joint["alone"] or subject_length(before) or has_verb(before, lead)
+    if ends_a_clause and subject_length(after) is not None:
+        return True
+    return begins_with_verb(after) and has_verb(before, lead) and not _in_embedded_clause(before, joint)
 
 
 def _in_embedded_clause(before: str, joint: re.Match[str]) -> bool:
@@ -189,12 +218,15 @@ def _loosest(text: str, joints: list[re.Match[str]]) -> tuple[Logic, list[re.Mat
     """Semicolons bind more loosely than commas, and commas than bare words. "Either" opens a group."""
     either = text.find("either ")
     outside = [joint for joint in joints if either < 0 or joint.start() < either] or joints
-    for pause in (";", ",", None):
-        level = [joint for joint in outside if (joint["pause"] or joint["alone"]) == pause]
-        last_word = next((j for j in outside if level and j["word"] and j.start() >= level[-1].start()), None)
-        words = [joint["word"] for joint in level if joint["word"]] or [last_word["word"] if last_word else "and"]
-        if level:
-            loosest = "or" if all(word.endswith("or") for word in words) or (pause and words[-1] == "or") else "and"
-            kept = [joint for joint in level if not joint["word"] or joint["word"].endswith("or") == (loosest == "or")]
-            return "any" if loosest == "or" else "all", kept
-    raise AssertionError
+    by_pause = (
+        [joint for joint in outside if (joint["pause"] or joint["alone"]) == pause] for pause in (";", ",", None)
+    )
+    level = next(filter(None, by_pause))
+    words = [joint["word"] for joint in level if joint["word"]]
+    if not words:  # in "A, B or C", the word comes later
+        later = [joint["word"] for joint in outside if joint["word"] and joint.start() >= level[-1].start()]
+        words = later[:1] or ["and"]
+    has_pause = level[0]["pause"] or level[0]["alone"]
+    is_any = all(word.endswith("or") for word in words) or bool(has_pause and words[-1] == "or")
+    kept = [joint for joint in level if not joint["word"] or joint["word"].endswith("or") == is_any]
+    return "any" if is_any else "all", kept

@@ -44,14 +44,22 @@ _RESULT = re.compile(
     r"|responsible|disqualified|considered|treated|fined|punish\w+|in (?:breach|violation|default))\b"
     r"|(?:commits|qualifies|forfeits|waives|violates|breaches|may|shall|must|will)\b)"
 )
+_ARTICLE = r"(?:an?|any|the|every|each)"
+_LONGEST_SUBJECT_WORDS = 5
+_LONGEST_NOUN_PHRASE = 50
 _PROVISO = re.compile(r"(?i)[,;]?\s+(?:provided that|so long as|but only if)\b")
 _ITEM_LABEL = re.compile(r"\(\w{1,4}\)\s")
-_UNLAWFUL = re.compile(r"It (?:is|shall be) (unlawful|an offen[cs]e|a \w+|illegal) (?:for ([\w ]{1,40}?) )?to\s")
+_UNLAWFUL = re.compile(
+    r"It (?:is|shall be) (?:unlawful|illegal|(?P<offence>an offen[cs]e|a \w+)) (?:for (?P<who>[\w ]{1,40}?) )?to\s"
+)
+_DUTY = re.compile(r"\b(?:shall|must|may not|(?:is|are) required to|agrees? (?:not )?to)\b|^No \w+ may")
 _MODAL = re.compile(r"[^,]{0,80}\b(?:shall|must|may|will|is (?:liable|entitled))\b")
 
 
 @dataclass(repr=False)
 class Statement:
+    """One sentence of a rule, taken apart."""
+
     piece: Piece
     outcome: str
     elements: list[Condition] = field(default_factory=list)
@@ -64,57 +72,65 @@ class Statement:
 
     @property
     def subject(self) -> str:
+        """Whom or what the outcome is about."""
         return subject_of(self.outcome)
 
 
 def read_statement(piece: Piece) -> Statement:
+    """Take a sentence apart. Raises `InputError` if it is too long."""
     if len(piece.text) > MAX_SENTENCE_CHARACTERS:
         raise InputError(f"A sentence of the rule is over the limit of {MAX_SENTENCE_CHARACTERS:,} characters.")
-    # An "unless" between two items of a list belongs to its own item.
-    cuts = [
-        cut
-        for cut in _UNLESS.finditer(piece.text)
-        if not (_ITEM_LABEL.search(piece.text, 0, cut.start()) and _ITEM_LABEL.search(piece.text, cut.end()))
-    ]
+    cuts = [cut for cut in _UNLESS.finditer(piece.text) if not _is_between_items(piece.text, cut)]
     head, *tails = piece.split(cuts)
     if cuts and not head.words:  # "Unless A, B."
         tails[0], head = _cut_at_comma(tails[0])
-    statement = _head(head.trimmed if not _CONDITIONAL.match(head.text.lstrip()) else head)
+    opens_with_if = _CONDITIONAL.match(head.text.lstrip())
+    statement = _head(head if opens_with_if else head.trimmed)
     statement.piece = piece
     subject = statement.subject
-    for tail in filter(lambda tail: tail.words, tails):
-        if (
-            is_negative(statement.outcome)
-            and not statement.exceptions
-            and not EXCLUDES.search(statement.outcome)
-            and not statement.elements
-        ):
-            # "No refund is due unless A" makes A a condition of the refund.
-            statement.outcome, statement.is_duty = without_negation(statement.outcome), False
-            statement.elements.append(conditions(tail, subject.removeprefix("No ")))
-        else:
-            inner = _head(tail.trimmed) if is_negative(tail.words) and re.match(r"(?i)no\b", tail.words) else None
-            statement.exceptions.append(
-                combined("all", inner.elements) if inner and inner.elements else read_clause(tail)
-            )
+    for tail in tails:
+        if tail.words:
+            _add_unless(statement, tail, subject)
     return statement
 
 
 def read_clause(piece: Piece, subject: str = "") -> Condition:
     """A condition that may be a whole clause, a predicate or only a noun phrase."""
     words = re.sub(r"^(?:\W*\(\w+\)\s)", "", piece.words)
+    is_clause = subject_length(words) is not None
     is_predicate = subject and re.match(rf"(?:\w+ly )?{verb()}", words)
-    if subject_length(words) is not None or is_predicate or re.search(r":|\(\w{1,4}\)\s", piece.text):
-        there = re.match(r"\s*there (?:is|are)\b", piece.text)
-        return conditions(piece, subject + " is" * bool(re.match(r"\w+ed (?:by|in|to)\b", words)) if not there else "")
-    return _described(piece.trimmed, "this is a case of")
+    is_list = re.search(r":|\(\w{1,4}\)\s", piece.text)
+    if not (is_clause or is_predicate or is_list):
+        return _described(piece.trimmed, "this is a case of")
+    if re.match(r"\s*there (?:is|are)\b", piece.text):
+        return conditions(piece)
+    if re.match(r"\w+ed (?:by|in|to)\b", words):  # "if signed by the owner"
+        return conditions(piece, f"{subject} is")
+    return conditions(piece, subject)
 
 
 def states_duty(piece: Piece) -> bool:
-    return (
-        re.search(r"\b(?:shall|must|may not|(?:is|are) required to|agrees? (?:not )?to)\b|^No \w+ may", piece.text)
-        is not None
-    )
+    """Whether it says what must be done, or not done."""
+    return _DUTY.search(piece.text) is not None
+
+
+def _is_between_items(text: str, unless: re.Match[str]) -> bool:
+    """An "unless" between two items of a list belongs to its own item."""
+    return bool(_ITEM_LABEL.search(text, 0, unless.start()) and _ITEM_LABEL.search(text, unless.end()))
+
+
+def _add_unless(statement: Statement, tail: Piece, subject: str) -> None:
+    is_bare_denial = is_negative(statement.outcome) and not statement.elements and not statement.exceptions
+    if is_bare_denial and not EXCLUDES.search(statement.outcome):
+        # "No refund is due unless A" makes A a condition of the refund.
+        statement.outcome = without_negation(statement.outcome)
+        statement.is_duty = False
+        statement.elements.append(conditions(tail, subject.removeprefix("No ")))
+        return
+    # In "except that no fee is due if A", the exception is A.
+    is_denial = is_negative(tail.words) and re.match(r"(?i)no\b", tail.words)
+    grounds = _head(tail.trimmed).elements if is_denial else []
+    statement.exceptions.append(combined("all", grounds) if grounds else read_clause(tail))
 
 
 def _head(piece: Piece) -> Statement:
@@ -143,8 +159,8 @@ def _head(piece: Piece) -> Statement:
 def _unconditional(piece: Piece) -> Statement:
     text = piece.text
     if wrong := _UNLAWFUL.match(text):
-        who = re.sub(r"^any ", "a ", wrong[2] or "a person")
-        outcome = f"{who} {'acts unlawfully' if ' ' not in wrong[1] else 'commits ' + wrong[1]}"
+        who = re.sub(r"^any ", "a ", wrong["who"] or "a person")
+        outcome = f"{who} commits {wrong['offence']}" if wrong["offence"] else f"{who} acts unlawfully"
         return Statement(piece, outcome, [conditions(piece[wrong.end() :], f"{who} did")])
     if purpose := re.match(r"(?:In order to|To) ([^,]{3,120}),\s+", text):
         rest = piece[purpose.end() :]
@@ -159,29 +175,37 @@ def _unconditional(piece: Piece) -> Statement:
 
 def _with_relative_clause(piece: Piece) -> Statement | None:
     """The clause holds the conditions: "Whoever takes ... is liable", "A fee is due from an owner who ..."."""
-    text = piece.text
-    anyone = re.match(r"(?:Whoever|Anyone who|One who|Everyone who)\s+", text)
-    relative = anyone or _RELATIVE.search(text)
+    if anyone := re.match(r"(?:Whoever|Anyone who|One who|Everyone who)\s+", piece.text):
+        return _with_qualified_subject(piece, "a person", anyone.end())
+    relative = _RELATIVE.search(piece.text)
     if relative is None:
         return None
-    if anyone or subject_length(text[: relative.start()] + " ") is None:
-        who = "a person" if anyone else re.sub(r"^(?:Any|Every|Each) ", "A ", piece[: relative.start()].words)
-        results = [m for m in _RESULT.finditer(text) if m.start() > relative.end()]
-        results = [m for m in results if not re.search(r"\b(?:and|or|that|who)$", text[: m.start()])]
-        if results and (anyone or len(who.split()) <= 5):
-            result = piece[results[0].end() :]
-            elements = [conditions(*_possessed(piece[relative.end() : results[0].start()], who))]
+    opening = piece[: relative.start()]
+    who = re.sub(r"^(?:Any|Every|Each) ", "A ", opening.words)
+    is_subject = subject_length(opening.text + " ") is None and len(who.split()) <= _LONGEST_SUBJECT_WORDS
+    statement = _with_qualified_subject(piece, who, relative.end()) if is_subject else None
+    return statement or _with_qualified_object(opening, piece, relative.end())
+
+
+def _with_qualified_subject(piece: Piece, who: str, clause_start: int) -> Statement | None:
+    for cut in _RESULT.finditer(piece.text):
+        is_inside_clause = re.search(r"\b(?:and|or|that|who)$", piece.text[: cut.start()])
+        if cut.start() > clause_start and not is_inside_clause:
+            result = piece[cut.end() :]
+            element = conditions(*_possessed(piece[clause_start : cut.start()], who))
             with_subject = Piece(f"{who} {result.text}", result.start - len(who) - 1)
-            return Statement(piece, f"{who} {result.words}", elements, result=with_subject)
-    if anyone or not re.match(rf"whose\s|(?:\w+ly\s+)?{verb()}", text[relative.end() :]):
+            return Statement(piece, f"{who} {result.words}", [element], result=with_subject)
+    return None
+
+
+def _with_qualified_object(opening: Piece, piece: Piece, clause_start: int) -> Statement | None:
+    clause = piece[clause_start:]
+    phrase = re.search(rf"\b{_ARTICLE}\s+[\w -]{{1,40}}$", opening.text[-_LONGEST_NOUN_PHRASE:])
+    if phrase is None or not re.match(rf"whose\s|(?:\w+ly\s+)?{verb()}", clause.text):
         return None
-    before = text[max(relative.start() - 45, 0) : relative.start()]
-    named_as = re.search(r"\b(?:an?|any|the|every|each)\s+[\w -]{1,40}$", before)
-    if named_as is None:
-        return None
-    noun = re.split(r"\b(?=(?:an?|any|the|every|each)\s)", named_as[0])[-1]
-    described = conditions(*_possessed(piece[relative.end() :], re.sub(r"^\w+", "the", noun)))
-    return Statement(piece, piece[: relative.start()].words, [described])
+    noun = re.split(rf"\b(?={_ARTICLE}\s)", phrase[0])[-1]
+    element = conditions(*_possessed(clause, re.sub(r"^\w+", "the", noun)))
+    return Statement(piece, opening.words, [element])
 
 
 def _possessed(clause: Piece, who: str) -> tuple[Piece, str]:
@@ -191,7 +215,7 @@ def _possessed(clause: Piece, who: str) -> tuple[Piece, str]:
 def _described(piece: Piece, lead: str = "there is") -> Condition:
     """From "an individual who is 65 and owns a home", or a noun phrase alone."""
     relative = _RELATIVE.search(piece.text)
-    if relative is None or relative.start() > 50:
+    if relative is None or relative.start() > _LONGEST_NOUN_PHRASE:
         return conditions(piece, lead)
     noun = "the " + re.sub(r"^(?:an?|any|the) ", "", piece[: relative.start()].words)
     return conditions(*_possessed(piece[relative.end() :], noun))

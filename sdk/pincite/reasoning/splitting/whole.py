@@ -8,7 +8,7 @@ from pincite.errors import InputError
 from pincite.reasoning.claims import alleges_breach, relation
 from pincite.reasoning.clauses import AUXILIARY, subject_length
 from pincite.reasoning.negation import is_negative, without_negation
-from pincite.reasoning.rules import MAX_CONDITIONS, Condition, Rule
+from pincite.reasoning.rules import MAX_CONDITIONS, Condition, Logic, Rule
 from pincite.reasoning.sentences import capitalized
 from pincite.reasoning.splitting.conditions import LINE_LABEL, Piece, combined, conditions, label_style
 from pincite.reasoning.splitting.statements import (
@@ -35,42 +35,59 @@ _HEADING = re.compile(r"[A-Z][\w ,;'’-]{0,70}(?:\.?—|\n+\s*(?=[A-Z]))")
 _EXCLUDED = re.compile(
     r"(?i)\b(?:apply to|cover|over|excludes?|payable (?:to|for)|available (?:to|for)|defen[cs]e that)\s"
 )
-_MOST_SENTENCES = 6
+_SHORT_RULE_SENTENCES = 6
+_SENTENCES_AFTER = 2
+_MOST_SENTENCES = 18
+_COST_OF_DISTANCE = 0.1
+_WORTH_OF_CONDITIONS = 0.15
+_LONGEST_HEADING_WORDS = 6
 
 
 def split_rule(text: str, claim: str, question: str, models: Models) -> Rule:
     """The sentence nearest to `question` is the rule, and the others qualify it. Raises `InputError` past a limit."""
     cleaned = clean(text)
     pieces = list(_sentences(cleaned.text)) or [Piece(cleaned.text, 0)]
-    near = models.closeness(question, [piece.words for piece in pieces])
-    places = list(range(len(pieces)))
-    if len(pieces) > _MOST_SENTENCES:
-        best = max(places, key=lambda place: near[place] - bool(DEFINES.match(pieces[place].words)))
-        places = [p for p in places if 0 <= p - best <= 2 or _defines_term_of(pieces[p], pieces[best])]
-    statements = {place: read_statement(pieces[place]) for place in places[: 3 * _MOST_SENTENCES]}
-
-    def merit(place: int) -> tuple[bool, bool, float]:
-        statement = statements[place]
-        is_later_denial = place > places[0] and is_negative(statement.outcome)
-        is_exclusion = bool(EXCLUDES.search(statement.outcome)) or is_later_denial
-        has_conditions = bool(statement.elements) and not statement.is_duty
-        return not is_exclusion, not statement.term, near[place] + 0.15 * has_conditions - 0.1 * (place - places[0])
-
-    main = statements.pop(max(statements, key=merit))
+    nearness = models.closeness(question, [piece.words for piece in pieces])
+    statements = {place: read_statement(pieces[place]) for place in _places_to_read(pieces, nearness)}
+    first = min(statements)
+    main = statements.pop(max(statements, key=lambda place: _merit(statements[place], place - first, nearness[place])))
     applied = 1 + sum(_absorb(main, other, models) for other in statements.values())
     if main.result and states_duty(main.result) and alleges_breach(claim, models):
         _add_breach(main, main.result)
     whole = combined("all", main.elements or [conditions(main.piece)])
-    elements = tuple(_placed(part, cleaned) for part in (whole.parts if whole.logic == "all" else [whole]))
-    alternatives = [part for group in main.exceptions for part in (group.parts if group.logic == "any" else [group])]
-    exceptions = tuple(_placed(part, cleaned) for part in alternatives)
-    note = (
-        f"Of the rule's {len(pieces)} sentences, {len(pieces) - applied} seemed not to bear on this and went unapplied."
-    )
-    rule = Rule(f"{capitalized(main.outcome)}.", elements, exceptions, notes=(note,) if applied < len(pieces) else ())
+    elements = tuple(_placed(part, cleaned) for part in _opened(whole, "all"))
+    exceptions = tuple(_placed(part, cleaned) for group in main.exceptions for part in _opened(group, "any"))
+    unapplied = len(pieces) - applied
+    note = f"Of the rule's {len(pieces)} sentences, {unapplied} seemed not to bear on this and went unapplied."
+    rule = Rule(f"{capitalized(main.outcome)}.", elements, exceptions, notes=(note,) if unapplied else ())
     if rule.is_too_long:
         raise InputError(f"The rule is over the limit of {MAX_CONDITIONS} conditions. Give only the part that matters.")
     return rule
+
+
+def _places_to_read(pieces: list[Piece], nearness: list[float]) -> list[int]:
+    """All of a short rule. Of a long one, the nearest sentence, the next few, and the definitions that it uses."""
+    places = range(len(pieces))
+    if len(pieces) <= _SHORT_RULE_SENTENCES:
+        return list(places)
+    best = max(places, key=lambda place: (not DEFINES.match(pieces[place].words), nearness[place]))
+    run = range(best, best + 1 + _SENTENCES_AFTER)
+    wanted = [place for place in places if place in run or _defines_term_of(pieces[place], pieces[best])]
+    return wanted[:_MOST_SENTENCES]
+
+
+def _merit(statement: Statement, distance: int, nearness: float) -> tuple[bool, bool, float]:
+    """How likely a sentence is to be the rule itself, `distance` sentences after the first."""
+    is_later_denial = distance > 0 and is_negative(statement.outcome)
+    is_exclusion = bool(EXCLUDES.search(statement.outcome)) or is_later_denial
+    score = nearness - _COST_OF_DISTANCE * distance
+    if statement.elements and not statement.is_duty:
+        score += _WORTH_OF_CONDITIONS
+    return not is_exclusion, not statement.term, score
+
+
+def _opened(condition: Condition, logic: Logic) -> tuple[Condition, ...]:
+    return condition.parts if condition.logic == logic else (condition,)
 
 
 def _sentences(text: str) -> Iterator[Piece]:
@@ -83,7 +100,9 @@ def _sentences(text: str) -> Iterator[Piece]:
         lines = re.finditer(r".+", sentence, re.DOTALL if len(sentence) <= MAX_SENTENCE_CHARACTERS else 0)
         for line in lines:
             piece = _without_heading(Piece(line[0], start + line.start()))
-            is_heading = end and len(piece.text.split()) < 7 and subject_length(piece.words) is None
+            is_heading = (
+                end and len(piece.text.split()) <= _LONGEST_HEADING_WORDS and subject_length(piece.words) is None
+            )
             if re.search(r"[^\W\d_]{2}", piece.text) and not is_heading:
                 yield piece
         start = end.end() if end else start
