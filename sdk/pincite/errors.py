@@ -36,10 +36,12 @@ EXTRAS = {
 
 
 def missing_modules(extra: str) -> list[str]:
+    """The modules of an extra, such as "train", that are not installed."""
     return [module for module in EXTRAS[extra] if find_spec(module) is None]
 
 
 def require_extra(extra: str) -> None:
+    """Raise `MissingExtraError`, with the command that installs the extra, unless all of it is there."""
     if missing := missing_modules(extra):
         raise MissingExtraError(
             f"This needs the '{extra}' extra, pincite[{extra}] (missing: {', '.join(missing)}). "

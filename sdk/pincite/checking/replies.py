@@ -27,6 +27,9 @@ _WORD = (
 _LABELLED = re.compile(rf"(?im)\banswer(?: is)?[*_]*:?{_WORD}")
 _OPENING = re.compile(rf"(?im){_WORD}")
 _QUOTED = re.compile(r"""["“]([^"“”]+)["”]|(?<!\w)['‘]([^'‘’\n]{12,})['’](?!\w)|^>+ (.+)""", re.MULTILINE)
+_ALTERATION = re.compile(r"\. ?\. ?\.|…|\[[^\]]*\]")
+_MAY_CITE = re.compile(r"\d| v\b")
+_LONGEST_CASE_NAME = 80
 _CASE_NAME = re.compile(r"\b([A-Z][\w'’&.-]*),? v\.?s?\.? (?:the )?([A-Z][\w'’&-]*)")
 
 
@@ -43,8 +46,10 @@ def opinion(model: LanguageModel, case: Case, approach: str, library: Library | 
 
 def read_verdict(reply: str) -> Verdict | None:
     """None unless the reply gives one answer, and no other."""
-    opening = _OPENING.match(reply)
-    answers = {_VERDICTS[word.lower()] for word in _LABELLED.findall(reply) or ([opening[1]] if opening else [])}
+    words = _LABELLED.findall(reply)
+    if not words and (opening := _OPENING.match(reply)):
+        words = [opening[1]]
+    answers = {_VERDICTS[word.lower()] for word in words}
     return answers.pop() if len(answers) == 1 else None
 
 
@@ -53,17 +58,17 @@ def inventions(reply: str, given: str, library: Library | None) -> Iterator[str]
     source = _plain(given)
     for match in _QUOTED.finditer(reply):
         quotation = next(filter(None, match.groups()))
-        pieces = [_plain(piece) for piece in re.split(r"\. ?\. ?\.|…|\[[^\]]*\]", quotation)]
-        if not _OPENING.match(quotation.removeprefix("Answer:")) and any(p.strip() and p not in source for p in pieces):
+        if _OPENING.match(quotation.removeprefix("Answer:")):
+            continue
+        pieces = [_plain(piece) for piece in _ALTERATION.split(quotation)]
+        if any(piece.strip() and piece not in source for piece in pieces):
             yield f"This quotation is not in the facts or the rule: “{quotation.strip()}”"
-    if re.search(r"\d| v\b", reply):
-        yield from (
-            f"This authority is in neither the input nor the library: {name}"
-            for name in _strangers(reply, given, library)
-        )
+    if _MAY_CITE.search(reply):
+        for name in _unknown_authorities(reply, given, library):
+            yield f"This authority is in neither the input nor the library: {name}"
 
 
-def _strangers(reply: str, given: str, library: Library | None) -> Iterator[str]:
+def _unknown_authorities(reply: str, given: str, library: Library | None) -> Iterator[str]:
     brief = Brief.of(read_text(reply, "reply"))
     cases = CaseChecker(library)
     plain_input = _plain(given)
@@ -72,7 +77,8 @@ def _strangers(reply: str, given: str, library: Library | None) -> Iterator[str]
     covered = ""
     for mention in find_mentions(brief):
         written = brief.text[mention.start : mention.end]
-        covered += brief.text[max(mention.start - 80, 0) : mention.end] if mention.kind == "case" else ""
+        if mention.kind == "case":
+            covered += brief.text[max(mention.start - _LONGEST_CASE_NAME, 0) : mention.end]
         if mention.form == "id" or mention.kind == "record" or _plain(written) in plain_input:
             continue
         if mention.kind == "case":

@@ -1,5 +1,6 @@
 """Open files, zip archives and XML within stated limits."""
 
+import os
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -16,12 +17,16 @@ MAX_MEMBERS = 100_000
 # Legal text and XML shrink by at most about 30 times. Small files can do better, harmlessly.
 MAX_EXPANSION = 200
 HARMLESS_BYTES = 20_000_000
+_LONGEST_PROLOG_BYTES = 1_000_000
+_PIECE_BYTES = 4
+_ENCRYPTED_FLAG = 0x1
 
 XML_OPTIONS: dict[str, Any] = {"resolve_entities": False, "remove_comments": True, "remove_pis": True}
 
 
 @contextmanager
 def file_errors(path: Path) -> Iterator[None]:
+    """Turn a failure to read the file into an `InputError` that names it."""
     try:
         yield
     except OSError as error:
@@ -45,8 +50,8 @@ def open_zip(file: IO[bytes], name: str, max_bytes: int = MAX_EXPANDED_BYTES) ->
                 raise InputError(
                     f"{name} expands past the limit of {max_bytes // 10**6:,} MB or {MAX_MEMBERS:,} files."
                 )
-            require_modest_expansion(file.seek(0, 2), expanded, name)
-            if any(member.flag_bits & 1 for member in members):
+            require_modest_expansion(file.seek(0, os.SEEK_END), expanded, name)
+            if any(member.flag_bits & _ENCRYPTED_FLAG for member in members):
                 raise InputError(f"{name} is encrypted. Save it without a password.")
             yield archive
     except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError):
@@ -54,12 +59,14 @@ def open_zip(file: IO[bytes], name: str, max_bytes: int = MAX_EXPANDED_BYTES) ->
 
 
 def require_modest_expansion(packed: int, expanded: int, name: str) -> None:
+    """Refuse a compressed file that grows more than real text does."""
     if expanded > HARMLESS_BYTES + MAX_EXPANSION * packed:
         raise InputError(f"{name} expands past the limit of {MAX_EXPANSION} times its size.")
 
 
 @contextmanager
 def xml_errors(name: str) -> Iterator[None]:
+    """Turn bad XML into an `InputError` that names its line."""
     try:
         yield
     except etree.XMLSyntaxError as error:
@@ -73,7 +80,7 @@ def xml_root(file: IO[bytes], name: str) -> etree._Element:
     root = None
     with xml_errors(name):
         # Fed in small pieces, so that an entity is refused before the parser has met its use.
-        while root is None and file.tell() < HARMLESS_BYTES // 20 and (piece := file.read(4)):
+        while root is None and file.tell() < _LONGEST_PROLOG_BYTES and (piece := file.read(_PIECE_BYTES)):
             parser.feed(piece)
             root = next((element for _, element in parser.read_events()), None)
     if not isinstance(root, etree._Element):

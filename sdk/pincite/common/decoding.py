@@ -6,6 +6,10 @@ MAX_CHARACTERS = 5_000_000
 
 _MOST_BYTES_IN_A_CHARACTER = 4
 _CONTROL_BYTES = bytes(range(1, 8)) + bytes(range(14, 27))
+_SAMPLE_CHARACTERS = 4096
+# Real text may hold a few stray control codes, and one more in every so many bytes.
+_STRAY_CONTROLS = 2
+_BYTES_FOR_EACH_CONTROL = 50
 
 
 def decode(data: bytes, name: str, *, charset: str | None = None, limit: int = MAX_CHARACTERS) -> str:
@@ -21,11 +25,16 @@ def decode(data: bytes, name: str, *, charset: str | None = None, limit: int = M
     encodings = ["utf-8", charset or "utf-8", "sloppy-windows-1252"]
     text = UnicodeDammit(data, user_encodings=encodings).unicode_markup or ""
     require_size(len(text), name, limit)
-    sample = text[:4096].encode(errors="replace")
-    if len(sample) - len(sample.translate(None, _CONTROL_BYTES)) > 2 + len(sample) // 50:
+    if _is_binary(text):
         raise InputError(f"{name} is not text. Pincite reads PDF, DOCX, HTML, e-mail, Markdown and plain text.")
     # One stray byte in a UTF-8 file, or a careless mail program, turns every "§" into "Â§".
     return fix_encoding(text)
+
+
+def _is_binary(text: str) -> bool:
+    sample = text[:_SAMPLE_CHARACTERS].encode(errors="replace")
+    controls = len(sample) - len(sample.translate(None, _CONTROL_BYTES))
+    return controls > _STRAY_CONTROLS + len(sample) // _BYTES_FOR_EACH_CONTROL
 
 
 def require_size(characters: int, name: str, limit: int = MAX_CHARACTERS) -> None:

@@ -17,6 +17,7 @@ from pincite.errors import InputError
 MAX_LINE_CHARACTERS = 20_000_000
 # A run of blank lines costs more time than its few bytes suggest.
 _LEAST_LINE_COST = 50
+_UNPACKERS: dict[str, Any] = {".xz": lzma.LZMAFile, ".bz2": bz2.BZ2File}
 
 Required = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 """A field that may not be blank."""
@@ -33,6 +34,7 @@ _ANY_ROW = TypeAdapter(dict[str, object])
 
 
 def read_rows(path: Path, row_type: type[R], progress: Progress = silent) -> Iterator[R]:
+    """Each line as a `row_type`. A bad line raises an `InputError` that gives its number."""
     for number, line in _lines(path, progress):
         try:
             yield row_type.model_validate_json(line)
@@ -72,10 +74,11 @@ def _lines(path: Path, progress: Progress) -> Generator[tuple[int, str], None, N
 
 
 def text_lines(path: Path, progress: Progress) -> Generator[str, None, None]:
-    """With their line ends as written."""
+    """The lines of a plain or compressed file, with their line ends as written."""
     with file_errors(path), path.open("rb") as raw:
-        size, characters = path.stat().st_size, 0
-        unpack: Any = {".xz": lzma.LZMAFile, ".bz2": bz2.BZ2File}.get(path.suffix.lower())
+        size = path.stat().st_size
+        characters = 0
+        unpack = _UNPACKERS.get(path.suffix.lower())
         for line in stream_lines(unpack(raw) if unpack else raw, str(path)):
             characters += max(len(line), _LEAST_LINE_COST)
             yield line
@@ -85,7 +88,9 @@ def text_lines(path: Path, progress: Progress) -> Generator[str, None, None]:
 
 
 def stream_lines(stream: BinaryIO, name: str) -> Iterator[str]:
-    number, text = 0, io.TextIOWrapper(stream, "utf-8-sig", "surrogateescape", newline="")
+    """The lines of a UTF-8 stream. An `InputError` names any that is too long, damaged or not UTF-8."""
+    number = 0
+    text = io.TextIOWrapper(stream, "utf-8-sig", "surrogateescape", newline="")
     try:
         while line := text.readline(MAX_LINE_CHARACTERS + 1):
             number += 1

@@ -24,6 +24,8 @@ def call_to(note: str) -> str:
 
 @dataclass(frozen=True)
 class Paragraph:
+    """Where one paragraph stands in its document's text, and how it was laid out. `number` counts from 1."""
+
     number: int
     start: int
     end: int
@@ -58,6 +60,8 @@ class Block:
 
 @dataclass(frozen=True)
 class Document:
+    """A file as `read_document` returns it: its name, its text and its paragraphs."""
+
     name: str
     text: str = field(repr=False)
     """Notes come after the body, so that none interrupts a sentence or an "Id."."""

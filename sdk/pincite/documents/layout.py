@@ -9,7 +9,7 @@ from itertools import groupby
 from statistics import median
 
 from pincite.documents.document import Block, without_calls
-from pincite.text.furniture import ENDS_SENTENCE
+from pincite.text.furniture import ends_sentence
 
 LEAST_INDENT_POINTS = 17
 """A quarter of an inch, less a little for rounding. A smaller indent sets nothing off."""
@@ -209,7 +209,7 @@ def _is_title_or_address(run: Sequence[Layout]) -> bool:
 
 
 def _is_prose(text: str) -> bool:
-    return ENDS_SENTENCE.search(text[-12:]) is not None or len(text.split()) >= _FEWEST_PROSE_WORDS
+    return ends_sentence(text) or len(text.split()) >= _FEWEST_PROSE_WORDS
 
 
 def _opens_like_a_citation(text: str) -> bool:

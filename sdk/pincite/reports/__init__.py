@@ -31,8 +31,10 @@ def report_format(path: str | PathLike[str]) -> str:
     path = Path(path)
     if path.suffix.lower() not in _FORMATS:
         raise InputError(f"Cannot tell a report's format from {path.name}. End it in .md, .html, .docx or .json.")
-    if not path.parent.is_dir() or path.is_dir():
-        raise InputError(f"Cannot write {path}: {'it is a folder' if path.is_dir() else 'its folder does not exist'}.")
+    if path.is_dir():
+        raise InputError(f"Cannot write {path}: it is a folder.")
+    if not path.parent.is_dir():
+        raise InputError(f"Cannot write {path}: its folder does not exist.")
     return _FORMATS[path.suffix.lower()]
 
 

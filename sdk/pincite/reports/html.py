@@ -15,6 +15,7 @@ _TAGS = {
     "item": "li",
     "note": "aside",
 }
+_INDENT_EMS = 1.5
 _PAGE = """<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
@@ -43,16 +44,31 @@ def html_report(blocks: list[Block]) -> str:
 
 def _element(block: Block) -> str:
     if isinstance(block, Table):
-        cells = ["th"] + ["td"] * (len(block.rows) - 1)
-        rows = (
-            "".join(f"<{tag}>{_run(run)}</{tag}>" for run in row) for tag, row in zip(cells, block.rows, strict=True)
-        )
-        return "<table>\n" + "".join(f"<tr>{row}</tr>\n" for row in rows) + "</table>"
-    indent = f' style="margin-left: {1.5 * block.depth + 1.5 * (block.style == "quote")}em"' if block.depth else ""
-    return f"<{_TAGS[block.style]}{indent}>{''.join(map(_run, block.runs))}</{_TAGS[block.style]}>"
+        header, *body = block.rows
+        rows = [_row(header, "th"), *(_row(row, "td") for row in body)]
+        return f"<table>\n{''.join(rows)}</table>"
+    tag = _TAGS[block.style]
+    words = "".join(map(_run, block.runs))
+    return f"<{tag}{_indent(block)}>{words}</{tag}>"
+
+
+def _row(runs: list[Run], tag: str) -> str:
+    cells = "".join(f"<{tag}>{_run(run)}</{tag}>" for run in runs)
+    return f"<tr>{cells}</tr>\n"
+
+
+def _indent(line: Line) -> str:
+    if not line.depth:
+        return ""
+    steps = line.depth + 1 if line.style == "quote" else line.depth
+    return f' style="margin-left: {_INDENT_EMS * steps}em"'
 
 
 def _run(run: Run) -> str:
+    text = escape(run.text)
+    if not run.mark:
+        return text
     if run.mark == "strong":
-        return f"<strong>{escape(run.text)}</strong>"
-    return f'<mark class="{run.mark.replace(" ", "-")}">{escape(run.text)}</mark>' if run.mark else escape(run.text)
+        return f"<strong>{text}</strong>"
+    css_class = run.mark.replace(" ", "-")
+    return f'<mark class="{css_class}">{text}</mark>'

@@ -11,6 +11,7 @@ from pincite.law.bluebook import provision_name
 from pincite.text.cleaning import Span, printable
 
 Mark = Literal["", "strong", "difference", "highlight"] | Outcome
+MarkedSpan = tuple[int, int, Mark]
 
 _KIND_HEADINGS = {
     "case": "Cases",
@@ -50,7 +51,7 @@ class Line:
 
 @dataclass(frozen=True)
 class Table:
-    """The first row names the columns."""
+    """A table of a report. The first row names the columns."""
 
     rows: list[list[Run]]
 
@@ -104,19 +105,22 @@ def _faults(report: Report) -> Iterator[Block]:
     for paragraph in report.paragraphs:
         for item in _in_order(paragraph):
             if item.verdict.outcome == "fault":
-                yield Line("item", [Run(f"{paragraph.place}: ", "strong"), *_finding(item)], 0, (item.start, item.end))
+                yield Line(
+                    "item", [Run(f"{paragraph.place}: ", "strong"), *_finding(item)], place=(item.start, item.end)
+                )
                 if isinstance(item, CheckedQuotation):
                     yield from _side_by_side(item)
 
 
 def _side_by_side(quotation: CheckedQuotation) -> Iterator[Line]:
-    ours = [(d.start - quotation.start, d.end - quotation.start) for d in quotation.differences]
-    yield Line("quote", [Run("Document: ", "strong"), *marked(quotation.text, [(*s, "difference") for s in ours])])
+    in_document: list[MarkedSpan] = []
+    in_source: list[MarkedSpan] = []
+    for difference in quotation.differences:
+        in_document.append((difference.start - quotation.start, difference.end - quotation.start, "difference"))
+        in_source.append((difference.source_start, difference.source_end, "difference"))
+    yield Line("quote", [Run("Document: ", "strong"), *marked(quotation.text, in_document)])
     if quotation.source_text:
-        theirs: list[tuple[int, int, Mark]] = [
-            (d.source_start, d.source_end, "difference") for d in quotation.differences
-        ]
-        yield Line("quote", [Run(f"{quotation.source}: ", "strong"), *marked(quotation.source_text, theirs)])
+        yield Line("quote", [Run(f"{quotation.source}: ", "strong"), *marked(quotation.source_text, in_source)])
 
 
 def _authorities(report: Report) -> Iterator[Block]:
@@ -132,12 +136,14 @@ def _findings(paragraph: CheckedParagraph) -> Iterator[Line]:
     said = set()
     for item in _in_order(paragraph):
         runs = _finding(item)
-        if (words := "".join(run.text for run in runs)) not in said:
+        words = "".join(run.text for run in runs)
+        if words not in said:
             said.add(words)
-            yield Line("item", runs, 0, (item.start, item.end))
+            yield Line("item", runs, place=(item.start, item.end))
     for missed in paragraph.omissions:
         words = f" {provision_name(missed.provision)}, {missed.heading} ({missed.confidence:.0%} likely)"
-        yield Line("item", [Run("Cited nowhere; consider", "strong"), Run(words)], 0, (paragraph.start, paragraph.end))
+        runs = [Run("Cited nowhere; consider", "strong"), Run(words)]
+        yield Line("item", runs, place=(paragraph.start, paragraph.end))
 
 
 def _in_order(paragraph: CheckedParagraph) -> list[CheckedCitation | CheckedQuotation]:
@@ -147,7 +153,8 @@ def _in_order(paragraph: CheckedParagraph) -> list[CheckedCitation | CheckedQuot
 
 def _finding(item: CheckedCitation | CheckedQuotation) -> list[Run]:
     if isinstance(item, CheckedCitation):
-        subject, detail = item.authority, item.verdict.detail
+        subject = item.authority
+        detail = item.verdict.detail
     else:
         words = item.text.split()
         if len(words) > _OPENING_WORDS:
@@ -163,16 +170,16 @@ def _status(verdict: Verdict) -> Run:
 
 
 def _paragraph_text(report: Report, paragraph: CheckedParagraph) -> list[Run]:
-    spans: list[tuple[int, int, Mark]] = [(i.start, i.end, i.verdict.outcome) for i in _in_order(paragraph)]
-    spans += [(d.start, d.end, "difference") for quotation in paragraph.quotations for d in quotation.differences]
+    spans: list[MarkedSpan] = [(item.start, item.end, item.verdict.outcome) for item in _in_order(paragraph)]
+    for quotation in paragraph.quotations:
+        spans += [(difference.start, difference.end, "difference") for difference in quotation.differences]
     first = paragraph.start
-    return marked(
-        report.text[first : paragraph.end], [(start - first, end - first, mark) for start, end, mark in spans]
-    )
+    within = [(start - first, end - first, mark) for start, end, mark in spans]
+    return marked(report.text[first : paragraph.end], within)
 
 
-def marked(text: str, spans: Iterable[tuple[int, int, Mark]]) -> list[Run]:
-    """Where spans overlap, the later one shows."""
+def marked(text: str, spans: Iterable[MarkedSpan]) -> list[Run]:
+    """Cut a text into runs by its marked spans. Where spans overlap, the later one shows."""
     marks: list[Mark] = [""] * len(text)
     for start, end, mark in spans:
         marks[start:end] = [mark] * len(marks[start:end])

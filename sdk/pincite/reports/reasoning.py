@@ -12,6 +12,8 @@ _ISSUE = ("Issue", "Claim")
 _RULE = ("Rule", "Law", "General rule", "Principle")
 _TEXT = ("Rule explanation", "Rule in detail", "Reasoning", "Authority")
 _APPLICATION = ("Application", "Evaluation")
+_COUNTER_APPLICATION = "Counter-application"
+_CONCLUSION = ("Conclusion", "Outcome")
 _MARKS: dict[str, Mark] = {
     "met": "ok",
     "supported": "ok",
@@ -25,6 +27,7 @@ _AS_EXCEPTION = {"met": "applies", "not met": "does not apply", "not addressed":
 
 
 def require_order(order: str) -> None:
+    """Refuse the name of an order that Pincite does not have."""
     if order not in METHODS:
         raise InputError(f"There is no order '{order}'. Choose from: {', '.join(METHODS)}.")
 
@@ -39,12 +42,16 @@ def reasoning_outline(reasoning: Reasoning, order: str = "irac", law_lines: int 
     text_step = next((step for step in steps if step in _TEXT), None)
     blocks: list[Block] = []
     for step in steps:
-        lines = list(_step(reasoning, step, text_step, "Counter-application" in steps))
-        blocks += [Line("heading", [Run(step)]), *(lines or [Line("note", [Run("Pincite has nothing to add here.")])])]
-    return [*blocks, *_opinion(reasoning.opinion), *(Line("note", [Run(note)]) for note in reasoning.notes)]
+        lines = list(_step(reasoning, step, text_step, exceptions_apart=_COUNTER_APPLICATION in steps))
+        blocks.append(Line("heading", [Run(step)]))
+        blocks += lines or [Line("note", [Run("Pincite has nothing to add here.")])]
+    blocks += _opinion(reasoning.opinion)
+    blocks += [Line("note", [Run(note)]) for note in reasoning.notes]
+    return blocks
 
 
 def verdict_run(reasoning: Reasoning) -> Run:
+    """The verdict as one word, marked with its colour."""
     return Run(reasoning.verdict.capitalize(), _status_mark(reasoning.verdict))
 
 
@@ -52,7 +59,7 @@ def _status_words(element: Element, top: bool) -> str:
     return _AS_EXCEPTION[element.status] if element.is_exception and top else element.status
 
 
-def _step(reasoning: Reasoning, step: str, text_step: str | None, apart: bool) -> Iterator[Line]:
+def _step(reasoning: Reasoning, step: str, text_step: str | None, *, exceptions_apart: bool) -> Iterator[Line]:
     if step in _ISSUE:
         yield Line("text", [Run(reasoning.issue)])
     if step == "Thesis":
@@ -61,14 +68,21 @@ def _step(reasoning: Reasoning, step: str, text_step: str | None, apart: bool) -
         yield from (Line("text", [Run(line)]) for line in reasoning.rule.splitlines() if line.strip())
     if step == text_step or (step in _RULE and text_step is None):
         yield from _law_text(reasoning)
-    if step in _APPLICATION or step == "Counter-application":
+    if step in _APPLICATION or step == _COUNTER_APPLICATION:
         for element in reasoning.application:
-            if not apart or element.is_exception == (step == "Counter-application"):
+            if not exceptions_apart or element.is_exception == (step == _COUNTER_APPLICATION):
                 yield from element_lines(element)
-    if step in ("Conclusion", "Outcome"):
-        words, needed = reasoning.conclusion.removeprefix(reasoning.verdict.capitalize()), " ".join(reasoning.needed)
-        yield Line("text", [verdict_run(reasoning), Run(words.removesuffix(needed))])
-        yield from (Line("item", [Run(fact)]) for fact in reasoning.needed if words.endswith(needed))
+    if step in _CONCLUSION:
+        yield from _conclusion(reasoning)
+
+
+def _conclusion(reasoning: Reasoning) -> Iterator[Line]:
+    """The facts that are still needed end the conclusion's text, and are set out as a list."""
+    words = reasoning.conclusion.removeprefix(reasoning.verdict.capitalize())
+    needed = " ".join(reasoning.needed)
+    yield Line("text", [verdict_run(reasoning), Run(words.removesuffix(needed))])
+    if words.endswith(needed):
+        yield from (Line("item", [Run(fact)]) for fact in reasoning.needed)
 
 
 def _law_text(reasoning: Reasoning) -> Iterator[Line]:
@@ -92,10 +106,13 @@ def element_lines(element: Element, depth: int = 0, label: str = "") -> Iterator
     if element.parts and element.logic and not element.text.endswith(":"):
         words += _JOINING[element.logic]
     whose = [Run(" (your finding)", "strong")] if element.found_by == "lawyer" else []
-    place = next(((quote.start, quote.end) for quote in element.evidence[:1] if quote.source == "facts"), None)
+    place = None
+    if element.evidence and element.evidence[0].source == "facts":
+        place = (element.evidence[0].start, element.evidence[0].end)
     yield Line("item", [Run(status.capitalize(), mark), *whose, Run(words)], depth, place)
-    for quote in () if element.parts else element.evidence:
-        yield Line("quote", [Run(f"“{quote.text}”")], depth, (quote.start, quote.end) if place else None)
+    if not element.parts:
+        for quote in element.evidence:
+            yield Line("quote", [Run(f"“{quote.text}”")], depth, (quote.start, quote.end) if place else None)
     if element.detail:
         yield Line("note", [Run(element.detail)], depth + 1)
     for part in element.parts:

@@ -9,9 +9,11 @@ from pincite.checking.findings import Report
 from pincite.law.bluebook import provision_name
 from pincite.law.jurisdictions import JURISDICTIONS
 from pincite.reasoning.results import Reasoning
-from pincite.reports.outline import Block, Line, Mark, Run, marked, outline
+from pincite.reports.outline import Block, Line, MarkedSpan, Run, marked, outline
 from pincite.reports.reasoning import reasoning_outline
 from pincite.suggesting.results import Analysis, Suggestion
+
+_ROUNDS_TO_ONE_PERCENT = 0.005
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,7 @@ def abstention(analysis: Analysis) -> str:
 
 def percent(share: float) -> str:
     """Write a share as a whole percentage."""
-    return f"{share:.0%}" if share >= 0.005 else "<1%"
+    return f"{share:.0%}" if share >= _ROUNDS_TO_ONE_PERCENT else "<1%"
 
 
 def how_faithful(explanation: Explanation) -> str:
@@ -73,9 +75,8 @@ def research_outline(research: Research, order: str) -> list[Block]:
         blocks.append(Line("text", [Run(f"{abstention(analysis)} What follows are only weak guesses.", "strong")]))
     blocks += [Line("note", [Run(note)]) for note in analysis.notes]
     if research.accepted:
-        blocks.append(
-            Line("text", [Run("Accepted: ", "strong"), Run("; ".join(map(provision_name, research.accepted)))])
-        )
+        accepted = "; ".join(map(provision_name, research.accepted))
+        blocks.append(Line("text", [Run("Accepted: ", "strong"), Run(accepted)]))
     for suggestion in analysis.suggestions:
         blocks += _suggestion(research, suggestion)
     if research.reasoning:
@@ -103,7 +104,7 @@ def _suggestion(research: Research, suggestion: Suggestion) -> Iterator[Line]:
     for paragraph in suggestion.paragraphs:
         start = paragraph.start
         end = paragraph.end
-        spans: list[tuple[int, int, Mark]] = [
+        spans: list[MarkedSpan] = [
             (word.start - start, word.end - start, "highlight") for word in words if start <= word.start < end
         ]
         yield Line("quote", marked(research.text[start:end], spans))

@@ -25,20 +25,23 @@ _HIGHLIGHTS = {
     "highlight": WD_COLOR_INDEX.YELLOW,
     "difference": WD_COLOR_INDEX.YELLOW,
 }
-_AUTHORITY_COLUMNS = (3.2, 1.7, 1.1)
+_AUTHORITY_COLUMN_INCHES = (3.2, 1.7, 1.1)
+_INDENT_INCHES = 0.25
 
 
 def docx_report(blocks: list[Block]) -> bytes:
+    """The bytes of the Word file for an outline."""
     document = docx.Document()
-    document.core_properties.author, document.core_properties.comments = "Pincite", ""
+    document.core_properties.author = "Pincite"
+    document.core_properties.comments = ""
     # Adding at the end searches the whole body each time; adding before a fixed paragraph does not.
     end = document.add_paragraph()
     style_ids = {name: document.styles[style].style_id for name, style in _STYLES.items()}
     for block in blocks:
         if isinstance(block, Table):
             table = document.add_table(0, len(block.rows[0]), "Light List")
-            if len(block.rows[0]) == len(_AUTHORITY_COLUMNS):
-                for column, width in zip(table.columns, _AUTHORITY_COLUMNS, strict=True):
+            if len(block.rows[0]) == len(_AUTHORITY_COLUMN_INCHES):
+                for column, width in zip(table.columns, _AUTHORITY_COLUMN_INCHES, strict=True):
                     column.width = Inches(width)
             for row in block.rows:
                 for cell, run in zip(table.add_row().cells, row, strict=True):
@@ -48,7 +51,7 @@ def docx_report(blocks: list[Block]) -> bytes:
             paragraph = end.insert_paragraph_before()
             paragraph._p.style = style_ids[block.style]
             if block.depth:
-                paragraph.paragraph_format.left_indent = Inches(0.25 * (block.depth + 1))
+                paragraph.paragraph_format.left_indent = Inches(_INDENT_INCHES * (block.depth + 1))
             _write(paragraph, block.runs)
     buffer = io.BytesIO()
     document.save(buffer)

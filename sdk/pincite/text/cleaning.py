@@ -32,10 +32,12 @@ class Traced:
 
     @classmethod
     def of(cls, text: str) -> "Traced":
+        """The text before any edit."""
         starts = np.arange(len(text), dtype=np.int32)
         return cls(text, starts, starts + 1)
 
     def original(self, start: int, end: int) -> Span:
+        """The span of the original that a span of this text stands for. The span may not be empty."""
         return int(self.starts[start]), int(self.ends[end - 1])
 
     def positions(self, *offsets: int) -> list[int]:
@@ -43,11 +45,14 @@ class Traced:
         return [int(place) for place in np.searchsorted(self.starts, np.array(offsets, dtype=np.int32))]
 
     def part(self, start: int, end: int) -> "Traced":
+        """A slice that still leads back to the original."""
         return Traced(self.text[start:end], self.starts[start:end], self.ends[start:end])
 
     def replace(self, edits: Iterable[tuple[int, int, str]]) -> "Traced":
         """Apply edits that are in order and do not overlap."""
-        texts, starts, ends = [], [], []
+        texts = []
+        starts = []
+        ends = []
         kept = 0
         for start, end, new in edits:
             texts += [self.text[kept:start], new]
@@ -63,20 +68,26 @@ class Traced:
         )
 
     def sub(self, pattern: re.Pattern[str], new: Callable[[str], str]) -> "Traced":
+        """Replace each match with what `new` makes of it."""
         return self.replace((*match.span(), new(match[0])) for match in pattern.finditer(self.text))
 
 
 def clean(text: str) -> Traced:
-    traced = Traced.of(text).sub(_INVISIBLE, lambda _: "").sub(_LINE_END, _line_end)
+    """Take out invisible characters, line numbers and page breaks, and rejoin the words that a line end broke."""
+    traced = Traced.of(text).sub(_INVISIBLE, lambda _: "")
+    traced = traced.sub(_LINE_END, _line_end)
     traced = traced.sub(_COMPATIBLE, lambda old: unicodedata.normalize("NFKC", old).replace("\t", " "))
     traced = traced.replace(line_numbers(traced.text))
-    traced = traced.replace(page_breaks(traced.text)).sub(_FORM_FEED, lambda _: "\n")
+    traced = traced.replace(page_breaks(traced.text))
+    traced = traced.sub(_FORM_FEED, lambda _: "\n")
     return traced.sub(_BROKEN_WORD, lambda _: "")
 
 
 def printable(text: str) -> str:
     """The text as typed, less the codes that a terminal would obey."""
-    return _LINE_END.sub(lambda match: _line_end(match[0]), _UNSAFE.sub("", text)).replace("\f", "\n")
+    text = _UNSAFE.sub("", text)
+    text = _LINE_END.sub(lambda match: _line_end(match[0]), text)
+    return text.replace("\f", "\n")
 
 
 def _line_end(old: str) -> str:

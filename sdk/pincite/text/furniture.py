@@ -38,6 +38,13 @@ _FEWEST_NUMBERED_LINES = 4
 _LONGEST_HEAD = 160
 _MOST_HEAD_LINES = 4
 _FEWEST_PAGE_LINES = 6
+_MOST_DIGITS_IN_A_BARE_PAGE = 3
+_LONGEST_SENTENCE_ENDING = 12
+
+
+def ends_sentence(line: str) -> bool:
+    """Whether a sentence can stop at the end of the line."""
+    return ENDS_SENTENCE.search(line[-_LONGEST_SENTENCE_ENDING:]) is not None
 
 
 def line_numbers(text: str) -> list[Edit]:
@@ -73,7 +80,7 @@ def page_breaks(text: str) -> list[Edit]:
         edits.append((0, lines[kept[0]].start(), ""))
     for before, after in pairwise(kept):
         if after > before + 1 or after in page_tops:
-            ends_paragraph = ENDS_SENTENCE.search(lines[before][0][-12:]) and lines[after][0][0].isupper()
+            ends_paragraph = ends_sentence(lines[before][0]) and lines[after][0][0].isupper()
             edits.append((lines[before].end(), lines[after].start(), "\n\n" if ends_paragraph else "\n"))
     if kept[-1] < len(lines) - 1:
         edits.append((lines[kept[-1]].end(), len(text), ""))
@@ -86,7 +93,7 @@ def _furniture(lines: list[str], page_tops: set[int]) -> set[int]:
     page_edges = page_tops | {index - 1 for index in page_tops}
     dropped = _counting_lines(short)
     for index, line in short.items():
-        is_bare_number = line.isdecimal() and len(line) <= 3
+        is_bare_number = line.isdecimal() and len(line) <= _MOST_DIGITS_IN_A_BARE_PAGE
         if PAGE_LABEL.fullmatch(line) or (is_bare_number and index in page_edges):
             dropped.add(index)
 
@@ -102,7 +109,7 @@ def _furniture(lines: list[str], page_tops: set[int]) -> set[int]:
 
 
 def _could_be_head(line: str) -> bool:
-    return not CITES.search(line) and (line.isupper() or not ENDS_SENTENCE.search(line[-12:]))
+    return not CITES.search(line) and (line.isupper() or not ends_sentence(line))
 
 
 def _is_running_text(line: str) -> bool:

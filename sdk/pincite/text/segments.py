@@ -2,9 +2,10 @@
 
 import re
 from itertools import pairwise
+from statistics import median_high
 
 from pincite.text.cleaning import Span, clean
-from pincite.text.furniture import ENDS_SENTENCE
+from pincite.text.furniture import ends_sentence
 
 _LINE = re.compile(r"\S(?:[^\n]*\S)?")
 PARAGRAPH_NUMBER = re.compile(r"(\d{1,4})\.(?:\s+|(?=[A-Z]))")
@@ -15,43 +16,80 @@ _LONGEST_NUMBERED = 6000
 _LARGEST_GAP = 3
 _WIDEST_WRAPPED_LINE = 130
 _NARROWEST_WRAPPED_LINE = 30
+# A text counts as wrapped if at least one line in this many stops in the middle of a sentence.
+_LINES_FOR_EACH_WRAPPED = 8
+_FEWEST_DOUBLE_SPACED_LINES = 3
+# The shares of the width below which a line ends its paragraph: any line, and one that ends a sentence.
+_SHORT_LINE = 0.5
+_SHORT_CLOSED_LINE = 0.85
+_NUMBERED_ITEM = re.compile(r"\d+[.)] ")
+_NO_RUN = (0, -1)
 
 
 def paragraphs(text: str) -> list[Span]:
     """A blank line ends a paragraph, and so does a line end that is not hard wrapping."""
     lines = list(_LINE.finditer(text))
-    gaps = [text[line.end() : following.start()] for line, following in pairwise(lines)]
-    closed = [ENDS_SENTENCE.search(line[0][-12:]) is not None for line in lines]
-    # A line that stops in the middle of a sentence shows how wide the text is wrapped, and how it is spaced.
-    wrapped = [
-        n
-        for n in range(len(gaps))
-        if not closed[n] and lines[n + 1][0][0].islower() and len(lines[n][0]) <= _WIDEST_WRAPPED_LINE
-    ]
-    widths = sorted(len(lines[n][0]) for n in wrapped)
-    width = widths[len(widths) // 2] if len(wrapped) * 8 >= len(lines) > 0 else 0
-    double_spaced = width and sum(gaps[n].count("\n") > 1 for n in wrapped) * 2 > len(wrapped) > 2
-
-    def ends_paragraph(n: int) -> bool:
-        line, following = lines[n][0], lines[n + 1][0]
-        if following[0] == "§" or (following[0].islower() and not closed[n]):
-            return False
-        if gaps[n].count("\n") > 1 and not (double_spaced and len(line) <= _WIDEST_WRAPPED_LINE):
-            return True
-        if following[0].islower() or (following[0].isdigit() and not re.match(r"\d+[.)] ", following)):
-            return False
-        if len(line) > _WIDEST_WRAPPED_LINE or width < _NARROWEST_WRAPPED_LINE:
-            return closed[n] and not line.endswith(" v.")
-        indented = _indent(gaps[n]) > 1 + (_indent(gaps[n - 1]) if n else 0)
-        filled = (len(line) + len(following.split(maxsplit=1)[0])) / width
-        return filled < 0.5 or (closed[n] and (indented or filled < 0.85))
-
-    spans, first = [], 0
-    for n, line in enumerate(lines):
-        if n == len(gaps) or ends_paragraph(n):
+    wrapping = _Wrapping(text, lines)
+    spans = []
+    first = 0
+    for number, line in enumerate(lines):
+        if number == len(lines) - 1 or wrapping.ends_paragraph(number):
             spans.append((lines[first].start(), line.end()))
-            first = n + 1
+            first = number + 1
     return spans
+
+
+class _Wrapping:
+    """How wide a text is wrapped and how it is spaced, as the lines that stop in the middle of a sentence show."""
+
+    def __init__(self, text: str, lines: list[re.Match[str]]) -> None:
+        self._lines = [line[0] for line in lines]
+        self._gaps = [text[line.end() : following.start()] for line, following in pairwise(lines)]
+        self._width = 0
+        self._is_double_spaced = False
+
+        wrapped = [number for number in range(len(self._gaps)) if self._is_wrapped(number)]
+        if wrapped and len(wrapped) * _LINES_FOR_EACH_WRAPPED >= len(lines):
+            self._width = median_high(len(self._lines[number]) for number in wrapped)
+            spaced = [number for number in wrapped if self._precedes_blank_line(number)]
+            self._is_double_spaced = len(wrapped) >= _FEWEST_DOUBLE_SPACED_LINES and len(spaced) > len(wrapped) / 2
+
+    def ends_paragraph(self, number: int) -> bool:
+        """Whether a paragraph ends with this line, which is not the last."""
+        line = self._lines[number]
+        following = self._lines[number + 1]
+        initial = following[0]
+        is_closed = ends_sentence(line)
+        is_too_wide = len(line) > _WIDEST_WRAPPED_LINE
+        if initial == "§" or (initial.islower() and not is_closed):
+            return False
+        if self._precedes_blank_line(number) and (is_too_wide or not self._is_double_spaced):
+            return True
+        if initial.islower() or (initial.isdigit() and not _NUMBERED_ITEM.match(following)):
+            return False
+        if is_too_wide or self._width < _NARROWEST_WRAPPED_LINE:
+            return is_closed and not line.endswith(" v.")
+
+        # If the next word would have fitted, the writer ended the line.
+        next_word = following.split(maxsplit=1)[0]
+        filled = (len(line) + len(next_word)) / self._width
+        if filled < _SHORT_LINE:
+            return True
+        next_is_indented = self._indent(number + 1) > self._indent(number) + 1
+        return is_closed and (next_is_indented or filled < _SHORT_CLOSED_LINE)
+
+    def _is_wrapped(self, number: int) -> bool:
+        line = self._lines[number]
+        goes_on = self._lines[number + 1][0].islower()
+        return goes_on and not ends_sentence(line) and len(line) <= _WIDEST_WRAPPED_LINE
+
+    def _precedes_blank_line(self, number: int) -> bool:
+        return self._gaps[number].count("\n") > 1
+
+    def _indent(self, number: int) -> int:
+        if number == 0:
+            return 0
+        return len(self._gaps[number - 1].rpartition("\n")[2])
 
 
 def numbered_paragraphs(text: str) -> list[Span]:
@@ -59,7 +97,8 @@ def numbered_paragraphs(text: str) -> list[Span]:
     blocks = paragraphs(text)
     starts = sorted({start for start, _ in blocks} | {match.start(1) for match in _NUMBERED_LINE.finditer(text)})
     numbers = {start: int(match[1]) for start in starts if (match := PARAGRAPH_NUMBER.match(text, start))}
-    openings = [list(numbers)[place] for place in counting_run(list(numbers.values()))]
+    numbered_starts = list(numbers)
+    openings = [numbered_starts[place] for place in counting_run(list(numbers.values()))]
     if len(openings) < _LEAST_NUMBERED or len(text) > _LONGEST_NUMBERED * len(openings):
         return blocks
     before = [(start, min(end, openings[0])) for start, end in blocks if start < openings[0]]
@@ -69,14 +108,16 @@ def numbered_paragraphs(text: str) -> list[Span]:
 
 def counting_run(numbers: list[int]) -> list[int]:
     """The places of the longest run that counts up. It passes over the numbers of quoted texts, and small gaps."""
+    # For each number, the length of the longest run that ends with it, and the place where that run ends.
     best: dict[int, tuple[int, int]] = {}
     previous = []
     for place, number in enumerate(numbers):
-        length, before = max(best.get(number - gap, (0, -1)) for gap in range(1, _LARGEST_GAP + 1))
+        length, before = max(best.get(number - gap, _NO_RUN) for gap in range(1, _LARGEST_GAP + 1))
         previous.append(before)
-        if length + 1 > best.get(number, (0, -1))[0]:
+        if length + 1 > best.get(number, _NO_RUN)[0]:
             best[number] = (length + 1, place)
-    run, place = [], max(best.values(), default=(0, -1))[1]
+    run = []
+    _, place = max(best.values(), default=_NO_RUN)
     while place >= 0:
         run.append(place)
         place = previous[place]
@@ -84,26 +125,25 @@ def counting_run(numbers: list[int]) -> list[int]:
 
 
 def sentences(text: str) -> list[Span]:
+    """The span of each sentence. None runs from one paragraph into the next."""
     return [span for start, end in paragraphs(text) for span in sentences_within(text, start, end)]
 
 
 def sentences_within(text: str, start: int, end: int) -> list[Span]:
+    """The sentences of one paragraph, without the space around them."""
     import nupunkt  # slow to import, and a short passage is never split
 
-    spans = nupunkt.sent_spans(text[start:end].replace("\n", " "))
-    pieces = ((start + first, text[start + first : start + last]) for first, last in spans)
-    return [
-        (first + len(piece) - len(piece.lstrip()), first + len(piece.rstrip()))
-        for first, piece in pieces
-        if piece.strip()
-    ]
+    paragraph = text[start:end].replace("\n", " ")
+    spans = []
+    for first, last in nupunkt.sent_spans(paragraph):
+        sentence = paragraph[first:last]
+        if sentence.strip():
+            leading_space = len(sentence) - len(sentence.lstrip())
+            spans.append((start + first + leading_space, start + first + len(sentence.rstrip())))
+    return spans
 
 
 def reflowed(text: str) -> str:
     """A line for each paragraph, with a blank line between."""
     cleaned = clean(text).text
     return "\n\n".join(" ".join(cleaned[start:end].split()) for start, end in paragraphs(cleaned))
-
-
-def _indent(gap: str) -> int:
-    return len(gap) - gap.rfind("\n") - 1

@@ -22,21 +22,32 @@ COMMON_WORDS = frozenset(
     without would yet you your""".split()  # noqa: SIM905
 )
 
+_ENDINGS = ("ings", "ing", "ed", "es", "s", "e")
+_SHORTEST_STEM = 3
+_SHORTEST_CONTENT_WORD = 3
+_STEMS_KEPT = 131_072
+# Packs store the ids that this makes, so it may never change.
+_HASH_MULTIPLIER = np.uint32(0x9E3779B1)
+# Pairs are rare by nature, and would otherwise crowd out the words.
+_PAIR_DISCOUNT = 0.7
 
-@lru_cache(maxsize=1 << 17)
+
+@lru_cache(maxsize=_STEMS_KEPT)
 def stem_id(word: str) -> int:
+    """A hash of the word without its ending, so that "claims" and "claimed" share one."""
     word = word.lower()
-    if word.endswith(("ies", "ied")) and len(word) > 4:
-        word = word[:-3] + "y"
+    if word.endswith(("ies", "ied")) and len(word) > len("dies"):
+        word = word[: -len("ies")] + "y"
     elif not word.endswith("ss"):
-        for ending in ("ings", "ing", "ed", "es", "s", "e"):
-            if word.endswith(ending) and len(word) - len(ending) >= 3:
+        for ending in _ENDINGS:
+            if word.endswith(ending) and len(word) - len(ending) >= _SHORTEST_STEM:
                 word = word.removesuffix(ending)
                 break
     return zlib.crc32(word.encode())
 
 
 def stem_ids(text: str) -> TermIds:
+    """The stem's id for each word of a text."""
     return np.fromiter(map(stem_id, WORD.findall(text)), dtype=np.uint32)
 
 
@@ -44,11 +55,12 @@ def runs(stems: TermIds, length: int) -> TermIds:
     """An id for every run of `length` words."""
     ids = stems[: max(len(stems) - length + 1, 0)]
     for offset in range(1, length):
-        ids = ids * np.uint32(0x9E3779B1) + stems[offset : offset + len(ids)]
+        ids = ids * _HASH_MULTIPLIER + stems[offset : offset + len(ids)]
     return ids
 
 
 def term_ids(stems: TermIds) -> TermIds:
+    """The ids of the stems, and then of each pair of neighbours."""
     return np.concatenate([stems, runs(stems, 2)])
 
 
@@ -68,30 +80,36 @@ class TermVector:
     weights: Floats
 
     def weights_of(self, ids: TermIds) -> Floats:
+        """The weight of each term, which is 0 for one that the vector lacks."""
         places, present = lookup(self.ids, ids)
         weights = np.zeros(len(ids), dtype=np.float32)
         weights[present] = self.weights[places[present]]
         return weights
 
     def cosine(self, other: "TermVector") -> float:
+        """From 0 for no term in common to 1 for the same terms."""
         return float(self.weights_of(other.ids) @ other.weights)
 
 
 @dataclass(frozen=True)
 class Vocabulary:
+    """The terms of a corpus, as sorted ids, and how rare each is."""
+
     ids: TermIds
     weights: Floats
     """From 0 for a term that is everywhere to 1, which is also the weight of an unknown term."""
 
     def knows(self, ids: TermIds) -> NDArray[np.bool_]:
+        """For each term, whether the corpus has it."""
         return lookup(self.ids, ids)[1]
 
     def weigh(self, places: np.ndarray, known: np.ndarray, counts: np.ndarray) -> NDArray[np.float64]:
-        """Given what `lookup` found, and how often each term occurs."""
+        """The TF-IDF weight of each term, given what `lookup` found and how often the term occurs."""
         weights: NDArray[np.float64] = (1 + np.log(counts)) * np.where(known, self.weights[places], 1)
         return weights
 
     def vector(self, stems: TermIds) -> TermVector:
+        """The TF-IDF vector of a text's stems."""
         ids, counts = np.unique(term_ids(stems), return_counts=True)
         weights = self.weigh(*lookup(self.ids, ids), counts)
         return TermVector(ids, (weights / (np.linalg.norm(weights) or 1)).astype(np.float32))
@@ -101,16 +119,21 @@ def phrases(text: str) -> dict[int, tuple[int, int]]:
     """The terms worth showing to a reader, each with the span where it first stands."""
     words = list(WORD.finditer(text))
     stems = stem_ids(text)
-    telling = [word[0].isalpha() and word[0].lower() not in COMMON_WORDS and len(word[0]) > 2 for word in words]
+    has_content = [_is_content_word(word[0]) for word in words]
     spans: dict[int, tuple[int, int]] = {}
     for index, word in enumerate(words):
-        if telling[index]:
+        if has_content[index]:
             spans.setdefault(int(stems[index]), word.span())
     for index, pair in enumerate(runs(stems, 2)):
         first, second = words[index : index + 2]
-        if telling[index] and telling[index + 1] and not text[first.end() : second.start()].strip(" \n-"):
+        are_adjacent = not text[first.end() : second.start()].strip(" \n-")
+        if has_content[index] and has_content[index + 1] and are_adjacent:
             spans.setdefault(int(pair), (first.start(), second.end()))
     return spans
+
+
+def _is_content_word(word: str) -> bool:
+    return word.isalpha() and word.lower() not in COMMON_WORDS and len(word) >= _SHORTEST_CONTENT_WORD
 
 
 def strongest(spans: list[tuple[int, int]], scores: Floats, count: int) -> list[int]:
@@ -119,16 +142,17 @@ def strongest(spans: list[tuple[int, int]], scores: Floats, count: int) -> list[
     for index in np.argsort(-scores, kind="stable"):
         if len(chosen) == count or scores[index] <= 0:
             break
-        if all(spans[index][1] <= spans[other][0] or spans[other][1] <= spans[index][0] for other in chosen):
+        start, end = spans[index]
+        if all(end <= spans[other][0] or spans[other][1] <= start for other in chosen):
             chosen.append(int(index))
     return chosen
 
 
 def key_terms(text: str, vocabulary: Vocabulary, count: int = 8) -> tuple[str, ...]:
-    """Lower-case terms only: the capitalised ones are mostly names of parties, judges and reporters."""
+    """A text's most distinctive terms. Capitalised ones are left out: most name parties, judges and reporters."""
     by_term = {term: span for term, span in phrases(text).items() if text[slice(*span)].islower()}
-    ids, spans = np.array(list(by_term), dtype=np.uint32), list(by_term.values())
-    # Pairs are rare by nature, and would otherwise crowd out the words.
+    ids = np.array(list(by_term), dtype=np.uint32)
+    spans = list(by_term.values())
     scores = vocabulary.vector(stem_ids(text)).weights_of(ids) * vocabulary.knows(ids)
-    scores *= [1 if text[start:end].isalpha() else 0.7 for start, end in spans]
+    scores *= [1 if text[start:end].isalpha() else _PAIR_DISCOUNT for start, end in spans]
     return tuple(" ".join(text[slice(*spans[index])].split()) for index in strongest(spans, scores, count))

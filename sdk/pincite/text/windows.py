@@ -6,9 +6,12 @@ from tokenizers import Tokenizer
 
 
 class Windows:
+    """Cuts texts into windows of at most `size` tokens, each between the tokenizer's special tokens."""
+
     def __init__(self, tokenizer: Tokenizer, size: int) -> None:
         tokenizer.no_truncation()
         tokenizer.no_padding()
+        # Encoding one letter shows which special tokens stand before and after a text.
         framed = tokenizer.encode("a")
         first = framed.special_tokens_mask.index(0)
         last = len(framed.ids) - framed.special_tokens_mask[::-1].index(0)
@@ -25,7 +28,8 @@ class Windows:
     def spans(self, text: str) -> list[tuple[int, int]]:
         """Where each token of each window stands in the text. A special token stands nowhere."""
         offsets = self._tokenizer.encode(text, add_special_tokens=False).offsets
-        opening, closing = ([(0, 0)] * len(ids) for ids in (self._opening, self._closing))
+        opening = [(0, 0)] * len(self._opening)
+        closing = [(0, 0)] * len(self._closing)
         return [span for part in self._parts(len(offsets)) for span in opening + offsets[part] + closing]
 
     def _parts(self, tokens: int) -> list[slice]:

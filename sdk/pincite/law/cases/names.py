@@ -5,6 +5,12 @@ from difflib import SequenceMatcher
 
 _VERSUS = re.compile(r"\s[Vv][Ss]?\.?\s")
 _SHORTEST_ACRONYM = 3
+_INITIALS_LENGTHS = range(2, 7)
+_FEWEST_LETTERS_CONTRACTED = 3
+_SHORTEST_MISSPELT_WORD = 5
+# The ratios of difflib above which two spellings are one word, and a word is a name's initials.
+_SAME_WORD = 0.84
+_SAME_INITIALS = 0.55
 _GENERIC = frozenset(
     """a al and assn association city co commn company corp corporation county department dept et ex for in inc
     incorporated llc llp lp ltd matter of on parte re rel state the to""".split()  # noqa: SIM905
@@ -51,29 +57,33 @@ def _words(party: str) -> list[str]:
 
 
 def _alike(first: str, second: str) -> bool:
+    """Whether one word is the other, cut short, contracted or slightly misspelt."""
     short, long = sorted((first, second), key=len)
-    if len(short) < 3:
-        # "Pa." and "Ky." keep a state's first and last letters.
-        return len(short) == 2 and short in (long[:2], long[0] + long[-1])
-    letters = iter(long)
-    contracted = (
-        short[0] == long[0]
-        and short[-1] == long[-1]
-        and len(short) + 3 <= len(long)
-        and all(c in letters for c in short)
-    )
-    return (
-        long.startswith(short) or contracted or (len(short) > 4 and SequenceMatcher(None, short, long).ratio() > 0.84)
-    )
+    if len(short) == 1:
+        return False
+    if long.startswith(short):
+        return True
+    if len(short) == 2:  # "Pa." and "Ky." keep a state's first and last letters
+        return short == long[0] + long[-1]
+    if _is_contraction(short, long):
+        return True
+    return len(short) >= _SHORTEST_MISSPELT_WORD and SequenceMatcher(None, short, long).ratio() > _SAME_WORD
+
+
+def _is_contraction(short: str, long: str) -> bool:
+    """As "natl" is of "national": the same first and last letters, and the others in order."""
+    if short[0] != long[0] or short[-1] != long[-1] or len(long) - len(short) < _FEWEST_LETTERS_CONTRACTED:
+        return False
+    remaining = iter(long)
+    return all(letter in remaining for letter in short)
 
 
 def _abbreviates(short: list[str], long: list[str]) -> bool:
     """As "NLRB" does "National Labor Relations Board", or "De Bartolo" spells "DeBartolo"."""
+    if "".join(short) == "".join(long):
+        return True
+    if len(long) < 2:
+        return False
     initials = "".join(word[0] for word in long)
-    return "".join(short) == "".join(long) or any(
-        2 <= len(word) <= 6
-        and len(long) > 1
-        and word[0] == initials[0]
-        and SequenceMatcher(None, word, initials).ratio() > 0.55
-        for word in short
-    )
+    candidates = [word for word in short if len(word) in _INITIALS_LENGTHS and word[0] == initials[0]]
+    return any(SequenceMatcher(None, word, initials).ratio() > _SAME_INITIALS for word in candidates)

@@ -70,7 +70,10 @@ class Case(Row):
 
 
 class OpinionRow(Case):
+    """An opinion with its text: one line of an opinions file."""
+
     text: str
 
     def case(self, kind: Kind) -> Case:
+        """What names this opinion, with another kind."""
         return Case(**{**self.model_dump(exclude={"text"}), "kind": kind})

@@ -10,6 +10,7 @@ ARTICLE_ID = re.compile(r"(?:P\d\d?-)?\d\d?")
 """An article's id is its number: "8", or "P1-1" in a protocol."""
 
 _LAST_ARTICLE = 59
+_LONGEST_SOURCE_NAME = 120
 _ORDINALS = {"first": 1, "fourth": 4, "sixth": 6, "seventh": 7, "twelfth": 12, "thirteenth": 13}
 
 _WORD = r"\b(?i:articles?|arts?\b\.?)\s*"
@@ -49,41 +50,47 @@ _NAMES_OTHER = re.compile(
 def convention_citations(text: str) -> list[Citation]:
     """Each article that the text cites, in order. An article of another treaty or code is left out."""
     openings = list(_OPENING.finditer(text))
+    if not openings:
+        return []
     # In a text about another treaty, "the Convention" is that treaty.
-    ours = bool(openings) and (not _NAMES_OTHER.search(text) or bool(_NAMES_EUROPEAN.search(text)))
+    means_european = not _NAMES_OTHER.search(text) or bool(_NAMES_EUROPEAN.search(text))
     found: list[Citation] = []
+    # For each number, the start of its id as last cited: "", or "P1-" in a protocol. None if it was another law's.
     meanings: dict[str, str | None] = {}
     for opening in openings:
         if opening["article"]:
             found.append(Citation(f"P{opening['protocol']}-{opening['article']}", "", *opening.span()))
         else:
-            found += _read(text, opening, ours, meanings)
+            found += _read(text, opening, means_european, meanings)
     # A bare "Article 8" counts only in a text that cites the Convention in full somewhere.
     return found if any(citation.form == "full" for citation in found) else []
 
 
-def _read(text: str, opening: re.Match[str], ours: bool, meanings: dict[str, str | None]) -> list[Citation]:
+def _read(text: str, opening: re.Match[str], means_european: bool, meanings: dict[str, str | None]) -> list[Citation]:
     items = list(_articles(text, opening.end()))
     if not items:
         return []
     items[0] = replace(items[0], start=opening.start())
-    window = (max(opening.start() - 120, 0), opening.start())
+    window = (max(opening.start() - _LONGEST_SOURCE_NAME, 0), opening.start())
     after = _SOURCE_AFTER.match(text, items[-1].end)
     other = not after and _OTHER_AFTER.match(text, items[-1].end)
-    source = after or (None if other else _SOURCE_BEFORE.search(text, *window))
+    source = after
+    if not after and not other:
+        source = _SOURCE_BEFORE.search(text, *window)
     form: Form = "full" if source else "short"
     if after:
         items[-1] = replace(items[-1], end=after.end())
-    if source and (ours or not source.groupdict().get("unnamed")):
+    if source and (means_european or not source.groupdict().get("unnamed")):
         protocol = source["protocol"] or _ORDINALS.get((source["ordinal"] or "").lower())
         meanings.update({item.provision: f"P{protocol}-" if protocol else "" for item in items})
     elif source or other or _OTHER_BEFORE.search(text, *window):
         meanings.update({item.provision: None for item in items})
-    return [
-        replace(item, provision=prefix + item.provision, form=form)
-        for item in items
-        if (prefix := meanings.get(item.provision, "")) is not None and 0 < int(item.provision) <= _LAST_ARTICLE
-    ]
+    citations = []
+    for item in items:
+        prefix = meanings.get(item.provision, "")
+        if prefix is not None and 0 < int(item.provision) <= _LAST_ARTICLE:
+            citations.append(replace(item, provision=prefix + item.provision, form=form))
+    return citations
 
 
 def _articles(text: str, position: int) -> Iterator[Citation]:

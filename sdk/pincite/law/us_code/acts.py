@@ -8,6 +8,7 @@ from functools import cache
 
 from pincite.common.paths import ASSETS
 from pincite.law.us_code.numbers import stem
+from pincite.law.us_code.signs import STATES
 
 _YEAR = r"(?:\s+(?i:of)\s+(?P<year>(?:17|18|19|20)\d\d))?"
 _YEAR_BEFORE = re.compile(r"\b[Tt]he\s+((?:17|18|19|20)\d\d)\s$")
@@ -32,13 +33,24 @@ _OTHER_PARENT = re.compile(r"\s+of\s+(?:the\s+)?(?!Act\b)[A-Z\d]")
 _LONGER_NAME = re.compile(r"\s+(?:Amendments?|Reform|Improvements?)\b")
 _WORD_BEFORE = re.compile(r"\b([A-Z][\w.]*)(?:['’]s)?\s$")
 # After one of these words, a federal act's name is that of another law modelled on it.
-_NOT_FEDERAL = re.compile(
-    r"Alabama|Alaska|Arizona|Arkansas|California|Colorado|Connecticut|Delaware|Florida|Georgia|Hawaii|Idaho"
-    r"|Illinois|Indiana|Iowa|Kansas|Kentucky|Louisiana|Maine|Maryland|Massachusetts|Michigan|Minnesota"
-    r"|Mississippi|Missouri|Montana|Nebraska|Nevada|Hampshire|Jersey|Mexico|York|Carolina|Dakota|Ohio|Oklahoma"
-    r"|Oregon|Pennsylvania|Island|Tennessee|Texas|Utah|Vermont|Virginia|Washington|Wisconsin|Wyoming|Columbia"
-    r"|Rico|State|Uniform|Model|Rosenthal|Canadian|British|English|Australian|UK"
-)
+_NOT_FEDERAL = {
+    *(state.split()[-1] for state in STATES),
+    *(
+        "Columbia",
+        "Rico",
+        "State",
+        "Uniform",
+        "Model",
+        "Rosenthal",
+        "Canadian",
+        "British",
+        "English",
+        "Australian",
+        "UK",
+    ),
+}
+_CHARACTERS_READ_BEFORE = 30
+_FEWEST_DIGITS_OF_A_NEIGHBOUR = 4
 
 
 @dataclass(frozen=True)
@@ -81,7 +93,7 @@ class Act:
         if self.same_numbers:
             # A shorter number belongs to the act as first passed: "section 10 of the APA" is not 5 U.S.C. § 10.
             return len(digits) >= len(first)
-        is_near_first = bool(first) and len(digits) >= 4 and digits[:-2] == first[:-2]
+        is_near_first = bool(first) and len(digits) >= _FEWEST_DIGITS_OF_A_NEIGHBOUR and digits[:-2] == first[:-2]
         return is_near_first or number == self.first or number in self.sections.values()
 
 
@@ -103,15 +115,15 @@ def act_names(text: str) -> Iterator[ActName]:
         act, stands_alone = by_name[_key(match["name"])]
         if _is_another_law(text, match) or _is_part_of_a_name(text, match):
             continue
-        year = _year(text, match)
+        year = _year(match)
         if year and year not in act.years:
             act = Act(act.names, act.title)
         yield ActName(act, match.start(), match.end(), stands_alone)
 
 
 def _is_another_law(text: str, match: re.Match[str]) -> bool:
-    before = _WORD_BEFORE.search(text, max(match.start() - 20, 0), match.start())
-    if (before and _NOT_FEDERAL.fullmatch(before[1])) or _LONGER_NAME.match(text, match.end()):
+    before = _just_before(_WORD_BEFORE, match)
+    if (before and before[1] in _NOT_FEDERAL) or _LONGER_NAME.match(text, match.end()):
         return True
     return _key(match[0]).startswith("title ") and _OTHER_PARENT.match(text, match.end()) is not None
 
@@ -120,16 +132,20 @@ def _is_part_of_a_name(text: str, match: re.Match[str]) -> bool:
     """Whether an abbreviation belongs to a docket number, an address on the internet, a firm or a party."""
     if " " in match["name"]:
         return False
-    joined_before = _JOINED_BEFORE.search(text, max(match.start() - 30, 0), match.start())
+    joined_before = _just_before(_JOINED_BEFORE, match)
     return bool(joined_before or _JOINED_AFTER.match(text, match.end()) or _REST_OF_NAME.match(text, match.end()))
 
 
-def _year(text: str, match: re.Match[str]) -> int | None:
+def _year(match: re.Match[str]) -> int | None:
     """As in "the Copyright Act of 1909", or "the 1909 Copyright Act"."""
     if match["year"]:
         return int(match["year"])
-    before = _YEAR_BEFORE.search(text, max(match.start() - 12, 0), match.start())
+    before = _just_before(_YEAR_BEFORE, match)
     return int(before[1]) if before and match["name"].endswith(("Act", "Code")) else None
+
+
+def _just_before(pattern: re.Pattern[str], name: re.Match[str]) -> re.Match[str] | None:
+    return pattern.search(name.string, max(name.start() - _CHARACTERS_READ_BEFORE, 0), name.start())
 
 
 def _key(name: str) -> str:

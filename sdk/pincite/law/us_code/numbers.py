@@ -34,6 +34,7 @@ _OTHER_NUMBER = re.compile(
 )
 _PROSE = re.compile(r"\s+(?!(?:and|or|et)\b)[A-Za-z]")
 _STEMS_THAT_LOOK_LIKE_RANGES = {"5714"}  # 42 U.S.C. § 5714-21 is one section
+_LONGEST_LIST_ITEM = 400
 _OF_SOMETHING = re.compile(r"\s+of\s")
 
 
@@ -49,6 +50,7 @@ class Item:
 
     @property
     def subsection(self) -> str:
+        """Its labels as they are cited, such as "(a)(2)", or an empty string."""
         return "".join(f"({label})" for label in self.path)
 
 
@@ -222,9 +224,10 @@ def _same_level(old: str, new: str, depth: int) -> bool:
 
 def _is_enumerator(text: str, position: int, label: str) -> bool:
     """Whether "(2)" goes on with a list in the prose: "(1) a claim under § 1692e(5), and (2) a claim ..."."""
-    if label == "1" or len(label) > 1:
-        return label == "1"
-    return (
-        re.search(rf"(?:^|\s)\({re.escape(chr(ord(label) - 1))}\)\s", text[max(position - 400, 0) : position])
-        is not None
-    )
+    if label == "1":
+        return True
+    if len(label) > 1:
+        return False
+    previous_label = re.escape(chr(ord(label) - 1))
+    before = text[max(position - _LONGEST_LIST_ITEM, 0) : position]
+    return re.search(rf"(?:^|\s)\({previous_label}\)\s", before) is not None

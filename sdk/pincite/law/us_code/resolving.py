@@ -24,6 +24,13 @@ _REPORTER = re.compile(r"\b\d+\s+[A-Z][\w.]{0,12}(?:\s[A-Z][\w.]{0,12}){0,3}\s(?
 _QUOTED = re.compile(r"“[^“”]*”")
 _EDITION = re.compile(r"\s?\([^()]{0,40}\d{4}\)")
 _FARTHEST_ID = 3000
+_FARTHEST_ACT_NAME = 2000
+# How many characters are read before a section sign for another source's name, and before an abbreviation for its act.
+_LONGEST_SOURCE_NAME = 60
+_LONGEST_DEFINITION = 24
+# A shorter number turns up in too many laws to be told by itself, or by its neighbours.
+_FEWEST_DIGITS_TO_TELL = 3
+_FEWEST_DIGITS_OF_A_NEIGHBOUR = 4
 # The name of another code, act or document just before a section sign: the number is that one's.
 _SOURCE_BEFORE = re.compile(
     r"(?:\b(?:C\.?\s?F\.?\s?R|U\.?S\.?S\.?G|U\.?C\.?C|Code|Laws?|Stats?|Ann|Regs?|Act|Const|Constitution|Rules?"
@@ -108,7 +115,9 @@ class _Reader:
         spelling = self.text[name.start : name.end]
         if before and before.act is name.act and _TO_ABBREVIATION.fullmatch(self.text, before.end, name.start):
             self.last_name = before
-        elif spelling in self.redefined or _DEFINES.search(self.text, max(name.start - 24, 0), name.start):
+        elif spelling in self.redefined or _DEFINES.search(
+            self.text, max(name.start - _LONGEST_DEFINITION, 0), name.start
+        ):
             self.redefined.add(spelling)
             self.last_name = None
         elif name.stands_alone and name.act.first and name.start not in self.spent_names:
@@ -221,18 +230,22 @@ class _Reader:
             return self.meanings[item.section]
         digits = stem(item.section)
         titles = self.titles_of_stem.get(digits, set())
-        if len(titles) == 1 and len(digits) >= 3:
+        if len(titles) == 1 and len(digits) >= _FEWEST_DIGITS_TO_TELL:
             return _Source(min(titles), item.section)
         if item.section in _KNOWN_ALONE and not titles:
             return _Source(_KNOWN_ALONE[item.section], item.section)
         last = self.last_source
-        if isinstance(last, _Source) and len(digits) >= 4 and _is_near(item.section, last.section):
+        if (
+            isinstance(last, _Source)
+            and len(digits) >= _FEWEST_DIGITS_OF_A_NEIGHBOUR
+            and _is_near(item.section, last.section)
+        ):
             return _Source(last.title, item.section, last.appendix)
-        return self._in_named_act(reference, item) if len(digits) >= 3 else None
+        return self._in_named_act(reference, item) if len(digits) >= _FEWEST_DIGITS_TO_TELL else None
 
     def _in_named_act(self, reference: Reference, item: Item) -> _Source | None:
         name = self.last_name
-        if name is None or name.act.same_numbers or reference.start - name.end > 2000:
+        if name is None or name.act.same_numbers or reference.start - name.end > _FARTHEST_ACT_NAME:
             return None
         return None if _UNLISTED_ACT.search(self.text, name.end, reference.start) else self._in_act(name.act, item)
 
@@ -254,7 +267,7 @@ class _Reader:
     def _has_other_source(self, reference: Reference) -> bool:
         if _SOURCE_AFTER.match(self.text, reference.end):
             return True
-        before = self.text[max(reference.start - 60, 0) : reference.start]
+        before = self.text[max(reference.start - _LONGEST_SOURCE_NAME, 0) : reference.start]
         listed_with_act = _LEADS_PROSE.search(before) and reference.items[0].section in _KNOWN_ALONE
         return _SOURCE_BEFORE.search(before) is not None and not listed_with_act
 

@@ -2,7 +2,7 @@
 
 from pincite.law.body import Sign
 
-_STATES = (
+STATES = (
     "Alabama", "Alaska", "Arizona", "Arkansas", "California", "Colorado", "Connecticut", "Delaware", "Florida",
     "Georgia", "Hawaii", "Idaho", "Illinois", "Indiana", "Iowa", "Kansas", "Kentucky", "Louisiana", "Maine",
     "Maryland", "Massachusetts", "Michigan", "Minnesota", "Mississippi", "Missouri", "Montana", "Nebraska", "Nevada",
@@ -17,7 +17,7 @@ SIGNS = (
     Sign(3, r"\b(?:EEOC|FLSA|FMLA|FDCPA|ERISA|ADEA|IRS|OSHA|USCIS|NLRB|PTO|Medicare|Medicaid|Chapter (?:7|11|13))\b"),
     Sign(2, r"\bCongress\b(?! of)"),
     Sign(2, r"\b[Ff]ederal (?:law|statute|district|agency|claim)"),
-    Sign(2, rf"\b(?:{'|'.join(state for state in _STATES if state != 'Georgia')})\b"),
+    Sign(2, rf"\b(?:{'|'.join(state for state in STATES if state != 'Georgia')})\b"),
     Sign(2, r"(?i:\b(?:sheriff|county deput|grand jury|felony|summary judgment|certiorari|district attorney))"),
     Sign(1, r"\bUnited States\b|\bU\.S\."),
     Sign(1, r"\$\d"),
