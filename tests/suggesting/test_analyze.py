@@ -1,12 +1,17 @@
 import dataclasses
 import json
+import re
 import socket
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
 from pincite import InputError, Pincite, import_files
+from pincite.common.json_lines import read_rows
+from pincite.datasets.records import LabelledText
+from pincite.evaluation.passages import evaluate
 from samples import BEES, COLLECTION, COLLECTORS, HEADLINE, MAJORITY, RECIPE, provision, write_rows
 
 LEASE = "My client's landlord kept the security deposit after she moved out and never sent a list of damage."
@@ -156,9 +161,11 @@ def test_inference_imports_no_training_torch_or_textual(alone):
     assert not {"torch", "transformers", "textual", "optimum", "requests", "pincite.training"} & set(modules)
 
 
-def test_real_dev_passages_beat_the_word_baseline(alone, data):
-    rows = [json.loads(line) for line in (data / "us/passages-dev.jsonl").read_text("utf-8").splitlines()[::9]]
-    ranked = alone.suggest(row["text"] for row in rows)
-    assert sum(
-        not set(ids(found)).isdisjoint(row["labels"]) for found, row in zip(ranked, rows, strict=True)
-    ) > 0.7 * len(rows)
+def test_real_test_passages_score_at_least_the_published_baseline(alone, data):
+    """The figures are those of one TF-IDF centroid a section, as docs/benchmarks.md gives them."""
+    page = (Path(__file__).parents[2] / "docs/benchmarks.md").read_text("utf-8")
+    baseline = re.search(r"\| one TF-IDF centroid a section \| ([\d.]+) \| ([\d.]+) \|", page)
+    rows = list(read_rows(data / "us/passages-test.jsonl", LabelledText))[::4]
+    measured = evaluate(alone.suggester, rows)
+    assert measured.hit_at_1 >= float(baseline[1])
+    assert measured.hit_at_5 >= float(baseline[2])

@@ -18,6 +18,10 @@ from pincite.law.records import ProvisionRow, sortable_date
 
 STRASBOURG = "Eur. Ct. H.R."
 
+_SMALL_WORD = re.compile(r"(?<= )(?:V\.(?= [^v])|V\.$|And\b|The\b|Of\b)")
+# Some sources have lost the State's name.
+_MISSING_STATE = re.compile(r" v\.(?: (?i:the))?$")
+
 
 def read_provisions(path: Path, progress: Progress = silent) -> Iterator[ProvisionRow]:
     """Yield the rows of a provisions file, each with its id in Pincite's spelling."""
@@ -60,20 +64,27 @@ class JudgmentRow(Row):
 
     @property
     def case(self) -> Case:
-        year = self.judgment_year or (int(self.judgment_date[:4]) if self.judgment_date else None)
+        """The case as it is cited. Of several joined applications, the first stands for all."""
+        year = self.judgment_year
+        if not year and self.judgment_date:
+            year = int(self.judgment_date[:4])
         number = re.split(r"[;,\s]", self.case_no)[0]
-        name = " ".join(self.title.split()).removeprefix("CASE OF ")
-        if name.replace(" v. ", "").removesuffix(" v.").isupper():
-            name = re.sub(r"(?<= )(?:V\.(?= [^v])|V\.$|And\b|The\b|Of\b)", lambda word: word[0].lower(), name.title())
-        # Some sources have lost the State's name.
-        name = re.sub(r" v\.(?: (?i:the))?$", f" v. {BLANK}", name)
         return Case(
             id=f"echr:{number}:{year}",
             case_id=f"echr:{number}",
-            name=name,
+            name=_case_name(self.title),
             citation=f"App. No. {number}",
             court=STRASBOURG,
-            year=year,
+            year=year or None,
             kind="facts",
             url="https://hudoc.echr.coe.int/eng#" + quote(f'{{"appno":["{number}"]}}', safe="/:"),
         )
+
+
+def _case_name(title: str) -> str:
+    """From "CASE OF SMITH AND JONES v. THE NETHERLANDS" to "Smith and Jones v. the Netherlands"."""
+    name = " ".join(title.split()).removeprefix("CASE OF ")
+    is_in_capitals = name.replace(" v. ", "").removesuffix(" v.").isupper()
+    if is_in_capitals:
+        name = _SMALL_WORD.sub(lambda word: word[0].lower(), name.title())
+    return _MISSING_STATE.sub(f" v. {BLANK}", name)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from statistics import fmean
 
 from pincite.common.progress import Progress, silent
@@ -11,6 +12,9 @@ from pincite.evaluation.means import rounded_mean
 from pincite.suggesting.suggester import Suggester, abstains
 
 CONFIDENT = 0.8
+
+_TOP = 5
+_BANDS = 10
 
 
 @dataclass(frozen=True)
@@ -33,35 +37,66 @@ class Evaluation:
     unlabelled_abstained: float | None
 
 
+@dataclass(frozen=True)
+class _Outcome:
+    """What was suggested for one passage."""
+
+    labels: tuple[str, ...]
+    ranked: list[str]
+    confidence: float
+    """That of the first suggestion."""
+    abstained: bool
+
+    def is_hit(self, top: int) -> bool:
+        return not set(self.ranked[:top]).isdisjoint(self.labels)
+
+
 def evaluate(suggester: Suggester, rows: Sequence[LabelledText], progress: Progress = silent) -> Evaluation:
     """Rank each passage, and compare the first five suggestions with its labels."""
-    abstentions: dict[bool, list[bool]] = {True: [], False: []}
-    tops: list[tuple[float, bool]] = []
-    in_five: list[bool] = []
-    ranks: dict[str, list[int]] = defaultdict(list)
-    ranked = suggester.map(lambda row: suggester.suggest(row.text, top=5), rows)
-    for done, (row, suggestions) in enumerate(zip(rows, ranked, strict=True), start=1):
-        ids = [suggestion.provision.id for suggestion in suggestions]
-        abstentions[bool(row.labels)].append(abstains(suggestions))
-        if row.labels:
-            tops.append((suggestions[0].confidence, ids[0] in row.labels) if ids else (0, False))
-            in_five.append(not set(ids).isdisjoint(row.labels))
-        for label in row.labels:
-            ranks[label].append(ids.index(label) if label in ids else 5)
-        progress("Evaluating", done, len(rows))
-    bands: dict[int, float] = defaultdict(float)
-    for confidence, right in tops:
-        bands[min(int(confidence * 10), 9)] += confidence - right
+    outcomes = []
+    for outcome in suggester.map(partial(_outcome, suggester), rows):
+        outcomes.append(outcome)
+        progress("Evaluating", len(outcomes), len(rows))
+    labelled = [outcome for outcome in outcomes if outcome.labels]
+    unlabelled = [outcome for outcome in outcomes if not outcome.labels]
+    confident = [outcome for outcome in labelled if outcome.confidence >= CONFIDENT]
     return Evaluation(
-        passages=len(tops),
-        hit_at_1=rounded_mean([right for _, right in tops]),
-        hit_at_5=rounded_mean(in_five),
-        section_mean_hit_at_1=rounded_mean([fmean(rank < 1 for rank in found) for found in ranks.values()]),
-        section_mean_hit_at_5=rounded_mean([fmean(rank < 5 for rank in found) for found in ranks.values()]),
-        abstained=rounded_mean(abstentions[True]),
-        confident=rounded_mean([confidence >= CONFIDENT for confidence, _ in tops]),
-        confident_right=rounded_mean([right for confidence, right in tops if confidence >= CONFIDENT]),
-        calibration_error=round(sum(map(abs, bands.values())) / len(tops), 4) if tops else None,
-        unlabelled=len(abstentions[False]),
-        unlabelled_abstained=rounded_mean(abstentions[False]),
+        passages=len(labelled),
+        hit_at_1=rounded_mean([outcome.is_hit(1) for outcome in labelled]),
+        hit_at_5=rounded_mean([outcome.is_hit(_TOP) for outcome in labelled]),
+        section_mean_hit_at_1=_section_mean(labelled, 1),
+        section_mean_hit_at_5=_section_mean(labelled, _TOP),
+        abstained=rounded_mean([outcome.abstained for outcome in labelled]),
+        confident=rounded_mean([outcome.confidence >= CONFIDENT for outcome in labelled]),
+        confident_right=rounded_mean([outcome.is_hit(1) for outcome in confident]),
+        calibration_error=_calibration_error(labelled),
+        unlabelled=len(unlabelled),
+        unlabelled_abstained=rounded_mean([outcome.abstained for outcome in unlabelled]),
     )
+
+
+def _outcome(suggester: Suggester, row: LabelledText) -> _Outcome:
+    suggestions = suggester.suggest(row.text, _TOP)
+    ranked = [suggestion.provision.id for suggestion in suggestions]
+    confidence = suggestions[0].confidence if suggestions else 0
+    return _Outcome(row.labels, ranked, confidence, abstains(suggestions))
+
+
+def _section_mean(outcomes: list[_Outcome], top: int) -> float | None:
+    """Each section's recall among the first `top`, averaged so that a rare section counts as a common one does."""
+    found: dict[str, list[bool]] = defaultdict(list)
+    for outcome in outcomes:
+        for label in outcome.labels:
+            found[label].append(label in outcome.ranked[:top])
+    return rounded_mean([fmean(hits) for hits in found.values()])
+
+
+def _calibration_error(outcomes: list[_Outcome]) -> float | None:
+    """The expected calibration error of the first suggestion."""
+    if not outcomes:
+        return None
+    gaps: dict[int, float] = defaultdict(float)
+    for outcome in outcomes:
+        band = min(int(outcome.confidence * _BANDS), _BANDS - 1)
+        gaps[band] += outcome.confidence - float(outcome.is_hit(1))
+    return round(sum(map(abs, gaps.values())) / len(outcomes), 4)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,29 +15,59 @@ from pincite.text.terms import Floats, TermVector, Vocabulary, lookup
 Ints = NDArray[np.int64]
 
 TERM_SOURCES = ("case_words", "telling_words", "statute_words", "example_words")
+"""Where a term's weights come from: citing passages, a softmax regression, the law's text and fact patterns."""
+
+EPSILON = 1e-12
+"""The least length that a vector is divided by."""
 
 
 def unit(vectors: NDArray[np.number]) -> Floats:
+    """Return the vectors scaled to length 1. A vector of zeros stays as it is."""
     vectors = vectors.astype(np.float32)
-    vectors /= np.maximum(np.sqrt(np.vecdot(vectors, vectors)), 1e-12)[..., None]
+    lengths = np.sqrt(np.vecdot(vectors, vectors))
+    vectors /= np.maximum(lengths, EPSILON)[..., None]
     return vectors
 
 
 def cosines(vectors: Floats, vector: Floats) -> Floats:
-    """Not `@`, which would wake BLAS's threads. They spin on afterwards, and take the cores from the encoder."""
+    """Return the cosine of each of many unit vectors with one."""
+    # Not `@`, which would wake BLAS's threads. They spin on afterwards, and take the cores from the encoder.
     products: Floats = np.vecdot(vectors, vector)
     return products
 
 
 @dataclass(frozen=True)
 class Prototypes:
+    """Unit vectors, grouped by section."""
+
     vectors: Floats
     starts: Ints
-    """Section s owns the rows from starts[s] up to starts[s + 1]."""
+    """Section s has the rows from starts[s] up to starts[s + 1]."""
 
     @cached_property
     def counts(self) -> Ints:
+        """How many prototypes each section has."""
         return np.diff(self.starts)
+
+    @cached_property
+    def means(self) -> Floats:
+        """Each section's mean prototype, of unit length."""
+        return self._sums / self._sum_lengths[:, None]
+
+    def rows(self, section: int) -> slice:
+        """Return the rows of one section's prototypes."""
+        return slice(self.starts[section], self.starts[section + 1])
+
+    def by_section(self, values: Floats, combine: np.ufunc) -> Floats:
+        """Combine a value for each prototype into one for each section. A section with none gets 0."""
+        has_rows = self.counts > 0
+        combined = np.zeros((len(self.counts), *values.shape[1:]), dtype=np.float32)
+        combined[has_rows] = combine.reduceat(values, self.starts[:-1][has_rows])
+        return combined
+
+    def typical(self, to_each: Floats) -> Floats:
+        """From the cosine with each prototype, return the cosine with each section's mean prototype."""
+        return self.by_section(to_each, np.add) / self._sum_lengths
 
     @cached_property
     def _sums(self) -> Floats:
@@ -44,101 +75,118 @@ class Prototypes:
 
     @cached_property
     def _sum_lengths(self) -> Floats:
-        lengths: Floats = np.maximum(np.linalg.norm(self._sums, axis=1), 1e-12)
+        lengths: Floats = np.maximum(np.linalg.norm(self._sums, axis=1), EPSILON)
         return lengths
 
-    @cached_property
-    def means(self) -> Floats:
-        return self._sums / self._sum_lengths[:, None]
 
-    def rows(self, section: int) -> slice:
-        return slice(self.starts[section], self.starts[section + 1])
+class TermMatches(NamedTuple):
+    """The entries of a term table that a passage touches, with a row for each."""
 
-    def by_section(self, values: Floats, combine: np.ufunc) -> Floats:
-        """Combine each section's rows. A section with none gets 0."""
-        combined = np.zeros((len(self.counts), *values.shape[1:]), dtype=np.float32)
-        combined[self.counts > 0] = combine.reduceat(values, self.starts[:-1][self.counts > 0])
-        return combined
-
-    def typical(self, to_each: Floats) -> Floats:
-        """From the cosine with each prototype, the cosine with each section's mean prototype."""
-        return self.by_section(to_each, np.add) / self._sum_lengths
+    terms: Ints
+    """The place of the entry's term among the passage's."""
+    sections: NDArray[np.int32]
+    products: Floats
+    """The term's weight in the passage, times its weight from each of TERM_SOURCES."""
 
 
 @dataclass(frozen=True)
 class TermTable:
-    """For each term, the sections that it is evidence for, with a weight from each of TERM_SOURCES."""
+    """A sparse matrix: for each term, the sections that it is evidence for, with a weight from each of TERM_SOURCES."""
 
     vocabulary: Vocabulary
     starts: Ints
+    """Term t has the entries from starts[t] up to starts[t + 1]."""
     sections: NDArray[np.int32]
     codes: NDArray[np.int8]
     """Square roots of the weights, with their signs: eight bits then serve small weights as well as large."""
     scales: Floats
+    """For each source, what turns a squared code back into a weight."""
 
     @classmethod
     def of_vocabulary(cls, vocabulary: Vocabulary) -> "TermTable":
-        """With no entries, for a pack that keeps its word evidence elsewhere."""
-        starts, sources = np.zeros(len(vocabulary.ids) + 1, dtype=np.int64), len(TERM_SOURCES)
-        return cls(vocabulary, starts, np.zeros(0, np.int32), np.zeros((0, sources), np.int8), np.ones(sources, "f4"))
+        """Return a table with no entries, for a pack that keeps its word evidence elsewhere."""
+        return cls(
+            vocabulary,
+            starts=np.zeros(len(vocabulary.ids) + 1, dtype=np.int64),
+            sections=np.zeros(0, dtype=np.int32),
+            codes=np.zeros((0, len(TERM_SOURCES)), dtype=np.int8),
+            scales=np.ones(len(TERM_SOURCES), dtype=np.float32),
+        )
 
-    def matches(self, terms: TermVector, section: int | None = None) -> tuple[Ints, NDArray[np.int32], Floats]:
-        """For every entry that the passage touches: which of its terms, which section, and the products."""
+    def matches(self, terms: TermVector, section: int | None = None) -> TermMatches:
+        """Return the entries for a passage's terms: all of them, or those of one section."""
         places, known = lookup(self.vocabulary.ids, terms.ids)
         firsts = self.starts[places]
-        counts = (self.starts[places + 1] - firsts) * known
-        own_terms = np.repeat(np.arange(len(places)), counts)
-        entries = np.arange(counts.sum()) + (firsts - np.cumsum(counts) + counts)[own_terms]
+        counts = np.where(known, self.starts[places + 1] - firsts, 0)
+
+        # Lay the terms' ranges of entries end to end.
+        entry_terms = np.repeat(np.arange(len(places)), counts)
+        laid_at = np.cumsum(counts) - counts
+        entries = np.arange(counts.sum()) + (firsts - laid_at)[entry_terms]
         if section is not None:
-            own = self.sections[entries] == section
-            own_terms, entries = own_terms[own], entries[own]
+            in_section = self.sections[entries] == section
+            entry_terms = entry_terms[in_section]
+            entries = entries[in_section]
+
         # A row for each source: NumPy is slow along an axis of four.
         products = self.codes.take(entries, axis=0).T.astype(np.float32, order="C")
         products *= np.abs(products)
         products *= self.scales[:, None]
-        products *= terms.weights[own_terms]
-        return own_terms, self.sections[entries], products.T
+        products *= terms.weights[entry_terms]
+        return TermMatches(entry_terms, self.sections[entries], products.T)
 
 
 @dataclass(frozen=True)
 class SectionIndex:
+    """All that a pack knows of the sections that it ranks. A section's number is its place in `ids`."""
+
     code: frozenset[str]
     """Every section that the Code had at training. It tells a gap in a library from a section that does not exist."""
     ids: list[str]
     headings: list[str]
     case_counts: Ints
+    """How many training cases cite each section."""
     provisions: Floats
+    """Each section's provision prototype: the vector of its heading and first words."""
     precedents: Prototypes
+    """Passages of real cases."""
     precedent_cases: Ints
-    """A place in `cases`, or -1 for a centre that matched no real passage and is never shown."""
+    """For each precedent, a place in `cases`, or -1 for a centre that matched no real passage and is never shown."""
     fingerprints: Ints
+    """For each precedent, a hash by which its passage is recognised in a library."""
     key_terms: list[str]
     """For each precedent, its most telling terms, with commas between them."""
     cases: list[Case]
     examples: Prototypes
     """Model-written fact patterns."""
     outside: Floats
-    """Model-written texts that raise no federal statute."""
+    """Model-written texts that raise no federal law."""
     federal_direction: Floats
+    """It points from those texts towards the ones that do."""
     terms: TermTable
 
     @cached_property
     def numbers(self) -> dict[str, int]:
+        """Each section's number, by its id."""
         return {provision: number for number, provision in enumerate(self.ids)}
 
     @cached_property
     def places(self) -> Ints:
+        """Each section's position in its body of law."""
         return positions(self.ids)
 
     @cached_property
     def decisions(self) -> Ints:
         """For each precedent, a number that it shares with the others from the same decision."""
-        numbers = np.unique([case.case_id for case in self.cases], return_inverse=True)[1]
-        unmatched = len(self.cases) + np.arange(len(self.precedent_cases))
-        return np.where(self.precedent_cases < 0, unmatched, np.append(numbers, 0)[self.precedent_cases])
+        _, decision_of_case = np.unique([case.case_id for case in self.cases], return_inverse=True)
+        # A centre that matched no passage stands alone, under a number that no decision has.
+        decisions = len(self.cases) + np.arange(len(self.precedent_cases))
+        is_matched = self.precedent_cases >= 0
+        decisions[is_matched] = decision_of_case[self.precedent_cases[is_matched]]
+        return decisions
 
 
 def positions(provisions: list[str]) -> Ints:
-    """Numbers that are close for provisions that stand close together in their body of law."""
+    """Return numbers that are close for provisions that stand close together in their body of law."""
     authorities = map(authority_id, provisions)
     return np.array([authority.position if authority else 0 for authority in authorities], dtype=np.int64)

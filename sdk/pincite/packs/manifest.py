@@ -10,6 +10,7 @@ from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 from pincite.common.json_lines import describe
 from pincite.errors import PackError
 from pincite.law.body import Law
+from pincite.packs.features import FORMAT_1_FEATURES, Features
 from pincite.packs.model_card import write_card
 
 FORMAT_VERSION: Final = 2
@@ -36,10 +37,13 @@ _FILES: dict[Form, tuple[str, ...]] = {
 
 
 def encoder_file(precision: Precision) -> str:
+    """Return the name of the encoder's graph in one precision."""
     return f"encoder-{precision}.onnx"
 
 
 class BaseEncoder(BaseModel):
+    """The published model that a pack's adapter is added to."""
+
     model_config = ConfigDict(frozen=True)
 
     name: str
@@ -55,6 +59,8 @@ class BaseEncoder(BaseModel):
 
 
 class Manifest(BaseModel):
+    """A pack's `manifest.json`: what it holds, how it was made, and the hash of each of its files."""
+
     model_config = ConfigDict(frozen=True)
 
     format: Literal[1, 2] = FORMAT_VERSION
@@ -71,6 +77,8 @@ class Manifest(BaseModel):
     """Whether the graph was exported from torch, or is one that Pincite writes itself."""
     precisions: tuple[Precision, ...] = ()
     """The graphs that a self-contained pack holds."""
+    features: Features | None = None
+    """What the citation model's scorer reads. No other model has any, and format 1 did not record them."""
     training: dict[str, Any]
     scores: dict[str, float]
     files: dict[str, str] = {}
@@ -94,7 +102,13 @@ class Manifest(BaseModel):
         return "rationales" if self.has_rationales else "citations"
 
     @property
+    def scorer_features(self) -> Features:
+        """The features that the citation model's scorer was fitted on."""
+        return self.features or FORMAT_1_FEATURES
+
+    @property
     def file_names(self) -> tuple[str, ...]:
+        """The files that a pack of this form and kind must hold."""
         rationales = RATIONALE_WEIGHTS if self.form == "run" else RATIONALE_GRAPH
         names = list(_FILES[self.form])
         if self.form == "starter" and self.graph == "exported":
@@ -106,14 +120,25 @@ class Manifest(BaseModel):
         return (*names, *map(encoder_file, self.precisions))
 
     def write(self, folder: Path) -> None:
+        """Write the manifest and the model card into a folder that already holds the other files."""
         hashes = {name: sha256(folder / name) for name in self.file_names}
         sealed = self.model_copy(update={"format": FORMAT_VERSION, "files": hashes})
         fields = sealed.model_dump(mode="json")
-        (folder / MANIFEST).write_text(json.dumps(fields | {"seal": _seal(fields)}, indent=1) + "\n", "utf-8")
+        fields["seal"] = _seal(fields)
+        (folder / MANIFEST).write_text(json.dumps(fields, indent=1) + "\n", "utf-8")
         write_card(folder, self.kind, self.base.name, self.training, self.scores)
 
     @classmethod
     def read(cls, folder: Path, model: Model | None = "ranker") -> "Manifest":
+        """Read a pack's manifest, and check it and every file against their hashes.
+
+        Args:
+            folder: The pack.
+            model: The kind of model that it must hold, or None for any.
+
+        Raises:
+            PackError: The pack is missing, damaged, of another kind or of a later format.
+        """
         if not (folder / MANIFEST).is_file():
             raise PackError(f"There is no pack at {folder}: it has no {MANIFEST}.")
         try:
@@ -145,9 +170,11 @@ def _seal(fields: dict[str, Any]) -> str:
 
 
 def damaged(folder: Path, cause: str) -> PackError:
+    """Return the error for a damaged pack."""
     return PackError(f"The pack at {folder} is damaged: {cause}. Install, copy or export it again.")
 
 
 def sha256(path: Path) -> str:
+    """Return a file's SHA-256, in hexadecimal."""
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()

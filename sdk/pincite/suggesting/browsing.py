@@ -6,6 +6,7 @@ from heapq import nlargest
 
 import numpy as np
 
+from pincite.law.cases.records import Case
 from pincite.law.draft import Draft
 from pincite.library.store import StoredPassage
 from pincite.suggesting.precedents import Candidate
@@ -15,10 +16,14 @@ from pincite.suggesting.suggester import Suggester
 
 _CASES_LISTED = 9
 _POINTS_A_PROVISION = 20
+_AXES = 2
+_LEAST_EXTENT = 1e-9
 
 
 @dataclass(frozen=True)
 class Point:
+    """A place on the map, from 0 to 1 on each axis."""
+
     x: float
     y: float
     provision: str | None = None
@@ -40,34 +45,50 @@ class CaseBrowser:
         return self._finder.search(self._query)
 
     def courts(self, provision: str) -> list[str]:
+        """Return the courts that a provision's cases are from."""
         cases = [item.case for item in self._finder.prototypes(provision, self._query)]
         cases += [passage.case for passage in self._found if provision in passage.provisions]
         return sorted({case.court for case in cases if case.court})
 
     def cases(self, provision: str, court: str | None = None, years: range | None = None) -> tuple[Precedent, ...]:
-        return self._finder.find(
-            provision,
-            self._query,
-            self._found,
-            _CASES_LISTED,
-            lambda case: court in (None, case.court) and (years is None or (case.year or 0) in years),
-        )
+        """Return a provision's nearest cases: from any court and year, or only from those given."""
+
+        def is_wanted(case: Case) -> bool:
+            if court is not None and case.court != court:
+                return False
+            return years is None or (case.year or 0) in years
+
+        return self._finder.find(provision, self._query, self._found, _CASES_LISTED, is_wanted)
 
     def points(self, provisions: list[str]) -> list[Point]:
-        """The passage first, then its nearest prototypes, on the two axes along which they differ most."""
-        nearest = [(provision, item) for provision in provisions for item in self._nearest(provision)]
-        rows = [item.row for _, item in nearest if item.row is not None]
+        """Return the passage and then its nearest prototypes, on the two axes along which they differ most."""
+        nearest = []
+        for provision in provisions:
+            nearest += [(provision, candidate) for candidate in self._nearest(provision)]
+        rows = [candidate.row for _, candidate in nearest if candidate.row is not None]
         vectors = np.vstack([self._query.vector, self._finder.index.precedents.vectors[rows]])
-        centred = vectors - vectors.mean(0)
-        axes = np.linalg.svd(centred, full_matrices=False)[2][:2]
-        places = np.pad(centred @ axes.T, ((0, 0), (0, 2 - len(axes))))
-        places = (places - places.min(0)) / np.maximum(np.ptp(places, axis=0), 1e-9)
-        return [Point(x, y, *owner) for (x, y), owner in zip(places.tolist(), [(None, None), *nearest], strict=True)]
+        passage_place, *places = _principal_components(vectors).tolist()
+        points = [Point(*passage_place)]
+        for (x, y), (provision, candidate) in zip(places, nearest, strict=True):
+            points.append(Point(x, y, provision, candidate))
+        return points
 
     def case_at(self, point: Point) -> Precedent | None:
-        return self._finder.precedent(point.provision, point.candidate) if point.provision and point.candidate else None
+        """Return the case that a point stands for, or None for the user's own passage."""
+        if not point.provision or not point.candidate:
+            return None
+        return self._finder.precedent(point.provision, point.candidate)
 
     def _nearest(self, provision: str) -> list[Candidate]:
-        return nlargest(
-            _POINTS_A_PROVISION, self._finder.prototypes(provision, self._query), key=lambda item: item.similarity
-        )
+        candidates = self._finder.prototypes(provision, self._query)
+        return nlargest(_POINTS_A_PROVISION, candidates, key=lambda candidate: candidate.similarity)
+
+
+def _principal_components(vectors: np.ndarray) -> np.ndarray:
+    """The first two, each scaled to run from 0 to 1."""
+    centred = vectors - vectors.mean(0)
+    axes = np.linalg.svd(centred, full_matrices=False).Vh[:_AXES]
+    places = np.zeros((len(vectors), _AXES), dtype=vectors.dtype)
+    places[:, : len(axes)] = centred @ axes.T  # a lone point has only one axis
+    scaled: np.ndarray = (places - places.min(0)) / np.maximum(np.ptp(places, axis=0), _LEAST_EXTENT)
+    return scaled

@@ -16,6 +16,8 @@ from pincite.text.cleaning import Span
 
 @dataclass(frozen=True, repr=False)
 class Match:
+    """A provision that a ranker found for a draft."""
+
     provision: str
     confidence: float
     score: float
@@ -27,12 +29,15 @@ class Match:
     found: Sequence[StoredPassage] | None
     """The library's passages nearest to it in wording; None from a ranker that never searches the library."""
     words: Callable[[], WordParts]
+    """Splits its score among the words. That is slow, so it is done only when they are wanted."""
     paragraphs: dict[int, float]
     """The places of the paragraphs that support it, with their scores."""
 
 
 @dataclass(frozen=True, repr=False)
 class Ranking:
+    """What a ranker made of a draft."""
+
     matches: list[Match]
     scores: Sequence[float]
     """One for each paragraph."""

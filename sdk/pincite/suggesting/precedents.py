@@ -11,17 +11,19 @@ from pincite.law.finding import take_citations
 from pincite.library import Library
 from pincite.library.store import StoredPassage
 from pincite.packs.index import SectionIndex
-from pincite.suggesting.provisions.searching import search_words
+from pincite.suggesting.provisions.searching import by_wording, search_words
 from pincite.suggesting.query import Query
 from pincite.suggesting.results import Precedent
 from pincite.text.cleaning import clean
 from pincite.text.terms import Floats, key_terms, stem_ids, term_ids
 
 SHOWN = 3
+"""How many cases a suggestion has."""
 
 _SEPARATE_OPINION_PENALTY = 0.06
 _SHARED_TERMS_BONUS = 0.25
 _MOST_COMPARED = 4
+_SEARCH_WORDS = 20
 _PASSAGES_SEARCHED = 60
 _SHORTLIST_A_CASE = 5
 _SEPARATE = ("concurrence", "dissent", "other")
@@ -81,10 +83,9 @@ class PrecedentFinder:
         """Return the library's passages nearest in wording, best first."""
         if self.library is None:
             return []
-        words = search_words(query.text, query.terms)
+        words = search_words(query, _SEARCH_WORDS)
         found = self.library.search_passages(words, _PASSAGES_SEARCHED, in_facts=self.in_facts)
-        vocabulary = self.index.terms.vocabulary
-        return sorted(found, key=lambda passage: -query.terms.cosine(vocabulary.vector(stem_ids(passage.text))))
+        return [passage for _, passage in by_wording(query, found, self.index.terms.vocabulary)]
 
     def precedent(self, provision: str, item: Candidate) -> Precedent:
         """Return the candidate as a result, with the opinion's own words if the library has them."""
@@ -119,22 +120,22 @@ class PrecedentFinder:
         cosines = (index.precedents.vectors[rows] @ query.vector).tolist()
         for row, (case, cosine) in enumerate(zip(cases, cosines, strict=True), start=rows.start):
             if case >= 0:
-                yield Candidate(index.cases[case], cosine, tuple(filter(None, index.key_terms[row].split(","))), row)
+                terms = tuple(term for term in index.key_terms[row].split(",") if term)
+                yield Candidate(index.cases[case], cosine, terms, row)
 
     def _imported(self, query: Query, citing: list[StoredPassage], known: list[Case], count: int) -> list[Candidate]:
         """Those that the pack has no prototype from. Each costs a pass of the encoder, so only the best are tried."""
         if not citing:
             return []
-        fresh = _distinct((passage.case for passage in citing), {key for case in known for key in _keys(case)})
-        return [
-            Candidate(
-                citing[place].case,
-                float(self._vector(citing[place]) @ query.vector),
-                key_terms(citing[place].text, self.index.terms.vocabulary),
-                passage=citing[place],
-            )
-            for place in islice(fresh, count)
-        ]
+        seen = set().union(*map(_keys, known))
+        fresh = _distinct((passage.case for passage in citing), seen)
+        candidates = []
+        for place in islice(fresh, count):
+            passage = citing[place]
+            similarity = float(self._vector(passage) @ query.vector)
+            terms = key_terms(passage.text, self.index.terms.vocabulary)
+            candidates.append(Candidate(passage.case, similarity, terms, passage=passage))
+        return candidates
 
     def _stored_passage(self, provision: str, prototype: Candidate) -> StoredPassage | None:
         """The opinion's passage nearest to the prototype, so that any faithful copy of the opinion serves."""
@@ -153,7 +154,8 @@ class PrecedentFinder:
         return max(passages[:_MOST_COMPARED], key=lambda passage: float(self._vector(passage) @ vector))
 
     def _vector(self, passage: StoredPassage) -> Floats:
-        return self.encode(take_citations(clean(passage.text))[1].text)
+        _, stripped = take_citations(clean(passage.text))
+        return self.encode(stripped.text)
 
 
 def _best(candidates: list[Candidate], query: Query, count: int) -> list[Candidate]:
@@ -166,6 +168,7 @@ def _best(candidates: list[Candidate], query: Query, count: int) -> list[Candida
 
 
 def _keys(case: Case) -> set[str]:
+    """The names by which two copies of one decision can be told to be the same."""
     keys = {case.case_id, *case.reports}
     if case.citation:
         keys.add(f"{case.court} {case.citation}")
@@ -175,12 +178,14 @@ def _keys(case: Case) -> set[str]:
 def _distinct(cases: Iterable[Case], seen: set[str]) -> Iterator[int]:
     """The place of each decision's first appearance, whichever source each copy came from."""
     for place, case in enumerate(cases):
-        if seen.isdisjoint(keys := _keys(case)):
+        keys = _keys(case)
+        if seen.isdisjoint(keys):
             yield place
         seen |= keys
 
 
 def _merit(candidate: Candidate, weights: dict[int, float]) -> float:
+    """Its similarity, raised for key terms that the passage shares and lowered for a separate opinion."""
     terms = set(term_ids(stem_ids(" ".join(candidate.key_terms))).tolist())
     merit = candidate.similarity + _SHARED_TERMS_BONUS * sum(weights.get(term, 0) for term in terms)
     if candidate.case.kind in _SEPARATE:

@@ -8,6 +8,8 @@ from pincite.text.terms import Floats, TermVector, stem_ids
 
 @dataclass(frozen=True, repr=False)
 class Query:
+    """A passage, with its vector and its terms."""
+
     text: str
     """A passage, with its citations taken out."""
     vector: Floats
@@ -17,4 +19,5 @@ class Query:
 
     @classmethod
     def of(cls, text: str, vector: Floats, index: SectionIndex, tokens: Floats | None = None) -> "Query":
+        """Weigh an encoded passage's terms by a pack's vocabulary."""
         return cls(text, vector, index.terms.vocabulary.vector(stem_ids(text)), tokens)

@@ -11,61 +11,101 @@ from pincite.text.terms import COMMON_WORDS, WORD
 
 Path = tuple[str, ...]
 
-# Chosen against the pinpoints in dev opinions, and on a few model-written passages.
-_FROM_BELOW = 0.8
+# These were chosen against the pinpoints in dev opinions, and on a few model-written passages.
+_WEIGHT_OF_BEST_CHILD = 0.8
 _CITED_BONUS = 4.0
-_CLEAR_LEAD = 1.4
-_DOUBT = 0.4
+_LEAD_RATIO = 1.4
+_LEAD_MARGIN = 0.4
 _STEM_LETTERS = 5
+_SHORTEST_WORD = 3
+# A long subdivision shares more terms by chance, so its score is divided by a power of its length.
+_USUAL_TERM_COUNT = 30
+_LENGTH_OFFSET = 0.5
+_LENGTH_POWER = 0.3
+# It is added to the count of a provision's citations, so that one or two of them do not decide.
+_CITATION_SMOOTHING = 3
 
 
 def best_subsection(
     text: str, parts: list[Subdivision], passage: str, cited: Mapping[str, int]
 ) -> tuple[str, tuple[str, ...]]:
-    """Its label and the spans to quote. `cited` counts the library's citations of each subsection."""
-    wanted = _terms(passage)
-    lines = [_terms(text[part.start : part.end]) for part in parts]
-    # A term tells the more, the fewer of the section's own subdivisions have it.
-    spread = Counter(term for line in lines for term in line & wanted)
-    own: dict[Path, float] = defaultdict(float)
-    children: dict[Path, set[Path]] = defaultdict(set)
-    for part, line in zip(parts, lines, strict=True):
-        shared = sum(log((len(parts) + 1) / spread[term]) for term in line & wanted) / log(len(parts) + 1)
-        own[part.path] = max(own[part.path], shared / (len(line) / 30 + 0.5) ** 0.3)
-        for depth in range(len(part.path)):
-            children[part.path[:depth]].add(part.path[: depth + 1])
-    shares = _cited_shares(cited)
+    """Return the label of the subsection nearest to a passage, and the spans of it to quote.
+
+    Args:
+        text: The provision's text.
+        parts: Its subdivisions.
+        passage: The user's words.
+        cited: How often the library's opinions cite each subsection.
+    """
+    line_scores = _line_scores(text, parts, passage)
+    children = _children(parts)
+    cited_shares = _cited_shares(cited)
 
     @cache
-    def worth(path: Path) -> float:
-        return own[path] + _FROM_BELOW * max(map(worth, children[path]), default=0)
+    def branch_score(path: Path) -> float:
+        best_child = max(map(branch_score, children[path]), default=0)
+        return line_scores[path] + _WEIGHT_OF_BEST_CHILD * best_child
+
+    def merit(path: Path) -> float:
+        return branch_score(path) * (1 + _CITED_BONUS * cited_shares[path])
 
     # Go down only while one branch clearly leads: a wrong pinpoint is worse than a broad one.
     path: Path = ()
     while children[path]:
-        ranked = sorted((worth(child) * (1 + _CITED_BONUS * shares[child]), child) for child in children[path])
-        (rival, _), (best, child) = [(0.0, ()), *ranked][-2:]
-        if best <= _CLEAR_LEAD * rival + _DOUBT:
+        best, *others = sorted(children[path], key=merit, reverse=True)
+        rival = merit(others[0]) if others else 0.0
+        if merit(best) <= _LEAD_RATIO * rival + _LEAD_MARGIN:
             break
-        path = child
+        path = best
     return label_of(path), _quoted(text, parts, path)
 
 
 def subsection_text(text: str, parts: list[Subdivision], label: str) -> tuple[str, ...]:
-    """The spans to quote for a subsection; none if the tree lacks it."""
+    """Return the spans to quote for a subsection; none if the tree lacks it."""
     path = path_of(label)
-    return _quoted(text, parts, path) if any(part.is_within(path) for part in parts) else ()
+    if not any(part.is_within(path) for part in parts):
+        return ()
+    return _quoted(text, parts, path)
+
+
+def _line_scores(text: str, parts: list[Subdivision], passage: str) -> dict[Path, float]:
+    """How well each subdivision's own words match the passage, leaving its children aside."""
+    wanted = _terms(passage)
+    lines = [_terms(text[part.start : part.end]) for part in parts]
+    line_counts: Counter[str] = Counter()
+    for line in lines:
+        line_counts.update(line & wanted)
+
+    scores: dict[Path, float] = defaultdict(float)
+    for part, line in zip(parts, lines, strict=True):
+        # A term tells the more, the fewer of the provision's subdivisions have it.
+        rarities = [log((len(parts) + 1) / line_counts[term]) for term in line & wanted]
+        shared = sum(rarities) / log(len(parts) + 1)
+        length_penalty = (len(line) / _USUAL_TERM_COUNT + _LENGTH_OFFSET) ** _LENGTH_POWER
+        scores[part.path] = max(scores[part.path], shared / length_penalty)
+    return scores
+
+
+def _children(parts: list[Subdivision]) -> dict[Path, set[Path]]:
+    children: dict[Path, set[Path]] = defaultdict(set)
+    for part in parts:
+        for depth in range(len(part.path)):
+            children[part.path[:depth]].add(part.path[: depth + 1])
+    return children
 
 
 def _terms(text: str) -> set[str]:
     """Words cut short, so that "threatened" meets "threat", and pairs of them."""
-    stems = [word[:_STEM_LETTERS] for word in WORD.findall(text.lower()) if word not in COMMON_WORDS and len(word) > 2]
-    return {*stems, *map(" ".join, pairwise(stems))}
+    words = [word for word in WORD.findall(text.lower()) if len(word) >= _SHORTEST_WORD]
+    stems = [word[:_STEM_LETTERS] for word in words if word not in COMMON_WORDS]
+    pairs = map(" ".join, pairwise(stems))
+    return {*stems, *pairs}
 
 
 def _cited_shares(cited: Mapping[str, int]) -> dict[Path, float]:
+    """The share of a provision's citations that fall within each subdivision."""
     shares: dict[Path, float] = defaultdict(float)
-    total = sum(cited.values()) + 3
+    total = sum(cited.values()) + _CITATION_SMOOTHING
     for label, count in cited.items():
         path = path_of(label)
         for depth in range(len(path)):
@@ -74,13 +114,14 @@ def _cited_shares(cited: Mapping[str, int]) -> dict[Path, float]:
 
 
 def _quoted(text: str, parts: list[Subdivision], path: Path) -> tuple[str, ...]:
+    """A subsection, after any words that lead into it. Parts that stand together make one span."""
     spans: list[list[int]] = []
-    follows = False
+    last_was_wanted = False
     for part in parts:
-        wanted = part.is_within(path) or part.leads_to(path)
-        if wanted and follows:
+        is_wanted = part.is_within(path) or part.leads_to(path)
+        if is_wanted and last_was_wanted:
             spans[-1][1] = part.end
-        elif wanted:
+        elif is_wanted:
             spans.append([part.start, part.end])
-        follows = wanted
+        last_was_wanted = is_wanted
     return tuple(text[start:end] for start, end in spans)

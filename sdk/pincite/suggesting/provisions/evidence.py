@@ -5,15 +5,23 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from pincite.errors import PackError
 from pincite.law.body import Law
 from pincite.library import Library
 from pincite.library.store import StoredPassage
-from pincite.packs.index import TERM_SOURCES, SectionIndex, cosines, positions
-from pincite.suggesting.provisions.searching import LIBRARY_EVIDENCE, LibraryMatches, search_library
+from pincite.packs.features import Features
+from pincite.packs.index import TERM_SOURCES, Ints, SectionIndex, cosines, positions
+from pincite.suggesting.provisions.searching import LIBRARY_EVIDENCE, search_library
 from pincite.suggesting.query import Query
 from pincite.text.terms import Floats
 
-PACK_EVIDENCE = (
+Columns = dict[str, np.ndarray]
+"""A value for each section, under each feature's name."""
+
+NOT_IN_PACK = -1
+
+# All that this Pincite can measure. A pack's `Features` says which of them its scorer reads.
+_NOMINATING = (
     *TERM_SOURCES,
     "nearest_case",
     "typical_case",
@@ -21,108 +29,195 @@ PACK_EVIDENCE = (
     "statute_meaning",
     "nearest_example",
     "typical_example",
-    "neighbours",
 )
-_CANDIDATES = {
-    "case_words": 30, "telling_words": 5, "statute_words": 12, "example_words": 8, "nearest_case": 12,
-    "typical_case": 15, "statute_meaning": 10, "nearest_example": 8, "typical_example": 12,
-}  # fmt: skip
-_NEIGHBOURS = 25
-_NEIGHBOUR_REACH = 15
-_ENCODED_ON_DEMAND = 3
-_LENGTHS = (8, 300)
+_EVIDENCE = (*_NOMINATING, "neighbours")
+_SECTION_TRAITS = ("cases", "has_cases", "examples", "has_examples", "in_pack", "is_encoded")
+_SCOPE_TRAITS = ("federal_direction", "nearest_outside", "length", *(f"best_{name}" for name in _NOMINATING))
 
 
 @dataclass(frozen=True, repr=False)
 class Evidence:
+    """The scorer's inputs for one passage."""
+
     provisions: list[str]
+    """The candidates."""
+    kinds: tuple[str, ...]
+    """The names of the kinds of evidence that were gathered."""
     values: Floats
-    """A row for each candidate; the columns are PACK_EVIDENCE and, with a library, LIBRARY_EVIDENCE."""
+    """A row for each candidate, and a column for each of `kinds`."""
     section_traits: Floats
     """What is known of each candidate whatever the passage, such as how often it is cited."""
     passage_traits: Floats
-    """The passage's length, and the best value of each kind of evidence."""
+    """The passage's length, and then the best value of each of `kinds`."""
     scope_traits: Floats
+    """What tells whether the passage raises federal law at all."""
     passages: list[StoredPassage]
     """The library's passages nearest in wording, best first."""
 
     def best(self, kind: str) -> float:
-        """The best value of one kind of evidence; 0 if it was not gathered."""
-        return float(dict(zip(evidence_names(with_library=True), self.passage_traits[1:], strict=False)).get(kind, 0))
+        """Return the best value of one kind of evidence; 0 if it was not gathered."""
+        if kind not in self.kinds:
+            return 0.0
+        return float(self.values[:, self.kinds.index(kind)].max(initial=0))
 
 
-def evidence_names(with_library: bool) -> tuple[str, ...]:
-    return PACK_EVIDENCE + LIBRARY_EVIDENCE if with_library else PACK_EVIDENCE
+@dataclass(frozen=True)
+class EvidenceGatherer:
+    """Measures the features that a pack names, with the constants that it names.
+
+    Raises:
+        PackError: The pack names a feature that this Pincite cannot measure.
+    """
+
+    index: SectionIndex
+    features: Features
+    law: Law
+    library: Library | None
+    encode: Callable[[str], Floats]
+    """It encodes the few candidates that only the library knows."""
+
+    def __post_init__(self) -> None:
+        features = self.features
+        unknown = set(features.evidence).difference(_EVIDENCE)
+        unknown |= set(features.candidates).difference(_NOMINATING)
+        unknown |= set(features.library_evidence).difference(LIBRARY_EVIDENCE)
+        unknown |= set(features.section_traits).difference(_SECTION_TRAITS)
+        unknown |= set(features.scope_traits).difference(_SCOPE_TRAITS)
+        require_measurable(unknown)
+
+    def gather(self, query: Query, *, search: bool) -> Evidence:
+        """Return a passage's evidence. Unless `search` is set, a library only tells which sections are in force."""
+        features = self.features
+        library = self.library if search else None
+        pack_columns = self._pack_columns(query)
+        candidates = self._nominated(pack_columns)
+        matches = None
+        if library:
+            matches = search_library(library, self.law, query, self.index.terms.vocabulary, features.constants)
+            candidates |= matches.provisions
+        provisions = sorted(self._in_force(candidates))
+        numbers = np.array([self.index.numbers.get(name, NOT_IN_PACK) for name in provisions], dtype=np.int64)
+
+        columns = {name: _of_candidates(column, numbers) for name, column in pack_columns.items()}
+        columns["neighbours"] = self._neighbours(provisions, numbers, pack_columns["case_words"])
+        kinds = features.evidence
+        is_encoded = numbers != NOT_IN_PACK
+        if library and matches:
+            kinds += features.library_evidence
+            columns |= matches.columns(provisions)
+            for row in self._worth_encoding(columns, numbers):
+                if stored := library.provision(provisions[row]):
+                    columns["statute_meaning"][row] = self.encode(stored.opening) @ query.vector
+                    is_encoded[row] = True
+
+        values = _table(columns, kinds)
+        scope = self._scope_traits(query, pack_columns)
+        return Evidence(
+            provisions=provisions,
+            kinds=kinds,
+            values=values,
+            section_traits=_table(self._section_traits(numbers, is_encoded), features.section_traits),
+            passage_traits=np.array([scope["length"], *values.max(0, initial=0)], dtype=np.float32),
+            scope_traits=np.array([scope[name] for name in features.scope_traits], dtype=np.float32),
+            passages=matches.passages if matches else [],
+        )
+
+    def _pack_columns(self, query: Query) -> Columns:
+        """The evidence for every section that the pack knows."""
+        index = self.index
+        matches = index.terms.matches(query.terms)
+        columns = {}
+        for name, products in zip(TERM_SOURCES, matches.products.T, strict=True):
+            columns[name] = np.bincount(matches.sections, products, len(index.ids)).astype(np.float32)
+
+        to_cases = cosines(index.precedents.vectors, query.vector)
+        columns["nearest_case"] = index.precedents.by_section(to_cases, np.maximum)
+        columns["typical_case"] = index.precedents.typical(to_cases)
+
+        # A decision that is near to the passage speaks for every section that it cites.
+        to_decisions = np.zeros(index.decisions.max(initial=0) + 1, dtype=np.float32)
+        np.maximum.at(to_decisions, index.decisions, to_cases)
+        columns["same_decision"] = index.precedents.by_section(to_decisions[index.decisions], np.maximum)
+
+        to_examples = cosines(index.examples.vectors, query.vector)
+        columns["nearest_example"] = index.examples.by_section(to_examples, np.maximum)
+        columns["typical_example"] = index.examples.typical(to_examples)
+        columns["statute_meaning"] = cosines(index.provisions, query.vector)
+        return columns
+
+    def _nominated(self, pack_columns: Columns) -> set[str]:
+        nominated: set[str] = set()
+        for name, count in self.features.candidates.items():
+            nominated.update(self.index.ids[number] for number in _highest(pack_columns[name], count))
+        return nominated
+
+    def _in_force(self, candidates: set[str]) -> set[str]:
+        """The library has the last word. A section that it lacks is in force if the pack knows it."""
+        if not self.library:
+            return candidates
+        status = self.library.in_force(candidates)
+        return {provision for provision in candidates if status.get(provision, provision in self.index.numbers)}
+
+    def _neighbours(self, provisions: list[str], numbers: Ints, case_words: Floats) -> Floats:
+        """How well the sections beside each candidate match: a rarely cited section belongs to an act that is not."""
+        constants = self.features.constants
+        leaders = _highest(case_words, constants.neighbours)
+        distances = np.abs(positions(provisions)[:, None] - self.index.places[leaders])
+        lent = np.exp(-distances / constants.neighbour_reach) * case_words[leaders]
+        lent[numbers[:, None] == leaders] = 0  # a section is not its own neighbour
+        strongest: Floats = lent.max(1)
+        return strongest
+
+    def _worth_encoding(self, columns: Columns, numbers: Ints) -> Ints:
+        """The rows of the most promising candidates that only the library knows."""
+        promise = columns["clause_words"] + columns["clause_quotation"] + columns["neighbours"] / 2
+        rows = np.argsort(-promise, kind="stable")
+        return rows[numbers[rows] == NOT_IN_PACK][: self.features.constants.encoded_on_demand]
+
+    def _section_traits(self, numbers: Ints, is_encoded: np.ndarray) -> Columns:
+        constants = self.features.constants
+        cases = _of_candidates(self.index.case_counts, numbers)
+        examples = _of_candidates(self.index.examples.counts, numbers)
+        return {
+            "cases": np.log1p(cases) / constants.case_count_scale,
+            "has_cases": cases > 0,
+            "examples": np.log1p(examples) / constants.example_count_scale,
+            "has_examples": examples > 0,
+            "in_pack": numbers != NOT_IN_PACK,
+            "is_encoded": is_encoded,
+        }
+
+    def _scope_traits(self, query: Query, pack_columns: Columns) -> dict[str, float]:
+        constants = self.features.constants
+        words = np.clip(len(query.text.split()), *constants.length_range)
+        traits = {f"best_{name}": float(column.max()) for name, column in pack_columns.items()}
+        traits["federal_direction"] = float(query.vector @ self.index.federal_direction)
+        traits["nearest_outside"] = float(cosines(self.index.outside, query.vector).max(initial=0))
+        traits["length"] = float(np.log(words) - constants.mean_log_length)
+        return traits
 
 
-def gather_evidence(
-    query: Query, index: SectionIndex, law: Law, library: Library | None, encode: Callable[[str], Floats] | None
-) -> Evidence:
-    """`encode` serves the few candidates that only the library knows. Without it, the library is not searched."""
-    columns = _pack_columns(query, index)
-    best = {name: np.argsort(-columns[name], kind="stable")[:count] for name, count in _CANDIDATES.items()}
-    found = {index.ids[number] for numbers in best.values() for number in numbers}
-    matches = LibraryMatches({}, [])
-    if library and encode:
-        matches = search_library(library, law, query.text, query.terms, index.terms.vocabulary)
-        found |= matches.values.keys()
-    if library:
-        status = library.in_force(found)
-        found = {provision for provision in found if status.get(provision, provision in index.numbers)}
-    provisions = sorted(found)
-    numbers = np.array([index.numbers.get(provision, -1) for provision in provisions], dtype=np.int64)
-    known = numbers >= 0
-
-    values = {name: column[numbers] * known for name, column in columns.items()}
-    values["neighbours"] = _neighbours(provisions, numbers, columns["case_words"], index)
-    encoded = known.copy()
-    if library and encode:
-        rows = [matches.values.get(provision, np.zeros(len(LIBRARY_EVIDENCE))) for provision in provisions]
-        values |= dict(zip(LIBRARY_EVIDENCE, np.reshape(rows, (-1, len(LIBRARY_EVIDENCE))).T, strict=True))
-        promise = values["clause_words"] + values["clause_quotation"] + values["neighbours"] / 2
-        for row in [row for row in np.argsort(-promise, kind="stable") if not known[row]][:_ENCODED_ON_DEMAND]:
-            if provision := library.provision(provisions[row]):
-                values["statute_meaning"][row] = encode(provision.opening) @ query.vector
-                encoded[row] = True
-
-    table = np.stack([values[name] for name in evidence_names(bool(library and encode))], axis=1).astype(np.float32)
-    cases, examples = index.case_counts[numbers] * known, index.examples.counts[numbers] * known
-    section_traits = [np.log1p(cases) / 3, cases > 0, np.log1p(examples) / 2, examples > 0, known, encoded]
-    length = np.log(np.clip(len(query.text.split()), *_LENGTHS)) - 4
-    tops = table.max(0, initial=0)
-    scope = [query.vector @ index.federal_direction, cosines(index.outside, query.vector).max(initial=0), length]
-    return Evidence(
-        provisions,
-        table,
-        np.stack(section_traits, axis=1).astype(np.float32),
-        np.array([length, *tops], dtype=np.float32),
-        np.array([*scope, *(columns[name].max() for name in _CANDIDATES)], dtype=np.float32),
-        matches.passages,
-    )
+def require_measurable(unknown: set[str]) -> None:
+    """Refuse a pack that names any of these features, which this Pincite does not know."""
+    if unknown:
+        raise PackError(
+            f"The pack's scorer needs features that this Pincite cannot measure: {', '.join(sorted(unknown))}. "
+            "Please upgrade Pincite to use it."
+        )
 
 
-def _pack_columns(query: Query, index: SectionIndex) -> dict[str, Floats]:
-    _, sections, products = index.terms.matches(query.terms)
-    columns = {
-        name: np.bincount(sections, column, len(index.ids)).astype(np.float32)
-        for name, column in zip(TERM_SOURCES, products.T, strict=True)
-    }
-    to_cases, to_examples = (cosines(own.vectors, query.vector) for own in (index.precedents, index.examples))
-    to_decisions = np.zeros(index.decisions.max(initial=0) + 1, dtype=np.float32)
-    np.maximum.at(to_decisions, index.decisions, to_cases)
-    return columns | {
-        "nearest_case": index.precedents.by_section(to_cases, np.maximum),
-        "typical_case": index.precedents.typical(to_cases),
-        "same_decision": index.precedents.by_section(to_decisions[index.decisions], np.maximum),
-        "statute_meaning": cosines(index.provisions, query.vector),
-        "nearest_example": index.examples.by_section(to_examples, np.maximum),
-        "typical_example": index.examples.typical(to_examples),
-    }
+def _highest(values: Floats, count: int) -> Ints:
+    """The places of the highest values, the highest first. Of equal values, the earlier comes first."""
+    if count >= len(values):
+        return np.argsort(-values, kind="stable")
+    contenders = np.flatnonzero(values >= np.partition(values, -count)[-count])
+    return contenders[np.argsort(-values[contenders], kind="stable")[:count]]
 
 
-def _neighbours(provisions: list[str], numbers: np.ndarray, case_words: Floats, index: SectionIndex) -> Floats:
-    """How well the sections beside each candidate match: a rarely cited section belongs to an act that is not."""
-    leaders = np.argsort(-case_words, kind="stable")[:_NEIGHBOURS]
-    closeness = np.exp(-np.abs(positions(provisions)[:, None] - index.places[leaders]) / _NEIGHBOUR_REACH)
-    strongest: Floats = (closeness * case_words[leaders] * (numbers[:, None] != leaders)).max(1)
-    return strongest
+def _of_candidates(column: np.ndarray, numbers: Ints) -> np.ndarray:
+    """A candidate that the pack does not know gets 0."""
+    return np.where(numbers == NOT_IN_PACK, 0, column[numbers])
+
+
+def _table(columns: Columns, names: tuple[str, ...]) -> Floats:
+    return np.stack([columns[name] for name in names], axis=1).astype(np.float32)

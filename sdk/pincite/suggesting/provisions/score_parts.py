@@ -6,8 +6,8 @@ from dataclasses import fields
 import numpy as np
 
 from pincite.library import Library
-from pincite.packs.index import TERM_SOURCES, Prototypes, SectionIndex
-from pincite.suggesting.provisions.evidence import evidence_names
+from pincite.packs.index import TERM_SOURCES, SectionIndex
+from pincite.suggesting.provisions.evidence import NOT_IN_PACK
 from pincite.suggesting.provisions.scorer import Scored
 from pincite.suggesting.provisions.searching import CLAUSE_EVIDENCE, PASSAGE_EVIDENCE
 from pincite.suggesting.query import Query
@@ -15,6 +15,7 @@ from pincite.suggesting.results import ScoreParts
 from pincite.suggesting.word_parts import SplitPassage
 from pincite.text.terms import Floats, TermVector, stem_ids
 
+# The field of ScoreParts that each kind of evidence counts towards.
 _PART_OF = (
     dict.fromkeys(TERM_SOURCES, "words")
     | dict.fromkeys(("nearest_case", "typical_case", "same_decision", *PASSAGE_EVIDENCE), "cases")
@@ -22,67 +23,85 @@ _PART_OF = (
     | dict.fromkeys(("nearest_example", "typical_example"), "examples")
     | {"neighbours": "neighbours"}
 )
-_LONGEST_COMPARED = 60_000
+_MOST_CHARACTERS_COMPARED = 60_000
 
 
 def score_parts(scored: Scored, row: int) -> ScoreParts:
-    sums = {part.name: 0.0 for part in fields(ScoreParts)} | {"prior": float(scored.priors[row])}
-    for name, product in _products(scored, row).items():
-        sums[_PART_OF[name]] += product
+    """Split a candidate's score by kind of evidence."""
+    sums = {part.name: 0.0 for part in fields(ScoreParts)}
+    sums["prior"] = float(scored.priors[row])
+    for kind, contribution in scored.contributions(row).items():
+        sums[_PART_OF[kind]] += contribution
     return ScoreParts(**sums)
 
 
 def wording_parts(
     split: SplitPassage, scored: Scored, row: int, query: Query, index: SectionIndex, library: Library | None
 ) -> Floats:
-    """Term weights split exactly. A search's evidence is shared by the wording that the texts found have in common."""
-    provision, products = scored.evidence.provisions[row], _products(scored, row)
-    terms, _, weighed = index.terms.matches(query.terms, index.numbers.get(provision, -1))
-    added = np.bincount(terms, weighed @ scored.weights[row, : len(TERM_SOURCES)], len(query.terms.ids))
-    unshared = float(scored.priors[row]) + products["neighbours"]
+    """Return what each word added to a candidate's score by its wording and, last, what belongs to no word.
+
+    Term weights split exactly. A search's evidence is shared by the wording that the texts found have in common.
+    """
+    provision = scored.evidence.provisions[row]
+    contributions = scored.contributions(row)
+    weights = scored.weights_of(row)
+    source_weights = np.array([weights.get(source, 0) for source in TERM_SOURCES], dtype=np.float32)
+    matches = index.terms.matches(query.terms, index.numbers.get(provision, NOT_IN_PACK))
+    by_term = np.bincount(matches.terms, matches.products @ source_weights, len(query.terms.ids))
+    unshared = float(scored.priors[row]) + contributions.get("neighbours", 0)
+
     for kinds in (CLAUSE_EVIDENCE, PASSAGE_EVIDENCE):
-        if library and (total := sum(products.get(kind, 0) for kind in kinds)):
-            texts = [passage.text for passage in scored.evidence.passages if provision in passage.provisions]
-            stored = library.provision(provision) if kinds is CLAUSE_EVIDENCE else None
-            text = f"{stored.heading}\n{stored.text}" if stored else "\n".join(texts)
-            found = index.terms.vocabulary.vector(stem_ids(text[:_LONGEST_COMPARED]))
-            common = found.weights_of(query.terms.ids) * query.terms.weights
-            added = added + total * common / (common.sum() or 1)
-            unshared += total * (not common.any())
-    parts = split.of_terms(TermVector(query.terms.ids, added.astype(np.float32)).weights_of)
+        total = sum(contributions.get(kind, 0) for kind in kinds)
+        if not library or not total:
+            continue
+        stored = library.provision(provision) if kinds is CLAUSE_EVIDENCE else None
+        text = f"{stored.heading}\n{stored.text}" if stored else _citing_text(scored, provision)
+        found = index.terms.vocabulary.vector(stem_ids(text[:_MOST_CHARACTERS_COMPARED]))
+        in_common = found.weights_of(query.terms.ids) * query.terms.weights
+        if in_common.any():
+            by_term = by_term + total * in_common / in_common.sum()
+        else:
+            unshared += total
+
+    parts = split.of_terms(TermVector(query.terms.ids, by_term.astype(np.float32)).weights_of)
     parts[-1] += unshared
     return parts
 
 
 def meaning_direction(
-    scored: Scored, row: int, query: Query, index: SectionIndex, opening: Callable[[str], Floats]
+    scored: Scored, row: int, query: Query, index: SectionIndex, encode_opening: Callable[[str], Floats]
 ) -> Floats:
-    """The weighted sum of the prototypes that the passage was compared with."""
+    """Return the weighted sum of the prototypes that the passage was compared with for a candidate."""
     provision = scored.evidence.provisions[row]
-    weights = dict(zip(evidence_names(with_library=True), scored.weights[row], strict=False))
+    weights = scored.weights_of(row)
     number = index.numbers.get(provision)
     if number is None:
-        was_encoded = _products(scored, row)["statute_meaning"] != 0
-        return weights["statute_meaning"] * opening(provision) if was_encoded else np.zeros_like(query.vector)
+        if not scored.contributions(row).get("statute_meaning"):  # it was not encoded
+            return np.zeros_like(query.vector)
+        return weights["statute_meaning"] * encode_opening(provision)
 
-    def nearest(prototypes: Prototypes, rows: slice | np.ndarray) -> Floats:
-        vectors = prototypes.vectors[rows]
-        best: Floats = vectors[(vectors @ query.vector).argmax()] if len(vectors) else np.zeros_like(query.vector)
-        return best
-
-    same_decisions = np.isin(index.decisions, index.decisions[index.precedents.rows(number)], kind="table")
-    directions = {
-        "nearest_case": nearest(index.precedents, index.precedents.rows(number)),
-        "typical_case": index.precedents.means[number],
-        "same_decision": nearest(index.precedents, same_decisions),
+    precedents = index.precedents
+    examples = index.examples
+    in_same_decisions = np.isin(index.decisions, index.decisions[precedents.rows(number)], kind="table")
+    prototypes = {
+        "nearest_case": _nearest(precedents.vectors[precedents.rows(number)], query),
+        "typical_case": precedents.means[number],
+        "same_decision": _nearest(precedents.vectors[in_same_decisions], query),
         "statute_meaning": index.provisions[number],
-        "nearest_example": nearest(index.examples, index.examples.rows(number)),
-        "typical_example": index.examples.means[number],
+        "nearest_example": _nearest(examples.vectors[examples.rows(number)], query),
+        "typical_example": examples.means[number],
     }
-    direction: Floats = np.sum([weights[name] * vector for name, vector in directions.items()], axis=0)
+    direction: Floats = np.sum([weights.get(kind, 0) * vector for kind, vector in prototypes.items()], axis=0)
     return direction
 
 
-def _products(scored: Scored, row: int) -> dict[str, float]:
-    products = (scored.weights[row] * scored.evidence.values[row]).tolist()
-    return dict(zip(evidence_names(with_library=True), products, strict=False))
+def _citing_text(scored: Scored, provision: str) -> str:
+    """The library's passages that were found, and that cite the provision."""
+    return "\n".join(passage.text for passage in scored.evidence.passages if provision in passage.provisions)
+
+
+def _nearest(vectors: Floats, query: Query) -> Floats:
+    if not len(vectors):
+        return np.zeros_like(query.vector)
+    nearest: Floats = vectors[(vectors @ query.vector).argmax()]
+    return nearest

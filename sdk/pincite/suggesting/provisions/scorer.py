@@ -16,40 +16,69 @@ from pincite.suggesting.provisions.evidence import Evidence
 from pincite.text.terms import Floats
 
 ABSTAIN_BELOW = 0.15
-# No finite amount of dev data can justify more.
-_MOST_CONFIDENT = 0.99
+"""A suggestion with less confidence is only a weak guess."""
+
+MOST_CONFIDENT = 0.99
+"""No finite amount of dev data can justify more."""
+
 # No non-federal dev text is this close to a clause of the Code. One that is, is federal, however unlike the training.
 _FOLLOWS_THE_CODE = 0.25
 
 
-def weigh(parameters: Mapping[str, Any], section: Any, passage: Any, arrays: ModuleType) -> tuple[Any, Any, Any]:
-    """The weights, the priors and the score of "none of these". Training passes torch as `arrays`."""
-    hidden = arrays.tanh(section @ parameters["section"] + (passage @ parameters["passage"])[..., None, :])
+def weigh(
+    parameters: Mapping[str, Any], section_traits: Any, passage_traits: Any, arrays: ModuleType
+) -> tuple[Any, Any, Any]:
+    """Return the candidates' weights, their priors, and the score of "none of these".
+
+    It is a network with one hidden layer. Inference passes NumPy as `arrays`, and training passes torch.
+    """
+    from_section = section_traits @ parameters["section"]
+    from_passage = passage_traits @ parameters["passage"]
+    hidden = arrays.tanh(from_section + from_passage[..., None, :])
     weights = arrays.exp(hidden @ parameters["weights"] + parameters["base_weights"])
-    priors = hidden @ parameters["priors"] + section @ parameters["section_priors"]
-    return weights, priors, passage @ parameters["none"] + parameters["base_none"]
+    priors = hidden @ parameters["priors"] + section_traits @ parameters["section_priors"]
+    none_score = passage_traits @ parameters["none"] + parameters["base_none"]
+    return weights, priors, none_score
 
 
 @dataclass(frozen=True, repr=False)
 class Scored:
+    """A passage's candidates, with a row for each in every array."""
+
     evidence: Evidence
     weights: Floats
+    """A column for each kind of evidence."""
     priors: Floats
     scores: Floats
     confidences: Floats
 
+    def weights_of(self, row: int) -> dict[str, float]:
+        """Return a candidate's weight for each kind of evidence."""
+        return dict(zip(self.evidence.kinds, self.weights[row].tolist(), strict=True))
+
+    def contributions(self, row: int) -> dict[str, float]:
+        """Return what each kind of evidence added to a candidate's score."""
+        products = self.weights[row] * self.evidence.values[row]
+        return dict(zip(self.evidence.kinds, products.tolist(), strict=True))
+
 
 @dataclass(frozen=True)
 class Scorer:
+    """A fitted scorer."""
+
     parameters: Mapping[str, Floats]
 
     def score(self, evidence: Evidence) -> Scored:
-        weights, priors, none = weigh(self.parameters, evidence.section_traits, evidence.passage_traits, np)
+        """Score each of a passage's candidates."""
+        weights, priors, none_score = weigh(self.parameters, evidence.section_traits, evidence.passage_traits, np)
         scores = (weights * evidence.values).sum(1) + priors
-        shares = softmax(np.append(scores, none).astype(np.float64))[:-1]
+        shares = softmax(np.append(scores, none_score).astype(np.float64))[:-1]
         slope, shift = self.parameters["calibration"]
-        federal = expit(np.append(evidence.scope_traits, 1) @ self.parameters["scope"])
+        calibrated = np.minimum(expit(slope * logit(shares) + shift), MOST_CONFIDENT)
+        return Scored(evidence, weights, priors, scores, self._federal(evidence) * calibrated)
+
+    def _federal(self, evidence: Evidence) -> float:
+        """The probability that the passage raises federal law at all."""
         if evidence.best("clause_words") > _FOLLOWS_THE_CODE:
-            federal = 1
-        confidences = federal * np.minimum(expit(slope * logit(shares) + shift), _MOST_CONFIDENT)
-        return Scored(evidence, weights, priors, scores, confidences)
+            return 1.0
+        return float(expit(np.append(evidence.scope_traits, 1) @ self.parameters["scope"]))

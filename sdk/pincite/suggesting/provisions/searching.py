@@ -10,61 +10,101 @@ from pincite.law.body import Law
 from pincite.law.jurisdictions import may_suggest
 from pincite.library import Library
 from pincite.library.store import StoredPassage
-from pincite.text.terms import COMMON_WORDS, WORD, Floats, TermVector, Vocabulary, runs, stem_id, stem_ids
+from pincite.packs.features import Constants
+from pincite.suggesting.query import Query
+from pincite.text.terms import COMMON_WORDS, WORD, Floats, Vocabulary, runs, stem_id, stem_ids
 
 CLAUSE_EVIDENCE = ("clause_search", "clause_words", "clause_quotation")
 PASSAGE_EVIDENCE = ("nearest_passage", "passage_votes")
 LIBRARY_EVIDENCE = CLAUSE_EVIDENCE + PASSAGE_EVIDENCE
 
-_SEARCH_WORDS = 20
-_CLAUSES = 60
-_PASSAGES = 60
-_QUOTED_RUN = 4
+Values = dict[str, dict[str, float]]
+"""For each kind of evidence, its value for each section that was found."""
 
 
 @dataclass(frozen=True, repr=False)
 class LibraryMatches:
-    values: dict[str, Floats]
-    """For each section found, its LIBRARY_EVIDENCE."""
+    """What a library holds that is like a passage."""
+
+    values: Values
     passages: list[StoredPassage]
+    """The stored passages nearest in wording, best first."""
+
+    @property
+    def provisions(self) -> set[str]:
+        """The sections that were found."""
+        return set().union(*self.values.values())
+
+    def columns(self, provisions: list[str]) -> dict[str, Floats]:
+        """Return each kind of evidence for these sections. One that was not found gets 0."""
+        columns = {}
+        for kind, found in self.values.items():
+            columns[kind] = np.array([found.get(provision, 0) for provision in provisions], dtype=np.float32)
+        return columns
 
 
-def search_library(library: Library, law: Law, text: str, terms: TermVector, vocabulary: Vocabulary) -> LibraryMatches:
-    words = search_words(text, terms)
-    values: dict[str, Floats] = defaultdict(lambda: np.zeros(len(LIBRARY_EVIDENCE), dtype=np.float32))
-    own_runs = np.unique(runs(stem_ids(text), _QUOTED_RUN))
-
+def search_library(
+    library: Library, law: Law, query: Query, vocabulary: Vocabulary, constants: Constants
+) -> LibraryMatches:
+    """Search the law's text, and the stored passages that cite it, for a passage's most telling words."""
+    words = search_words(query, constants.search_words)
     # The two searches take most of an analysis, and SQLite lets them run side by side.
     with ThreadPoolExecutor(1) as pool:
-        searching = pool.submit(library.search_provisions, words, _CLAUSES)
-        found = library.search_passages(words, _PASSAGES)
-        passages = [(terms.cosine(vocabulary.vector(stem_ids(passage.text))), passage) for passage in found]
+        searching = pool.submit(library.search_provisions, words, constants.clauses_searched)
+        passages = by_wording(query, library.search_passages(words, constants.passages_searched), vocabulary)
     clauses = [clause for clause in searching.result() if may_suggest(law, clause.provision)]
-    best = max((clause.relevance for clause in clauses), default=0)
+
+    values: Values = {kind: defaultdict(float) for kind in CLAUSE_EVIDENCE}
+    best_relevance = max((clause.relevance for clause in clauses), default=0)
+    query_runs = np.unique(runs(stem_ids(query.text), constants.quoted_run))
     for clause in clauses:
         stems = stem_ids(f"{clause.heading}\n{clause.text}")
-        quoted = np.isin(own_runs, runs(stems, _QUOTED_RUN), kind="sort").sum()
-        row = values[clause.provision]
-        row[:3] = np.maximum(
-            row[:3], [clause.relevance / best, terms.cosine(vocabulary.vector(stems)), np.log1p(quoted) / 5]
-        )
+        quoted = np.isin(query_runs, runs(stems, constants.quoted_run), kind="sort").sum()
+        measured = {
+            "clause_search": clause.relevance / best_relevance,
+            "clause_words": query.terms.cosine(vocabulary.vector(stems)),
+            "clause_quotation": np.log1p(quoted) / constants.quotation_scale,
+        }
+        for kind, value in measured.items():  # a section counts by its best clause
+            values[kind][clause.provision] = max(values[kind][clause.provision], value)
 
-    passages.sort(key=lambda pair: -pair[0])
+    values |= _passage_evidence(passages, law)
+    return LibraryMatches(values, [passage for _, passage in passages])
+
+
+def search_words(query: Query, count: int) -> list[str]:
+    """Return a passage's most telling words, with one spelling for each stem."""
+    by_stem = {}
+    for word in WORD.findall(query.text.lower()):
+        if word.isalpha() and word not in COMMON_WORDS:
+            by_stem[stem_id(word)] = word
+    weights = query.terms.weights_of(np.array(list(by_stem), dtype=np.uint32))
+    spellings = list(by_stem.values())
+    return [spellings[place] for place in np.argsort(-weights, kind="stable")[:count]]
+
+
+def by_wording(
+    query: Query, passages: list[StoredPassage], vocabulary: Vocabulary
+) -> list[tuple[float, StoredPassage]]:
+    """Return each passage with the cosine of its terms and the query's, the nearest first."""
+    compared = []
+    for passage in passages:
+        terms = vocabulary.vector(stem_ids(passage.text))
+        compared.append((query.terms.cosine(terms), passage))
+    return sorted(compared, key=lambda pair: -pair[0])
+
+
+def _passage_evidence(passages: list[tuple[float, StoredPassage]], law: Law) -> Values:
+    """The passages come nearest first, and each case has one vote for a section."""
+    nearest: dict[str, float] = {}
+    votes: dict[str, float] = defaultdict(float)
     voted = set()
     for cosine, passage in passages:
         for provision in passage.provisions:
-            if not may_suggest(law, provision):
+            vote = (provision, passage.case.case_id)
+            if vote in voted or not may_suggest(law, provision):
                 continue
-            row = values[provision]
-            row[3] = max(row[3], cosine)
-            if (provision, passage.case.case_id) not in voted:  # one vote a case
-                voted.add((provision, passage.case.case_id))
-                row[4] = np.hypot(row[4], cosine)
-    return LibraryMatches(dict(values), [passage for _, passage in passages])
-
-
-def search_words(text: str, terms: TermVector) -> list[str]:
-    words = {stem_id(word): word for word in WORD.findall(text.lower()) if word.isalpha() and word not in COMMON_WORDS}
-    weights = terms.weights_of(np.array(list(words), dtype=np.uint32))
-    spellings = list(words.values())
-    return [spellings[index] for index in np.argsort(-weights, kind="stable")[:_SEARCH_WORDS]]
+            voted.add(vote)
+            nearest.setdefault(provision, cosine)
+            votes[provision] = np.float32(np.hypot(votes[provision], cosine)).item()
+    return {"nearest_passage": nearest, "passage_votes": votes}
