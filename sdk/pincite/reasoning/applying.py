@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pincite.reasoning.diversity.jurisdiction import Suit
 from pincite.reasoning.figures import by_arithmetic
 from pincite.reasoning.findings import Finding, Status, combine
+from pincite.reasoning.negation import is_negative
 from pincite.reasoning.rules import Condition
 from pincite.reasoning.story import RAISED, Story
 
@@ -79,7 +80,13 @@ class Application:
 
     def _long_shot(self, statement: str) -> Finding:
         """Stories are mostly silent on exceptions and examples, so those are read in full only after a glance."""
-        return self.story.weigh(statement, strict=True) if self.story.may_bear_on(statement) else Finding()
+        if not self.story.may_bear_on(statement):
+            return Finding()
+        finding = self.story.weigh(statement, strict=True)
+        # The reader takes that silence for denial, so only a denial in words counts.
+        if finding.status == "not met" and not any(is_negative(sentence.words) for sentence in finding.evidence):
+            return Finding(leaning=finding.leaning)
+        return finding
 
     def _with_provisos(self, applied: Applied) -> Applied:
         condition = applied.condition

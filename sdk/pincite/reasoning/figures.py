@@ -51,10 +51,9 @@ class _Bound:
 @dataclass(frozen=True, repr=False)
 class _Figure:
     sentence: Sentence
-    written: str
+    quantity: Quantity
     values: Range
-    belief: float
-    """How sure the reader is that this is the figure at issue."""
+    """In the bound's unit."""
 
 
 def bounds_in(text: str) -> list[Quantity]:
@@ -141,30 +140,42 @@ def _stated(bound: _Bound, text: str, story: Story, is_exception: bool) -> Findi
     """From the story's own figures for the same thing. None if the reader confirms none."""
     with_figures = [sentence for sentence in story.sentences if not sentence.is_pleaded and quantities(sentence.words)]
     candidates = [
-        (sentence, quantity, values)
+        _Figure(sentence, quantity, values)
         for sentence in story.nearest(text, with_figures)
         for quantity in quantities(sentence.words)
         if (values := bound.values_of(quantity))
     ]
-    figures = [
-        _Figure(sentence, quantity.written, values, _belief(bound.with_figure(quantity), sentence, story))
-        for sentence, quantity, values in candidates[:_MOST_FIGURES]
-    ]
-    best = max(figures, key=lambda figure: figure.belief, default=None)
-    if best is None or best.belief < _CONFIRMED:
+    figures = _at_issue(candidates[:_MOST_FIGURES], bound, story, is_exception)
+    if not figures:
         return None
-    # A figure that the reader half believes is a rival, and the arithmetic must come out the same for it.
-    figures = [figure for figure in figures if figure.belief >= _RIVAL]
+    if bound.limit.kind == "age":
+        # "The employee" fits the client and her replacement alike, and a story introduces its subject first.
+        first = min(figures, key=lambda figure: (figure.sentence.span, figure.quantity.start))
+        if _outcomes([first], bound) == [not is_exception]:  # such a guess must never defeat a claim
+            figures = [first]
+    given = " and ".join(dict.fromkeys(figure.quantity.written for figure in figures))
+    working = f"The facts give {given}, and the rule asks for {bound.words}."
+    return Finding.worked_out(_outcomes(figures, bound), [figure.sentence for figure in figures], working)
+
+
+def _at_issue(figures: list[_Figure], bound: _Bound, story: Story, is_exception: bool) -> list[_Figure]:
+    """The figure that the reader confirms, with any rival that it half believes."""
+    beliefs = {figure: _belief(bound.with_figure(figure.quantity), figure.sentence, story) for figure in figures}
+    best = max(figures, key=beliefs.__getitem__, default=None)
+    if best is None or beliefs[best] < _CONFIRMED:
+        return []
+    least = _RIVAL
     claim_survives = best.values.within(bound.allowed) != is_exception
     if claim_survives:  # so a far more doubtful rival may be set aside
-        figures = [figure for figure in figures if 1 - figure.belief <= _DOUBT_THAT_RULES_OUT * (1 - best.belief)]
-    outcomes = [figure.values.within(bound.allowed) for figure in figures]
+        least = max(least, 1 - _DOUBT_THAT_RULES_OUT * (1 - beliefs[best]))
+    return [figure for figure in figures if beliefs[figure] >= least]
+
+
+def _outcomes(figures: list[_Figure], bound: _Bound) -> list[bool | None]:
+    readings = [figure.values for figure in figures]
     if bound.limit.kind == "money":  # several payments may be meant to be added up
-        total = reduce(operator.add, {figure.values for figure in figures})
-        outcomes.append(total.within(bound.allowed))
-    given = " and ".join(dict.fromkeys(figure.written for figure in figures))
-    working = f"The facts give {given}, and the rule asks for {bound.words}."
-    return Finding.worked_out(outcomes, [figure.sentence for figure in figures], working)
+        readings.append(reduce(operator.add, set(readings)))
+    return [values.within(bound.allowed) for values in readings]
 
 
 def _belief(statement: str, sentence: Sentence, story: Story) -> float:

@@ -27,6 +27,7 @@ MOST_PARTS_READ = 6
 
 # The quoted sentences lack the rest of the story, so less will do if no few of them reach SHOWN.
 _LEAST_BY_EVIDENCE: dict[Status, float] = {"met": 0.6, "not met": 0.8}
+_STILL_SHOWN = 0.8
 _EVIDENCE_SIZES = (1, 2, 3, 5, 8)
 # On dev stories, half of what took more than three sentences to show was not so.
 _STRICT_EVIDENCE_SIZES = (1, 2, 3)
@@ -194,7 +195,7 @@ class Story:
             return ()
         for sentence in enough[::-1]:
             rest = [other for other in enough if other is not sentence]
-            if rest and belief(rest) >= least:
+            if rest and belief(rest) >= min(least, _STILL_SHOWN):
                 enough = rest
         return in_order(enough)
 
