@@ -13,8 +13,11 @@ from pincite.reasoning.story import RAISED, Story
 _LEANINGS: dict[Status, float] = {"met": 1, "not met": 0, "not addressed": 0.5}
 # Once a part has this status, the other parts cannot matter.
 _DECISIVE = {"any": "met", "all": "not met"}
-# On the cards' own stories, the reader leant less than this way on each exception that it was wrong about.
-_LEANING_THAT_DEFEATS = 0.997
+# The reader must lean this far, either way, on an exception that would defeat the claim. It leant less on each that it
+# misread in the cards' own stories. The same goes for a long condition in a rule's own words, which is often a legal
+# standard and not a fact.
+_SURE_LEANING = 0.997
+_LONG_CONDITION_WORDS = 12
 
 
 @dataclass(frozen=True, repr=False)
@@ -45,7 +48,9 @@ class Application:
             finding = combine(condition.logic, [part.finding for part in parts])
         else:
             finding = self._judge(condition, is_exception, is_alternative)
-            finding = _unless_in_doubt(finding) if is_exception else finding
+            is_long = condition.span is not None and len(condition.text.split()) >= _LONG_CONDITION_WORDS
+            if is_long or (is_exception and finding.status == "met"):
+                finding = _only_if_sure(finding)
         if condition.inverted:
             finding = finding.inverted()
         if finding.status == "not addressed" and is_exception:
@@ -106,9 +111,9 @@ class Application:
         return replace(applied, finding=finding, provisos=(*unless, *tolling))
 
 
-def _unless_in_doubt(exception: Finding) -> Finding:
-    """An exception that the reader is not quite sure of keeps the verdict open, and does not defeat the claim."""
-    if exception.status != "met" or exception.leaning >= _LEANING_THAT_DEFEATS:
-        return exception
-    detail = f"{exception.detail} The facts suggest it, but not plainly.".strip()
-    return replace(exception, status="not addressed", detail=detail, contested=True)
+def _only_if_sure(finding: Finding) -> Finding:
+    """What the reader is not quite sure of stays open, with the sentences that suggest it."""
+    if finding.status == "not addressed" or max(finding.leaning, 1 - finding.leaning) >= _SURE_LEANING:
+        return finding
+    detail = f"{finding.detail} The facts suggest that it is {finding.status}, but not plainly.".strip()
+    return replace(finding, status="not addressed", detail=detail, contested=True)
