@@ -9,6 +9,10 @@ from pincite.documents import Document
 from pincite.text.cleaning import Span, Traced, clean
 
 _LOOSE_SPACE = re.compile(r"\s{2,}|[^\S ]")
+# An earlier message, pasted from an e-mail, has these at the start of each line, even in the middle of a citation.
+_REPLY_MARKS = re.compile(r"^(?:> ?)+(?=[^\s>])", re.MULTILINE)
+# The government's printer sets a double quotation mark as two single ones.
+_DOUBLED_MARK = re.compile(r"‘‘|’’(?!’)")
 
 
 @dataclass(frozen=True, repr=False)
@@ -23,7 +27,10 @@ class Brief:
     @classmethod
     def of(cls, document: Document) -> "Brief":
         """Clean a document's text, and find its paragraphs again."""
-        traced = clean(document.text).sub(_LOOSE_SPACE, lambda _: " ")
+        traced = clean(document.text).sub(_REPLY_MARKS, lambda _: "")
+        traced = traced.sub(_LOOSE_SPACE, lambda _: " ")
+        if "‘‘" in traced.text:
+            traced = traced.sub(_DOUBLED_MARK, lambda mark: "“" if mark == "‘‘" else "”")
         places = traced.positions(*(offset for p in document.paragraphs for offset in (p.start, p.end)))
         return cls(document, traced, list(zip(places[::2], places[1::2], strict=True)))
 

@@ -8,8 +8,8 @@ from pincite.checking.brief import Brief
 from pincite.checking.mentions import Mention
 from pincite.checking.quotations import FEWEST_WORDS, Quotation, with_runs_joined, word_count
 
-_DOUBLE_MARK = re.compile(r"[“”\"„«»]|``|''")
-_OPENING_MARKS = ("“", "„", "«", "``")
+_DOUBLE_MARK = re.compile(r"[“”\"„‟«»]|``|''")
+_OPENING_MARKS = ("“", "„", "‟", "«", "``")
 _CLOSING_MARKS = ("”", "»")
 _SINGLE_OPENING = re.compile(r"(?<![^\s(\[—–])['‘`](?=[\w\[(§$.…])")
 _SINGLE_CLOSING = re.compile(r"(?<=[^\s'])['’](?![\w'])")
@@ -28,6 +28,8 @@ _BEFORE_CITATION = re.compile(r"(?:(?<=[.;?!])(?: See(?: also)?)? |(?<=[a-z],) |
 # A line of dots may stand for the paragraphs that are left out.
 _REOPENS = re.compile(r" (?:[.*…] ?)*[“\"‘']")
 _LONGEST_SIGNAL = 12
+_LONGEST_LINE = 130
+_MOST_LINES_IN_A_QUOTATION = 20
 
 
 def marked_quotations(brief: Brief, mentions: list[Mention]) -> list[Quotation]:
@@ -49,7 +51,7 @@ class _MarkReader:
         carried: list[int] = []
         for number, (start, end) in enumerate(self._brief.paragraphs):
             # Each is where some words start, with where the next mark stands.
-            opened = [(first, start) for first in carried]
+            opened = [(first, end) for first in carried]
             carried = []
             marks = list(_DOUBLE_MARK.finditer(self._text, start, end))
             limits = [mark.start() for mark in marks[1:]] + [end]
@@ -64,7 +66,7 @@ class _MarkReader:
                 last_mark_end = mark.end()
 
             for first, limit in opened:
-                if limit == end and self._closes_in_next_paragraph(number):
+                if limit == end and self._closes_further_on(number):
                     carried = [first]
                 else:
                     yield self._unclosed(first, limit)
@@ -109,14 +111,16 @@ class _MarkReader:
         found = _POSSESSIVE.finditer(self._text, max(mark - _LONGEST_POSSESSIVE, 0), mark + 3)
         return any(possessive.end() == mark + 3 for possessive in found)
 
-    def _closes_in_next_paragraph(self, number: int) -> bool:
-        """A page break can cut a paragraph in two, in the middle of a quotation."""
-        if number + 1 == len(self._brief.paragraphs):
-            return False
-        start, end = self._brief.paragraphs[number + 1]
-        mark = _DOUBLE_MARK.search(self._text, start, end)
-        same_note = self._brief.note_at(start) == self._brief.note_at(start - 1)
-        return same_note and mark is not None and not _opens(self._text, mark, start)
+    def _closes_further_on(self, number: int) -> bool:
+        """A page break can cut a quotation in two, and a file converted from a PDF has a paragraph for each line."""
+        for start, end in self._brief.paragraphs[number + 1 : number + 1 + _MOST_LINES_IN_A_QUOTATION]:
+            if self._brief.note_at(start) != self._brief.note_at(start - 1):
+                return False
+            if mark := _DOUBLE_MARK.search(self._text, start, end):
+                return not _opens(self._text, mark, start)
+            if end - start > _LONGEST_LINE:
+                return False
+        return False
 
     def _unclosed(self, first: int, limit: int) -> Quotation:
         """It is taken to run to the next citation, mark or end of a paragraph."""

@@ -16,6 +16,7 @@ from pincite.law.others import other_authorities, unknown_reports
 __all__ = ["Mention", "find_mentions"]
 
 _WORD_IN_CAPITALS = re.compile(r"\b(?!USCA?\b)[A-Z]{2,}\b")
+_NUMBER_WITH_LETTER = re.compile(r"\d+[a-z]")
 _HEADING_CHARACTERS = 30
 
 
@@ -70,7 +71,8 @@ def _provisions(brief: Brief) -> Iterator[Mention]:
         authority = authority_id(found.provision)
         assert authority is not None  # a body's grammar gave the id
         body = authority.body
-        in_capitals = _is_in_capitals(brief, found.start, found.end)
+        written = brief.text[found.start : found.end]
+        in_capitals = _is_in_capitals(brief, found.start, found.end) or _was_capitalised(written, found.provision)
         yield Mention(
             start=found.start,
             end=found.end,
@@ -96,6 +98,12 @@ def _is_in_capitals(brief: Brief, start: int, end: int) -> bool:
     if any(words.isupper() and _WORD_IN_CAPITALS.search(words) for words in (before, after)):
         return True
     return brief.text.startswith("SECTION", start)
+
+
+def _was_capitalised(written: str, provision: str) -> bool:
+    """A word processor's "Capitalize Each Word" turns § 2000e-2(a) into § 2000E-2(A)."""
+    number = _NUMBER_WITH_LETTER.search(provision)
+    return number is not None and number[0].upper() in written
 
 
 def _misprints(text: str) -> Iterator[Mention]:

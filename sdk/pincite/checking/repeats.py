@@ -12,9 +12,10 @@ from pincite.law.unread import cites_unread_source, names_a_document
 
 ID = re.compile(
     r"\b(?:[Ii]d\.|[Ii]bid\b\.?|Id(?=,? at \d))"
-    r"(?:,? ?(?:at )?(?P<paragraph>¶¶? ?\d+|paras?\. ?\d+)"
+    r"(?:,? ?(?:at )?(?P<paragraph>¶¶? ?\d+|(?i:paras?\.|paragraphs?) ?\d+)"
     r"|,? ?(?:at )?(?P<record>\d+:\d+|PageID\W{0,3}\d+|[A-Z]{1,4}[-.]?\d+|\d+a\b|col\. ?\d+)"
-    rf"|,? ?(?:slip op\.,? )?at (?:pp?\. ?)?(?:(?P<star>\*)?(?P<page>\d{{1,9}})(?: ?[-–] ?\d+)?|{UNASSIGNED}))?"
+    r"|,? ?(?:slip op\.,? )?(?:at (?:pp?\. ?)?|(?<= )(?=\d{1,4}[.;)]))"
+    rf"(?:(?P<star>\*)?(?P<page>\d{{1,9}})(?: ?[-–] ?\d+)?|{UNASSIGNED}))?"
 )
 
 _TO_SECTION = re.compile(r",? ?(?:at )?(?:§|[Ss]ec(?:tion|\.)|[Aa]rt(?:icle|\.))")
@@ -23,6 +24,11 @@ _TO_PARALLEL = re.compile(r"(?:, ?(?:nn?\. ?)?\d+(?:[-–]\d+)?| n\. ?\d+)*(?:, 
 _QUOTING = re.compile(r"\((?:quoting|citing|construing|interpreting|discussing)[^()]*$")
 _PROSE_BEFORE = re.compile(r"(?<!\bsee)(?<!\balso)(?<=[a-z]) $")
 _QUOTED = re.compile(r"“[^“”]*”|(?<!\S)\"[^\"]*\"")
+# Evidence and reference works are often cited by name alone, with no number to show it.
+_CITES_BY_NAME = re.compile(
+    r"\b(?:See|Cf\.|Accord)(?: also| generally)?,?(?: e\. ?g\.,?)? [A-Z]"
+    r"|\b(?:Attachment|Appendix|Addendum|Annex|Tab) [A-Z]\b|\b(?:Dictionary|Interrogator(?:y|ies)|Video|Recording)\b"
+)
 _FARTHEST_ID = 3000
 _LONGEST_QUOTATION = 600
 _LONGEST_PINS = 40
@@ -88,7 +94,9 @@ def _repeated(id_: Mention, last: Mention, between: str, brief: Brief) -> Mentio
     """`last` at the place of the "Id.", or None if that is not what it means."""
     written = ID.match(brief.text, id_.start)
     prose = _QUOTED.sub("", between)
-    if written is None or len(between) == _FARTHEST_ID or cites_unread_source(prose):
+    if written is None or len(between) == _FARTHEST_ID:
+        return None
+    if cites_unread_source(prose) or _CITES_BY_NAME.search(prose):
         return None
     last_note = brief.note_at(last.start)
     note = brief.note_at(id_.start)

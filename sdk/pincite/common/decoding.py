@@ -10,6 +10,8 @@ _SAMPLE_CHARACTERS = 4096
 # Real text may hold a few stray control codes, and one more in every so many bytes.
 _STRAY_CONTROLS = 2
 _BYTES_FOR_EACH_CONTROL = 50
+# UTF-16 that is read as bytes is half NULs. Its letters would survive, but not its quotation marks.
+_MOST_NULS = 0.4
 
 
 def decode(data: bytes, name: str, *, charset: str | None = None, limit: int = MAX_CHARACTERS) -> str:
@@ -27,6 +29,8 @@ def decode(data: bytes, name: str, *, charset: str | None = None, limit: int = M
     require_size(len(text), name, limit)
     if _is_binary(text):
         raise InputError(f"{name} is not text. Pincite reads PDF, DOCX, HTML, e-mail, Markdown and plain text.")
+    if text.count("\0", 0, _SAMPLE_CHARACTERS) > _MOST_NULS * min(len(text), _SAMPLE_CHARACTERS):
+        raise InputError(f"{name} is not text, or is UTF-16 that is damaged or lacks its mark. Save it as UTF-8.")
     # One stray byte in a UTF-8 file, or a careless mail program, turns every "§" into "Â§".
     return fix_encoding(text)
 

@@ -96,10 +96,14 @@ class _Reader:
             setting = _block_setting(element, style, setting)
         if element in self._notes.bodies:
             setting = _Setting(footnote=self._notes.bodies[element])
+        if element.tag == "q":  # a browser supplies its marks
+            self._add("“", setting)
         self._add(element.text, setting)
         for child in wrapper.iter_children():
             self.read(child, setting, depth + 1)
             self._add(child.etree_element.tail, setting)
+        if element.tag == "q":
+            self._add("”", setting)
         if is_block:
             self._end_paragraph(setting)
 

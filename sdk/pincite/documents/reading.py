@@ -34,8 +34,12 @@ _OTHER_FORMATS = {
 }
 _OPENING_BYTES = 64_000
 _BEFORE_THE_OPENING = b"\xef\xbb\xbf\xff\xfe \t\r\n"  # byte-order marks and space
+# A whole page, or a piece that was copied out of one.
 _WEB_PAGE = re.compile(
-    rb"(?:<\?xml[^>]*>\s*|<!--[^>]*>\s*)*<(?:!doctype html|html|head|body|meta|div|p)[\s>]", re.IGNORECASE
+    rb"(?:<\?xml[^>]*>\s*|<!--.*?-->\s*)*+"
+    rb"<(?:!doctype html|html|head|title|meta|link|style|script|body|main|header|article|section|div|center|table"
+    rb"|h[1-6]|p|pre|blockquote|[ou]l|span|font|br|img|strong|em|[abiu])[\s/>]",
+    re.IGNORECASE | re.DOTALL,
 )
 _HEADERS = re.compile(rb"(?:From .*\n)?(?:[!-9;-~]+:.*\n(?:[ \t].*\n)*)+")
 # A typed memo has "From:" and "To:" too, but none of these.
@@ -99,10 +103,10 @@ def _format(data: bytes, name: str) -> str:
     suffix = Path(name).suffix.lower()
     if suffix == ".msg" and data.startswith(_COMPOUND_FILE):
         raise InputError(f"{name} is an Outlook message. Save it as .eml or HTML.")
-    for signature, advice in _OTHER_FORMATS.items():
-        if data.startswith(signature):
-            raise InputError(f"{name} is {advice}.")
     opening = data[:_OPENING_BYTES].replace(b"\0", b"").lstrip(_BEFORE_THE_OPENING)
+    for signature, advice in _OTHER_FORMATS.items():
+        if data.startswith(signature) or opening.startswith(signature):
+            raise InputError(f"{name} is {advice}.")
     if opening.startswith(b"%PDF-"):
         return "pdf"
     if data.startswith(b"PK\x03\x04"):
@@ -112,5 +116,7 @@ def _format(data: bytes, name: str) -> str:
         return named
     if _WEB_PAGE.match(opening):
         return "html"
+    if opening.startswith(b"<?xml"):
+        raise InputError(f"{name} is an XML file. Save it as DOCX, PDF or plain text.")
     headers = _HEADERS.match(opening)
     return "mail" if headers and _MAIL_HEADER.search(headers[0]) else "text"

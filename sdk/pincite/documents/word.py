@@ -21,6 +21,9 @@ MAX_PART_BYTES = 150_000_000
 # Fallback repeats a text box for older programs.
 _LEFT_OUT = {"del", "moveFrom", "Fallback", "pPr", "rPr"}
 _CHARACTERS = {"tab": " ", "ptab": " ", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+_LENGTH = re.compile(r"[0-9]{1,12}")
+_UNITS_IN_AN_INCH = 914_400
+_HALF_A_PAGE_SQUARE_INCHES = 46
 _SYMBOL_CODE = re.compile(r"[0-9A-Fa-f]{1,4}")
 
 
@@ -48,7 +51,26 @@ def read_docx(data: bytes, name: str) -> Document:
         for note, number in list(called.items()):
             if note in notes:
                 paragraphs += reader.paragraphs(notes[note], f"{kind} {number}")
-    return Document.of(name, blocks_of(paragraphs))
+    return Document.of(name, blocks_of(paragraphs), _unread_pictures(body, name))
+
+
+def _unread_pictures(body: Element, name: str) -> str | None:
+    """A picture that fills most of a page is likely to be a scan."""
+    count = sum(_is_page_sized(drawing) for drawing in body.iter("{*}drawing"))
+    if not count:
+        return None
+    pictures = "1 picture" if count == 1 else f"{count:,} pictures"
+    return f"{name} holds {pictures} the size of a page, in which no text can be read. Run OCR on any scan."
+
+
+def _is_page_sized(drawing: Element) -> bool:
+    extent = drawing.find(".//{*}extent")
+    is_deleted = any(local_name(ancestor) in _LEFT_OUT for ancestor in drawing.iterancestors())
+    if extent is None or is_deleted or drawing.find(".//{*}blip") is None:
+        return False
+    sides = [_LENGTH.fullmatch(extent.get(side, "")) for side in ("cx", "cy")]
+    inches = [int(side[0]) / _UNITS_IN_AN_INCH if side else 0 for side in sides]
+    return inches[0] * inches[1] > _HALF_A_PAGE_SQUARE_INCHES
 
 
 class _Reader:

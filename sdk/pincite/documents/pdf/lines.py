@@ -1,18 +1,12 @@
-"""From a page's words to its lines, without pleading paper's line numbers and with footnote calls marked."""
+"""From a page's words to its lines, with footnote calls marked."""
 
 import re
-from collections import defaultdict
 from itertools import pairwise
 
 from pincite.documents.document import call_to
-from pincite.documents.pdf.page import SLACK, Line, Word, commonest
+from pincite.documents.pdf.page import Line, Word
 
 _NOTE_CALL = re.compile(r"(?:\d{1,3}|[*†‡∗]{1,3}),?/?")
-_LINE_NUMBER = re.compile(r"[0-9]{1,3}")
-_FEWEST_LINE_NUMBERS = 10
-_FEWEST_LINE_NUMBERS_FROM_ONE = 4
-_MOST_MARGIN_WORDS = 30
-_NUMBERS_WITHIN = 0.3  # of the page's width
 
 # In multiples of the type's size.
 _SAME_LINE = 0.7
@@ -49,45 +43,6 @@ def line_of(words: list[Word]) -> Line:
     # On a crooked scan the baseline climbs, so every line's is taken at the same end.
     baseline = next(word.baseline for word in words if word.size >= _FULL_SIZE * main.size)
     return Line(words, "".join(pieces).strip(), baseline, main.size, note)
-
-
-def without_line_numbers(words: list[Word], page_width: float) -> list[Word]:
-    """Take out a column of numbers that count down the left of the page, and the firm's name beside it."""
-    numbers = _counting_column(words, page_width)
-    if not numbers:
-        return words
-    left = min(number.left for number in numbers)
-    right = max(number.right for number in numbers)
-    top = numbers[0].baseline + SLACK
-    bottom = numbers[-1].baseline - SLACK
-    alongside = [word for word in words if bottom < word.baseline < top and word.left < right]
-    crossing = [word for word in alongside if word.right > right + SLACK]
-    outside = [word for word in alongside if word.right < left]
-    # Footnotes and the rows of a table count too, but text runs through their column or stands left of it.
-    if len(crossing) > len(numbers) / 5 or len(outside) > _MOST_MARGIN_WORDS:
-        return words
-    if len(outside) > len(numbers) / 2 and commonest(word.size for word in outside) >= numbers[0].size:
-        return words
-    dropped = set(alongside) - set(crossing)
-    return [word for word in words if word not in dropped]
-
-
-def _counting_column(words: list[Word], page_width: float) -> list[Word]:
-    """The most numbers that stand one under another, from the top down, if they count up by one."""
-    columns = defaultdict(list)
-    for word in words:
-        if word.right < _NUMBERS_WITHIN * page_width and _LINE_NUMBER.fullmatch(word.text):
-            # Each number goes into two overlapping strips, so that no column is cut in half.
-            strip = int((word.left + word.right) / 2 // SLACK)
-            columns[strip].append(word)
-            columns[strip + 1].append(word)
-    longest: list[Word] = max(columns.values(), key=len, default=[])
-    numbers = sorted(longest, key=lambda word: -word.baseline)
-    values = [int(word.text) for word in numbers]
-    counted = 1 + sum(second == first + 1 for first, second in pairwise(values))
-    is_whole = values == list(range(1, len(values) + 1))
-    fewest = _FEWEST_LINE_NUMBERS_FROM_ONE if is_whole else _FEWEST_LINE_NUMBERS
-    return numbers if counted >= fewest else []
 
 
 def _follows(word: Word, last: Word) -> bool:

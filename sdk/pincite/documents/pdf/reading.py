@@ -14,11 +14,13 @@ from pincite.documents.pdf.columns import frames_of
 from pincite.documents.pdf.directions import main_and_turned
 from pincite.documents.pdf.glyphs import with_ligatures
 from pincite.documents.pdf.legibility import gibberish_lines
-from pincite.documents.pdf.lines import lines_of, without_line_numbers
+from pincite.documents.pdf.line_numbers import without_line_numbers
+from pincite.documents.pdf.lines import lines_of
 from pincite.documents.pdf.margins import with_margins
 from pincite.documents.pdf.page import Page
 from pincite.documents.pdf.pictures import drawing_of, has_pictured_text
 from pincite.documents.pdf.running_heads import without_running_heads
+from pincite.documents.pdf.stationery import without_stationery
 from pincite.documents.pdf.words import words_by_view
 from pincite.errors import InputError
 
@@ -30,7 +32,7 @@ _PDFIUM = threading.Lock()  # it is not thread-safe
 def read_pdf(data: bytes, name: str) -> Document:
     """Read a PDF's paragraphs. Pages without usable text are named in `unread`, or in an error if all are so."""
     pages = with_ligatures(_pages(data, name))
-    pages = without_running_heads(pages)
+    pages = without_stationery(without_running_heads(pages))
     scanned = [page.number for page in pages if page.has_pictured_text]
     pages, garbled = _without_gibberish(pages)
     unread = _unread_pages(scanned, garbled)

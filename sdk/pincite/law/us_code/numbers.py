@@ -10,7 +10,15 @@ MARK = r"(?:§(?:\s?§)?|\b(?i:(?:sub)?sections?|secs?\b\.?))"
 _LABEL = r"\d{1,3}[A-Za-z]?|[a-z]|[A-Z]|(?P<twice>[a-zA-Z])(?P=twice){1,2}|[ivxl]{2,6}|[IVXL]{2,6}"
 _NOT_A_LABEL = r"(?:sic|note|same|West|Supp|[A-Z]{3,4}|\d{4})\)"  # a word, an act's initials or a year
 # Any short label that touches the number is meant for a subdivision, even a misprinted one such as "(ab)".
-_SUBDIVISION = re.compile(rf"(\s?)\((?P<label>{_LABEL}|(?<!\s\()(?!{_NOT_A_LABEL})[A-Za-z\d]{{2,4}})\)")
+_SUBDIVISION = re.compile(rf"\s?\((?P<label>{_LABEL}|(?<!\s\()(?!{_NOT_A_LABEL})[A-Za-z\d]{{2,4}})\)")
+# A label that lost its closing bracket, "§ 1332(z.", or that a stop cuts off from its number, "§ 1332.(z)".
+_MISTYPED_SUBDIVISION = re.compile(
+    r"\((?P<label>\d{1,2}|[A-Za-z])(?: \)|(?![\w'’-]|[^()]{0,120}\)))|(?<=\d)\.\((?P<after_stop>[a-z])\)"
+)
+# New York's style, "§ 1332 [a] [1]". It opens with a letter: "[1]" alone is a footnote's call, and "[a] suit" a word.
+_IN_SQUARE_BRACKETS = re.compile(
+    r"\s?\[[a-z]\](?:\s?\[(?:\d{1,2}|[A-Za-z]|[ivx]{2,5})\])*(?![A-Za-z]|(?<=\w\s\[.\])\s[a-z])"
+)
 # A section's letters are one letter, repeated: "1692e", "300gg".
 _SUFFIX = "|".join(f"{letter}{{1,4}}" for letter in ascii_lowercase)
 # Text from a PDF may lose the space after a number.
@@ -110,6 +118,9 @@ def _section(text: str, start: int, plural: bool) -> Item | None:
         section = f"{section}-{tail[0]}"
         end = tail.end()
     path, end = _path(text, end)
+    if not path and (bracketed := _IN_SQUARE_BRACKETS.match(text, end)):
+        path = tuple(re.findall(r"\w+", bracketed[0]))
+        end = bracketed.end()
     note = _NOTE.match(text, end)
     ending = note or _ET_SEQ.match(text, end)
     return Item(section, path, start, ending.end() if ending else end, note is not None)
@@ -137,13 +148,19 @@ def _unabridged(digits: str, first: str) -> str:
 
 def _path(text: str, position: int) -> tuple[tuple[str, ...], int]:
     labels: list[str] = []
-    while match := _SUBDIVISION.match(text, position):
-        spaced_enumerator = match[1] and match["label"].isdigit() and _PROSE.match(text, match.end())
-        if spaced_enumerator and _is_enumerator(text, match.start() + 1, match["label"]):
+    while match := _SUBDIVISION.match(text, position) or _mistyped_subdivision(text, position):
+        label = match["label"] or match["after_stop"]
+        spaced_enumerator = match[0][0].isspace() and label.isdigit() and _PROSE.match(text, match.end())
+        if spaced_enumerator and _is_enumerator(text, match.start() + 1, label):
             break
-        labels.append(match["label"])
+        labels.append(label)
         position = match.end()
     return tuple(labels), position
+
+
+def _mistyped_subdivision(text: str, position: int) -> re.Match[str] | None:
+    touches_number = text[position - 1].isalnum() or text[position - 1] == ")"
+    return _MISTYPED_SUBDIVISION.match(text, position) if touches_number else None
 
 
 def _range_end(text: str, last: Item, plural: bool) -> Item | None:

@@ -21,7 +21,7 @@ DECIMAL_PART = r"\.\d{1,4}(?=[.,;:()]|\s[a-z(])|\.\d{3,4}"
 _OPENING = re.compile(
     r"(?=[\d§U]|[Ss][EeUu][CcBb]|[Tt][Ii][Tt])"  # lets the search skip most characters cheaply
     rf"(?:(?:\b(?i:title)\s+)?{TITLE},?\s*{_STAR_PAGE}(?:of\s+the\s+)?(?P<appendix_before>{_APPENDIX}\s*)?{CODE}"
-    rf"(?P<appendix>,?\s*{_APPENDIX}(?:\s*\d\b,?(?=\s*§))?)?,?\]?\s*{_STAR_PAGE}(?:at\s+(?=§))?"
+    rf"(?P<appendix>,?\s*{_APPENDIX}(?:\s*\d\b,?(?=\s*§))?)?(?:,|:(?=\s*§))?\]?\s*{_STAR_PAGE}(?:at\s+(?=§))?"
     rf"(?P<mark>{MARK}|(?i:ss?\b\.?)|[$'’]{{1,2}}|¶)?"  # scanners and old fonts turn § into $, ¶ or '
     rf"|(?P<code_first>\b{CODE},?\s+)?\b(?i:title|(?(code_first)tit\.|title))\s+(?P<bare_title>[1-9]\d?),?\s+"
     rf"(?P<title_mark>{MARK})"

@@ -23,6 +23,8 @@ _ID_TO_PAGE = re.compile(r",?\s*(?:at\b|slip\b|[¶§]|pp?\.|n\.|\d)")
 _REPORTER = re.compile(r"\b\d+\s+[A-Z][\w.]{0,12}(?:\s[A-Z][\w.]{0,12}){0,3}\s(?:\dd\s)?\d")
 _QUOTED = re.compile(r"“[^“”]*”")
 _EDITION = re.compile(r"\s?\([^()]{0,40}\d{4}\)")
+# In a table of authorities, the leader and the pages that end an entry.
+_TO_PAGES = re.compile(r"[\s.…·_]{1,400}(?:passim|\d{1,3}(?:(?:,\s?|[-–])\d{1,3}){0,40})(?:\s+|$)")
 _FARTHEST_ID = 3000
 _FARTHEST_ACT_NAME = 2000
 # How many characters are read before a section sign for another source's name, and before an abbreviation for its act.
@@ -226,6 +228,8 @@ class _Reader:
             return self._in_named_act(reference, item)
         if self._has_other_source(reference) or self._has_parallel(reference, item):
             return None
+        if heading := self._table_heading(reference):
+            return _Source(heading.title, item.section, heading.appendix)
         if item.section in self.meanings:
             return self.meanings[item.section]
         digits = stem(item.section)
@@ -242,6 +246,19 @@ class _Reader:
         ):
             return _Source(last.title, item.section, last.appendix)
         return self._in_named_act(reference, item) if len(digits) >= _FEWEST_DIGITS_TO_TELL else None
+
+    def _table_heading(self, reference: Reference) -> _Source | None:
+        """A table of authorities may give a title once, and then its sections in order, each with its pages."""
+        above = self.last_source
+        if self.last is None or not isinstance(above, _Source):
+            return None
+        follows_entry = _TO_PAGES.fullmatch(self.text, self.last.end, reference.start)
+        if not follows_entry or not _TO_PAGES.match(self.text, reference.end):
+            return None
+        # Under "29 U.S.C. § 1001 et seq." the numbers may be the act's.
+        is_whole_act = "seq" in self.text[self.last.start : self.last.end]
+        is_in_order = int(stem(reference.items[0].section)) >= int(stem(above.section))
+        return above if is_in_order and not is_whole_act else None
 
     def _in_named_act(self, reference: Reference, item: Item) -> _Source | None:
         name = self.last_name

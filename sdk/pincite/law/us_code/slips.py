@@ -17,7 +17,8 @@ _FIRST = re.compile(
 _NEXT = re.compile(rf"(?:,\s|,?\s(?:and|or|&)\s){_NUMBER}{_PATH}")
 _ORDINAL = re.compile(r"\d+(?:st|nd|rd|th)")
 _STRAY = re.compile(
-    rf"(?=[\d§])(?P<sign>(?<!\d)\d{{1,3}}\s?{CODE}(?:\s?(?:§+|¶|ch(?:apter|\.)))?|§+)"
+    rf"(?=[\d§U])(?P<sign>(?<!\d)\d{{1,3}}\s?{CODE}(?:\s?(?:§+|¶|ch(?:apter|\.)))?|§+"
+    r"|(?:(?<!\d)\d{1,2}\sU\.?\s?C\.?\s?S\.?|\bU\.\s?S\.\s?C\.)(?=\s?\d))"  # letters out of order, or no title
     rf"(?:\s?[\w(\[](?:[\w()\[\]-]|\.(?=\d)){{0,20}})?"
 )
 
