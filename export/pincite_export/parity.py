@@ -21,48 +21,63 @@ from pincite.text.windows import Windows
 Parity = Callable[[Path], float]
 """From an assembled model's graph to its agreement with torch, where 1 is exact."""
 
-_LEAST = {
-    "ranker": {"fp32": 0.999, "int8": LEAST_PARITY},
-    "reasoner": {"fp32": 0.99, "int8": 1 - LARGEST_PROBE_DIFFERENCE},
-}
+_LEAST_FOR_AN_ENCODER = {"fp32": 0.999, "int8": LEAST_PARITY}
+_LEAST_FOR_A_READER = {"fp32": 0.99, "int8": 1 - LARGEST_PROBE_DIFFERENCE}
 
 # From one word to several windows, since a traced graph can be right only at the length it was traced with.
-_TEXTS = ("Affirmed.", *PROBE_TEXTS, *(" ".join(PROBE_TEXTS * times) for times in (2, 3, 9)))
+_LONG_TEXT = " ".join(PROBE_TEXTS * 3)
+_TEXTS = ("Affirmed.", *PROBE_TEXTS, " ".join(PROBE_TEXTS * 2), _LONG_TEXT, " ".join(PROBE_TEXTS * 9))
 # A broken export can still get clear cases right, so every sentence meets every statement.
 _STATEMENTS = (*(statement for _, statement in PROBE_PAIRS), "She was laid off.")
 _PAIRS = [(sentence, statement) for sentence, _ in PROBE_PAIRS for statement in _STATEMENTS]
 # Far-apart tokens take another path through relative attention than near ones.
-_PAIRS += [(f"{sentence} {_TEXTS[-2]}", statement) for sentence, statement in PROBE_PAIRS[:2]]
+_PAIRS += [(f"{sentence} {_LONG_TEXT}", statement) for sentence, statement in PROBE_PAIRS[:2]]
 
 
 @torch.no_grad()
 def parity_with_torch(base: Path, run: Path, manifest: Manifest) -> Parity:
-    """The probes are the training run's own outputs, so they also catch a changed base model."""
-    compare = _encoder_parity if manifest.model == "ranker" else _entailment_parity
-    return compare(adapted_model(base, manifest.model, run), base, run, manifest.base.window)
+    """Run the model in torch, and return a function that holds a graph to those outputs.
+
+    The run's stored probes count too, so that a changed base model is caught.
+    """
+    model = adapted_model(base, manifest.model, run)
+    compare = _encoder_parity if manifest.model == "ranker" else _reader_parity
+    return compare(model, base, run, manifest.base.window)
 
 
 def is_enough(parity: float, model: Model, precision: Precision) -> bool:
-    return parity >= _LEAST[model][precision]
+    """Whether a graph agrees with torch well enough to be used."""
+    return parity >= _least_parity(model, precision)
 
 
 def require_parity(parity: float, model: Model, precision: Precision) -> None:
-    if not is_enough(parity, model, precision):
-        advice = " This model loses too much in eight bits: export it with --fp32." * (precision == "int8")
-        raise PackError(
-            f"The {precision} export does not match torch (agreement {parity:.4f}, below {_LEAST[model][precision]}), "
-            f"so no pack was written.{advice}"
-        )
+    """Raise `PackError` unless a graph agrees with torch well enough."""
+    if is_enough(parity, model, precision):
+        return
+    least = _least_parity(model, precision)
+    message = (
+        f"The {precision} export does not match torch (agreement {parity:.4f}, below {least}), so no pack was written."
+    )
+    if precision == "int8":
+        message += " This model loses too much in eight bits: export it with --fp32."
+    raise PackError(message)
+
+
+def _least_parity(model: Model, precision: Precision) -> float:
+    thresholds = _LEAST_FOR_AN_ENCODER if model == "ranker" else _LEAST_FOR_A_READER
+    return thresholds[precision]
 
 
 def _encoder_parity(model: PreTrainedModel, base: Path, run: Path, window: int) -> Parity:
     """The lowest cosine."""
-    contents, windows = Contents.read(run), Windows(open_tokenizer(base), window)
-    means = [
-        torch.cat([model(torch.tensor([ids])).last_hidden_state[0] for ids in windows.of(text)]).mean(0).numpy()
-        for text in _TEXTS
-    ]
-    expected = unit(np.column_stack([means, np.ones(len(means))]) @ contents.projection.T)
+    contents = Contents.read(run)
+    windows = Windows(open_tokenizer(base), window)
+    means = []
+    for text in _TEXTS:
+        tokens = [model(torch.tensor([ids])).last_hidden_state[0] for ids in windows.of(text)]
+        means.append(torch.cat(tokens).mean(0).numpy())
+    with_bias = np.column_stack([means, np.ones(len(means))])
+    expected = unit(with_bias @ contents.projection.T)
 
     def parity(graph: Path) -> float:
         encoder = OnnxEncoder(graph, window, contents.projection, Runtime())
@@ -72,7 +87,7 @@ def _encoder_parity(model: PreTrainedModel, base: Path, run: Path, window: int) 
     return parity
 
 
-def _entailment_parity(model: PreTrainedModel, base: Path, run: Path, window: int) -> Parity:
+def _reader_parity(model: PreTrainedModel, base: Path, run: Path, window: int) -> Parity:
     """1 less the largest gap in a probability."""
     contents = ReaderContents.read(run)
     tokenizer = open_tokenizer(base)
@@ -82,7 +97,8 @@ def _entailment_parity(model: PreTrainedModel, base: Path, run: Path, window: in
     expected = []
     for encoded in tokenizer.encode_batch(pairs):
         logits = model(torch.tensor([encoded.ids]), token_type_ids=torch.tensor([encoded.type_ids])).logits
-        expected.append(logits[0].softmax(0).numpy()[contents.order])
+        probabilities = logits[0].softmax(0).numpy()
+        expected.append(probabilities[contents.order])
 
     def parity(graph: Path) -> float:
         reader = Reader(graph, window, contents.order, Runtime())

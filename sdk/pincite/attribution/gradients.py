@@ -12,15 +12,26 @@ from torch import Tensor, nn
 
 from pincite.text.cleaning import Span
 from pincite.text.terms import Floats
+from pincite.text.windows import Windows
 from pincite.text.words import owners
 
-_STEPS = 16
+Readout = Callable[[Any], Tensor]
+"""From the model's output for one window to the score that is being explained."""
+
+# The columns of the attention that `inner_states` returns.
+MEAN_ATTENTION = 0
+CLS_ATTENTION = 1
+
+_INTEGRATION_STEPS = 16
 
 
 class _Window(nn.Module):
-    def __init__(self, model: Any, readout: Callable[[Any], Tensor]) -> None:
+    """The model as captum needs it: from embeddings to one score."""
+
+    def __init__(self, model: Any, readout: Readout) -> None:
         super().__init__()
-        self.model, self._readout = model, readout
+        self.model = model
+        self._readout = readout
 
     def forward(self, embeddings: Tensor) -> Tensor:
         return self._readout(self.model(inputs_embeds=embeddings))
@@ -33,6 +44,11 @@ class Tokens:
     windows: list[list[int]]
     spans: list[Span]
 
+    @classmethod
+    def of(cls, text: str, windows: Windows) -> "Tokens":
+        """Tokenize a text."""
+        return cls(windows.of(text), windows.spans(text))
+
     def by_word(self, values: Floats, words: Sequence[Span]) -> Floats:
         """Summed over each word's tokens."""
         sums = np.zeros((len(words) + 1, *values.shape[1:]), dtype=np.float32)
@@ -40,19 +56,23 @@ class Tokens:
         return sums[:-1]
 
 
-def by_gradient(method: str, model: Any, tokens: Tokens, readouts: Sequence[Callable[[Any], Tensor]]) -> Floats:
-    """`readouts` turn each window's output into the score. The baseline keeps only the special tokens."""
-    special = iter([start == end for start, end in tokens.spans])
+def by_gradient(method: str, model: Any, tokens: Tokens, readouts: Sequence[Readout]) -> Floats:
+    """Score each token by "deeplift" or "integrated-gradients", with a readout for each window."""
+    is_special = torch.tensor([start == end for start, end in tokens.spans], device=model.device)
+    specials_by_window = is_special.split([len(ids) for ids in tokens.windows])
+    embed = model.get_input_embeddings()
     scores = []
-    for ids, readout in zip(tokens.windows, readouts, strict=True):
-        embeddings = model.get_input_embeddings()(torch.tensor([ids], device=model.device)).detach().requires_grad_()
-        baseline = embeddings.detach() * torch.tensor([next(special) for _ in ids], device=model.device)[:, None]
+    for ids, specials, readout in zip(tokens.windows, specials_by_window, readouts, strict=True):
+        embeddings = embed(torch.tensor([ids], device=model.device)).detach()
+        baseline = torch.where(specials[:, None], embeddings, 0)  # it keeps only the special tokens
+        embeddings.requires_grad_()
+        window = _Window(model, readout)
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # captum announces the hooks that it sets and removes
             if method == "deeplift":
-                parts = DeepLift(_Window(model, readout)).attribute(embeddings, baseline)
+                parts = DeepLift(window).attribute(embeddings, baseline)
             else:
-                parts = IntegratedGradients(_Window(model, readout)).attribute(embeddings, baseline, n_steps=_STEPS)
+                parts = IntegratedGradients(window).attribute(embeddings, baseline, n_steps=_INTEGRATION_STEPS)
         scores.append(parts[0].sum(1).detach().float().cpu().numpy())
     return np.concatenate(scores)
 
@@ -60,10 +80,14 @@ def by_gradient(method: str, model: Any, tokens: Tokens, readouts: Sequence[Call
 @torch.no_grad()
 def inner_states(model: Any, tokens: Tokens) -> tuple[Floats, Floats]:
     """For each token: the attention that it gets (over all layers, and in the last from [CLS]), and its vector."""
-    attention, vectors = [], []
+    attention = []
+    vectors = []
     for ids in tokens.windows:
         output = model(torch.tensor([ids], device=model.device), output_attentions=True, output_hidden_states=True)
-        layers = torch.stack(output.attentions)[:, 0].float().mean(1)
-        attention.append(torch.stack([layers.mean((0, 1)), layers[-1, 0]], dim=1).cpu().numpy() * len(ids))
+        by_layer = torch.stack(output.attentions)[:, 0].float().mean(1)  # the heads are averaged
+        from_all = by_layer.mean((0, 1))
+        from_cls = by_layer[-1, 0]
+        # Times the length, so that 1 is an even share in any window.
+        attention.append(torch.stack([from_all, from_cls], dim=1).cpu().numpy() * len(ids))
         vectors.append(output.hidden_states[-1][0].float().cpu().numpy())
     return np.concatenate(attention), np.concatenate(vectors)

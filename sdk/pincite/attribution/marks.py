@@ -13,8 +13,13 @@ from pincite.common.paths import marks_path
 from pincite.law.finding import provision_id
 from pincite.text.cleaning import Span
 
+_BRACKETED = re.compile("⟦[^⟦⟧]*⟧")
+_BRACKET = re.compile("[⟦⟧]")
+
 
 class Marked(Row):
+    """A passage, a provision, and the words that were marked as the reason for it."""
+
     format: Literal[1] = 1
     provision: Annotated[Required, AfterValidator(provision_id)]
     text: str
@@ -26,11 +31,16 @@ class Marked(Row):
     def _inline(cls, fields: Any) -> Any:
         if not isinstance(fields, dict) or "marks" in fields or not isinstance(fields.get("text"), str):
             return fields
-        found = re.finditer("⟦[^⟦⟧]*⟧", fields["text"])
-        marks = [(match.start() - 2 * n, match.end() - 2 * n - 2) for n, match in enumerate(found)]
-        if len(re.findall("[⟦⟧]", fields["text"])) != 2 * len(marks):
+        text = fields["text"]
+        marks = []
+        brackets = 0  # so far; they will be taken out
+        for match in _BRACKETED.finditer(text):
+            start = match.start() - brackets
+            brackets += 2
+            marks.append((start, match.end() - brackets))
+        if len(_BRACKET.findall(text)) != brackets:
             raise ValueError("each ⟦ needs its ⟧")
-        return fields | {"text": re.sub("[⟦⟧]", "", fields["text"]), "marks": marks}
+        return fields | {"text": _BRACKET.sub("", text), "marks": marks}
 
     @model_validator(mode="after")
     def _inside_the_text(self) -> Self:
@@ -39,16 +49,22 @@ class Marked(Row):
         return self
 
     def covers(self, words: list[Span]) -> np.ndarray:
-        return np.array([any(a < end and start < b for a, b in self.marks) for start, end in words], dtype=bool)
+        """A mask of the words that a mark touches."""
+        return np.array([self._touches(start, end) for start, end in words], dtype=bool)
+
+    def _touches(self, start: int, end: int) -> bool:
+        return any(mark_start < end and start < mark_end for mark_start, mark_end in self.marks)
 
 
 def save_marks(marked: Marked, path: Path | None = None) -> Path:
-    """Marks on the same text and provision take the place of earlier ones."""
+    """Add marks to a file, and return its path. They replace any earlier ones on the same text and provision."""
     path = path or marks_path()
-    kept = list(read_rows(path, Marked)) if path.exists() else []
-    rows = [row for row in kept if (row.text, row.provision) != (marked.text, marked.provision)]
+    earlier = list(read_rows(path, Marked)) if path.exists() else []
+    rows = [row for row in earlier if (row.text, row.provision) != (marked.text, marked.provision)]
+    rows.append(marked)
+    lines = "".join(f"{row.model_dump_json()}\n" for row in rows)
     path.parent.mkdir(parents=True, exist_ok=True)
-    write_file(path.resolve(), "".join(f"{row.model_dump_json()}\n" for row in [*rows, marked]).encode())
+    write_file(path.resolve(), lines.encode())
     return path
 
 

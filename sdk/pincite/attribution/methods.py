@@ -29,6 +29,7 @@ class Attributor:
     _kept: dict[str, Floats] = field(default_factory=dict)
 
     def scores(self, method: str) -> Floats:
+        """Each word's score by one of the `METHODS`. Raises `InputError` for any other name."""
         if method not in METHODS:
             raise InputError(f"There is no method '{method}'. Choose from: {', '.join(METHODS)}.")
         if method not in self._kept:
@@ -45,11 +46,14 @@ class Attributor:
             return np.random.default_rng(self.seed).random(self.count, dtype=np.float32)
         if method.endswith("ensemble"):
             members = {name: self.scores(name) for name in MEMBERS}
-            return sampling.ensemble(members, self._merits(members) if method == "weighted-ensemble" else None)
+            weights = self._ensemble_weights(members) if method == "weighted-ensemble" else None
+            return sampling.ensemble(members, weights)
         self.progress(method, 0, 1)
         return self.from_inside(method)
 
-    def _merits(self, members: Mapping[str, Floats]) -> dict[str, float]:
+    def _ensemble_weights(self, members: Mapping[str, Floats]) -> dict[str, float]:
         """Each method counts by how far deleting its top words lowers the probability, on this very text."""
-        whole, *rest = self.predict(np.stack([np.ones(self.count, bool), *(~top_share(s) for s in members.values())]))
-        return {name: float(whole - without) for name, without in zip(members, rest, strict=True)}
+        all_words = np.ones(self.count, dtype=bool)
+        without_top_words = [~top_share(scores) for scores in members.values()]
+        on_all, *on_the_rest = self.predict(np.stack([all_words, *without_top_words]))
+        return {name: float(on_all - lowered) for name, lowered in zip(members, on_the_rest, strict=True)}

@@ -1,6 +1,5 @@
 """Gradient and attention methods for a pack, on a torch copy of its encoder."""
 
-from collections.abc import Callable
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
@@ -9,7 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from pincite.attribution.gradients import Tokens, by_gradient, inner_states
+from pincite.attribution.gradients import MEAN_ATTENTION, Readout, Tokens, by_gradient, inner_states
 from pincite.attribution.methods import Attributor
 from pincite.attribution.subject import Subject
 from pincite.common.progress import Progress
@@ -21,8 +20,10 @@ from pincite.text.words import word_spans
 
 
 def attribute_pack(subject: Subject, method: str, samples: int, seed: int, progress: Progress) -> Floats:
+    """Score each word of the subject's text by any method, those that need torch among them."""
     count = len(subject.parts.spans)
-    return Attributor(count, subject.predict, partial(_from_inside, subject), samples, seed, progress).scores(method)
+    attributor = Attributor(count, subject.predict, partial(_from_inside, subject), samples, seed, progress)
+    return attributor.scores(method)
 
 
 @lru_cache(maxsize=1)
@@ -36,28 +37,35 @@ def _encoder(folder: Path) -> Any:
 
 def _from_inside(subject: Subject, method: str) -> Floats:
     """Word evidence is linear, and so is its own attribution. The encoder's share is found by the method."""
-    pack, parts = subject.suggester.pack, subject.parts
-    model, projection = _encoder(pack.folder), torch.tensor(pack.contents.projection)
-    places = {span: place for place, span in enumerate(parts.spans)}
+    pack = subject.suggester.pack
+    parts = subject.parts
+    model = _encoder(pack.folder)
+    projection = torch.tensor(pack.contents.projection)
+    word_indices = {span: index for index, span in enumerate(parts.spans)}
     scores = np.zeros_like(parts.by_wording) if method == "attention" else parts.by_wording.copy()
     for passage, direction in parts.directions:
-        tokens = Tokens(pack.encoder.windows.of(passage.text), pack.encoder.windows.spans(passage.text))
+        tokens = Tokens.of(passage.text, pack.encoder.windows)
         attention, vectors = inner_states(model, tokens)
-        values = attention[:, 0]
-        if method != "attention":
-            sums = [
-                torch.tensor(own.sum(0)) for own in np.split(vectors, np.cumsum(list(map(len, tokens.windows)))[:-1])
-            ]
-            readouts = [_cosine(sum(sums) - own, len(vectors), projection, torch.tensor(direction)) for own in sums]
-            values = by_gradient(method, model, tokens, readouts)
+        if method == "attention":
+            by_token = attention[:, MEAN_ATTENTION]
+        else:
+            readouts = _cosine_readouts(tokens, vectors, projection, torch.tensor(direction))
+            by_token = by_gradient(method, model, tokens, readouts)
         words = word_spans(passage.text)
-        scores[[places[passage.original(*span)] for span in words]] += tokens.by_word(values, words)
+        indices = [word_indices[passage.original(*span)] for span in words]
+        scores[indices] += tokens.by_word(by_token, words)
     return scores
 
 
-def _cosine(other_windows: Tensor, count: int, projection: Tensor, direction: Tensor) -> Callable[[Any], Tensor]:
-    def readout(output: Any) -> Tensor:
-        mean = (output.last_hidden_state.sum(1) + other_windows) / count
-        return torch.nn.functional.normalize(mean @ projection[:, :-1].T + projection[:, -1]) @ direction
+def _cosine_readouts(tokens: Tokens, vectors: Floats, projection: Tensor, direction: Tensor) -> list[Readout]:
+    """For each window: the passage's cosine with the direction, while the other windows stay as they are."""
+    ends = np.cumsum([len(ids) for ids in tokens.windows])
+    window_sums = [torch.tensor(window.sum(0)) for window in np.split(vectors, ends[:-1])]
+    weight = projection[:, :-1]
+    bias = projection[:, -1]
 
-    return readout
+    def cosine(other_windows: Tensor, output: Any) -> Tensor:
+        mean = (output.last_hidden_state.sum(1) + other_windows) / len(vectors)
+        return torch.nn.functional.normalize(mean @ weight.T + bias) @ direction
+
+    return [partial(cosine, sum(window_sums) - window_sum) for window_sum in window_sums]

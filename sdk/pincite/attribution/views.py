@@ -1,6 +1,6 @@
 """Explain one suggestion of a pack, in any view."""
 
-from collections.abc import Callable
+from itertools import compress
 
 import numpy as np
 
@@ -21,48 +21,70 @@ MAX_SLOW_WORDS = 2000
 
 _FAITHFUL = "The words that added most to this provision's score."
 _RANDOM_DELETIONS = 2
+_FEWEST_SAMPLES = 10
+_MOST_SAMPLES = 10_000
 
 
 def explain(
     subject: Subject, view: str, alignment: float | None, samples: int, seed: int, progress: Progress
 ) -> Explanation:
-    parts, text = subject.parts, subject.draft.text
-    scores, note = parts.scores, _FAITHFUL
+    """Score the subject's words in one view. `Pincite.explain` describes the arguments."""
+    parts = subject.parts
+    if alignment is None:
+        alignment = 1 if view == "aligned" else 0
+    base = None
     if view not in ("faithful", "aligned"):
-        scores, note = _slow(subject, view, samples, seed, progress), f"The words that mattered, by {view}."
-    elif blend := (float(view == "aligned") if alignment is None else alignment):
-        aligner = Aligner.load()
-        likely = aligner.probabilities(text, parts, subject.suggester.pack.contents.index.terms.vocabulary)
-        mixed = blend * sampling.ranks(likely) + (1 - blend) * sampling.ranks(scores)
-        scores, view = (likely if blend == 1 else mixed) * (scores != 0), "aligned"
-        note = (
-            aligner.note
-            if blend == 1
-            else f"{blend:.0%} of the way from what Pincite relied on to this: {aligner.note}"
-        )
-    words = tuple(
-        Word(text[slice(*span)], *span, score) for span, score in zip(parts.spans, scores.tolist(), strict=True)
-    )
+        scores = _slow(subject, view, samples, seed, progress)
+        note = f"The words that mattered, by {view}."
+    elif alignment:
+        view = "aligned"
+        scores, note = _aligned(subject, alignment)
+    else:
+        view = "faithful"
+        scores = parts.scores
+        note = _FAITHFUL
+        base = parts.base
+
+    words = []
+    for (start, end), score in zip(parts.spans, scores.tolist(), strict=True):
+        words.append(Word(subject.draft.text[start:end], start, end, score))
     mask = highlighted(scores)
+    scored_start, scored_end = parts.scored
     return Explanation(
-        subject.provision,
-        "faithful" if note == _FAITHFUL else view,
-        note,
-        words,
-        tuple(word for word, chosen in zip(words, mask, strict=True) if chosen),
-        parts.base if note == _FAITHFUL else None,
-        *parts.scored,
-        lambda: _faithfulness(subject.predict, mask, parts.scores != 0, seed),
+        provision=subject.provision,
+        view=view,
+        note=note,
+        words=tuple(words),
+        highlights=tuple(compress(words, mask)),
+        base=base,
+        start=scored_start,
+        end=scored_end,
+        _measure=lambda: _faithfulness(subject.predict, mask, parts.scores != 0, seed),
     )
 
 
 def require_view(view: str, alignment: float | None, samples: int) -> None:
+    """Raise `InputError` unless `explain` can take these."""
     if view not in VIEWS:
         raise InputError(f"There is no view '{view}'. Choose from: {', '.join(VIEWS)}.")
     if alignment is not None and not 0 <= alignment <= 1:
         raise InputError("The alignment must be from 0, for faithful, to 1, for what a person would mark.")
-    if not 10 <= samples <= 10_000:
-        raise InputError("The number of samples must be from 10 to 10,000.")
+    if not _FEWEST_SAMPLES <= samples <= _MOST_SAMPLES:
+        raise InputError(f"The number of samples must be from {_FEWEST_SAMPLES} to {_MOST_SAMPLES:,}.")
+
+
+def _aligned(subject: Subject, alignment: float) -> tuple[Floats, str]:
+    """The scores and their note. Below an alignment of 1, the aligner's ranks are blended with the faithful ones."""
+    aligner = Aligner.load()
+    faithful = subject.parts.scores
+    vocabulary = subject.suggester.pack.contents.index.terms.vocabulary
+    scores = aligner.probabilities(subject.draft.text, subject.parts, vocabulary)
+    note = aligner.note
+    if alignment < 1:
+        scores = alignment * sampling.ranks(scores) + (1 - alignment) * sampling.ranks(faithful)
+        note = f"{alignment:.0%} of the way from what Pincite relied on to this: {note}"
+    # A word that the model did not read is never highlighted.
+    return np.where(faithful != 0, scores, 0), note
 
 
 def _slow(subject: Subject, view: str, samples: int, seed: int, progress: Progress) -> Floats:
@@ -72,16 +94,26 @@ def _slow(subject: Subject, view: str, samples: int, seed: int, progress: Progre
     if view == "leave-one-out":
         return sampling.leave_one_out(subject.predict, count, progress)
     if view in SAMPLED:
-        return {"lime": sampling.lime, "shap": sampling.shap}[view](subject.predict, count, samples, seed, progress)
+        method = sampling.lime if view == "lime" else sampling.shap
+        return method(subject.predict, count, samples, seed, progress)
     from pincite.attribution.packs import attribute_pack
 
     return attribute_pack(subject, view, samples, seed, progress)
 
 
-def _faithfulness(
-    predict: Callable[[np.ndarray], Floats], mask: np.ndarray, scored: np.ndarray, seed: int
-) -> Faithfulness:
-    random, pool = np.random.default_rng(seed), np.flatnonzero(scored | mask)
-    others = [~np.isin(np.arange(len(mask)), random.permutation(pool)[: mask.sum()]) for _ in range(_RANDOM_DELETIONS)]
-    whole, without, only, *rest = predict(np.stack([np.ones_like(mask), ~mask, mask, *others])).tolist()
-    return Faithfulness(*(round(value, 4) for value in (whole, without, float(np.mean(rest)), only)))
+def _faithfulness(predict: sampling.Predict, mask: np.ndarray, scored: np.ndarray, seed: int) -> Faithfulness:
+    """`mask` marks the highlights. The random words are drawn from those that were `scored`."""
+    random = np.random.default_rng(seed)
+    candidates = np.flatnonzero(scored | mask)
+    masks = [np.ones_like(mask), ~mask, mask]
+    for _ in range(_RANDOM_DELETIONS):
+        kept = np.ones_like(mask)
+        kept[random.permutation(candidates)[: mask.sum()]] = False
+        masks.append(kept)
+    confidence, without_highlights, only_highlights, *without_random = predict(np.stack(masks)).tolist()
+    return Faithfulness(
+        confidence=round(confidence, 4),
+        without_highlights=round(without_highlights, 4),
+        without_random_words=round(float(np.mean(without_random)), 4),
+        only_highlights=round(only_highlights, 4),
+    )

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from pincite.datasets.records import JudgmentRow
 from pincite.errors import InputError
@@ -21,43 +22,64 @@ _PARTY_HEADING = re.compile(r"(?i)\b(?:submissions?|arguments?|parties|governmen
 _COURT_HEADING = re.compile(r"(?i)court['’]s\b|assessment|principles|present case|conclusion")
 _SPEAKS_FOR_A_PARTY = re.compile(r"(?:\d+\. )?(?:The|According to the) (?:\w+ )?(?:applicants?|Government)\b(?!['’])")
 _REFERENCE = re.compile(r"\bparagraphs? (\d+(?:(?:, | ?[-–] ?|,? and | to )\d+)*)(?! of\b|\d)")
+_NUMBER_OR_RANGE = re.compile(r"(\d{1,4})(?:(?: ?[-–] ?| to )(\d{1,4}))?")
+_CAPTION = re.compile(r"CASE OF (?P<title>.+?) ?\((?i:Applications? nos?)\.? ?(?P<number>\d+/\d\d)")
+_DATE = re.compile(r"\b\d\d? [A-Z][a-z]+ (?P<year>\d{4})\b")
+_CAPITALISED = re.compile(r"\b(?:article|protocol|convention|first)")
 _LONGEST_HEADING = 160
+_LONGEST_PART_HEADING = 480
 _LONGEST_RANGE = 200
+_COVER_LINES = 30
 
 
 def is_judgment(paragraphs: Sequence[str]) -> bool:
-    """An application to the Court has the same headings, but no ruling."""
-    lines = {" ".join(paragraph.split()) for paragraph in paragraphs}
-    return all(any(map(sign.fullmatch, lines)) for sign in (_FACTS, _LAW, _RULING))
+    """Whether a text has a judgment's headings. An application to the Court has the same, but no ruling."""
+    lines = _lines(paragraphs)
+    return all(_find(heading, lines, 0) < len(lines) for heading in (_FACTS, _LAW, _RULING))
 
 
 def derive(paragraphs: Sequence[str], source: str) -> JudgmentRow:
-    lines = [line for paragraph in paragraphs if (line := " ".join(paragraph.split()))]
+    """Make a training row of a judgment. Raises `InputError`, which names the `source`, if it is not one."""
+    lines = _lines(paragraphs)
     if not is_judgment(lines):
         raise InputError(
             f"{source} is not a judgment in English with the headings THE FACTS, THE LAW and FOR THESE REASONS."
         )
-    opening = _find(_FACTS, lines, 0)
-    law = _find(_LAW, lines, opening)
-    facts = _facts(lines[opening + 1 : min(_find(_AFTER_FACTS, lines, opening), law)])
-    cover = " ".join(lines[: min(opening, 30)])
-    caption = re.search(r"CASE OF (.+?) ?\((?i:Applications? nos?)\.? ?(\d+/\d\d)", cover)
+    facts_start = _find(_FACTS, lines, 0)
+    law_start = _find(_LAW, lines, facts_start)
+    facts_end = min(_find(_AFTER_FACTS, lines, facts_start), law_start)
+    law_end = _find(_RULING, lines, law_start)
+
+    facts = _facts(lines[facts_start + 1 : facts_end])
+    cover = " ".join(lines[: min(facts_start, _COVER_LINES)])
+    caption = _CAPTION.search(cover)
     if not facts or caption is None:
         raise InputError(f"{source} has no numbered facts, or no name and application number on its first page.")
-    year = re.search(r"\b\d\d? [A-Z][a-z]+ (\d{4})\b", cover[caption.end() :].partition("In the case of")[0])
-    articles, referred = _assessment(lines[law + 1 : _find(_RULING, lines, law)])
+    below_caption, _, _ = cover[caption.end() :].partition("In the case of")
+    date = _DATE.search(below_caption)
+    articles, referred = _assessment(lines[law_start + 1 : law_end])
     return JudgmentRow(
-        case_no=caption[2],
-        title=caption[1],
-        judgment_year=int(year[1]) if year else None,
+        case_no=caption["number"],
+        title=caption["title"],
+        judgment_year=int(date["year"]) if date else None,
         facts=tuple(facts.values()),
         allegedly_violated_articles=tuple(sorted(articles)),
-        silver_rationales=tuple(place for place, number in enumerate(facts) if number in referred),
+        silver_rationales=tuple(index for index, number in enumerate(facts) if number in referred),
     )
 
 
+def _lines(paragraphs: Sequence[str]) -> list[str]:
+    """Each paragraph that is not blank, on one line."""
+    lines = [" ".join(paragraph.split()) for paragraph in paragraphs]
+    return [line for line in lines if line]
+
+
 def _find(heading: re.Pattern[str], lines: list[str], start: int) -> int:
-    return next((place for place in range(start, len(lines)) if heading.fullmatch(lines[place])), len(lines))
+    """The index of the heading's next line, or the end."""
+    for index in range(start, len(lines)):
+        if heading.fullmatch(lines[index]):
+            return index
+    return len(lines)
 
 
 def _is_heading(line: str) -> bool:
@@ -67,42 +89,57 @@ def _is_heading(line: str) -> bool:
 def _facts(lines: list[str]) -> dict[int, str]:
     """By number. Quotations stay with their paragraph, and headings are dropped."""
     lines = [line for line in lines if not _is_heading(line)]
-    numbered = [(place, int(match[1])) for place, line in enumerate(lines) if (match := PARAGRAPH_NUMBER.match(line))]
-    run = [numbered[place] for place in counting_run([number for _, number in numbered])]
-    ends = [place for place, _ in run[1:]] + [len(lines)]
-    return {number: "\n".join(lines[start:end]) for (start, number), end in zip(run, ends, strict=False)}
+    starts = []
+    numbers = []
+    for index, line in enumerate(lines):
+        if match := PARAGRAPH_NUMBER.match(line):
+            starts.append(index)
+            numbers.append(int(match[1]))
+    # A quoted text has numbers of its own, which break the count.
+    in_order = counting_run(numbers)
+    boundaries = [starts[index] for index in in_order] + [len(lines)]
+    facts = {}
+    for index, (start, end) in zip(in_order, pairwise(boundaries), strict=True):
+        facts[numbers[index]] = "\n".join(lines[start:end])
+    return facts
 
 
 def _assessment(lines: list[str]) -> tuple[set[str], set[int]]:
     """The articles that the headings name, and the paragraphs that the Court, not a party, refers to under them."""
     articles: set[str] = set()
     referred: set[int] = set()
-    on_the_merits = party_section = party_paragraph = False
+    on_the_merits = False
+    party_section = False
+    party_paragraph = False
     for line in lines:
-        if _PART.match(line) and len(line) < 3 * _LONGEST_HEADING:
-            on_the_merits, party_section = "VIOLATION" in line or "BREACH" in line, False
-            articles |= _articles(line) if on_the_merits else set()
+        if _PART.match(line) and len(line) < _LONGEST_PART_HEADING:
+            on_the_merits = "VIOLATION" in line or "BREACH" in line
+            party_section = False
+            if on_the_merits:
+                articles |= _articles(line)
         elif _is_heading(line):
             party_section = bool(_PARTY_HEADING.search(line)) and not _COURT_HEADING.search(line)
         else:
-            party_paragraph = bool(_SPEAKS_FOR_A_PARTY.match(line)) if PARAGRAPH_NUMBER.match(line) else party_paragraph
+            if PARAGRAPH_NUMBER.match(line):
+                party_paragraph = bool(_SPEAKS_FOR_A_PARTY.match(line))
             if on_the_merits and not party_section and not party_paragraph:
                 referred.update(_references(line))
     return articles, referred
 
 
 def _articles(heading: str) -> set[str]:
-    worded = re.sub(
-        r"\b(?:Article|Protocol|Convention|First)", lambda word: word[0].title(), heading.lower(), flags=re.I
-    )
+    worded = _CAPITALISED.sub(lambda word: word[0].title(), heading.lower())
     # The grammar reads a bare "Article 8" only in a text that names the Convention.
     found = find_citations(f"{worded}.\n\nArticle 41 of the Convention")
     return {citation.provision for citation in found} - {"41"}
 
 
 def _references(line: str) -> Iterator[int]:
+    """The numbers of the paragraphs that a line refers to."""
     for reference in _REFERENCE.finditer(line):
-        for first, last in re.findall(r"(\d{1,4})(?:(?: ?[-–] ?| to )(\d{1,4}))?", reference[1]):
+        for first, last in _NUMBER_OR_RANGE.findall(reference[1]):
             # "164-70" ends at 170.
-            end = int(first[: max(len(first) - len(last), 0)] + last)
-            yield from range(int(first), min(end, int(first) + _LONGEST_RANGE) + 1)
+            omitted_digits = max(len(first) - len(last), 0)
+            start = int(first)
+            end = int(first[:omitted_digits] + last)
+            yield from range(start, min(end, start + _LONGEST_RANGE) + 1)

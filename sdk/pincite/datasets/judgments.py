@@ -20,42 +20,56 @@ SPLITS = ("train", "dev", "test")
 
 
 class HudocFile(Row):
+    """A whole judgment, as JSON."""
+
     text_paragraphs: tuple[str, ...]
 
 
 def read_judgments(path: Path, split: str, progress: Progress = silent) -> list[JudgmentRow]:
-    """`split` chooses the file inside the ecthr_cases zip."""
+    """Read the cases in a file or a folder. `split` chooses the file inside the ecthr_cases zip."""
+    suffix = path.suffix.lower()
     try:
         if path.is_dir():
             files = sorted(path.glob("[!.]*.json"))
             if not files:
                 raise InputError(f"{path} holds no HUDOC judgment (.json).")
             return [_hudoc(file) for file in files]
-        if path.suffix.lower() == ".zip":
+        if suffix == ".zip":
             with path.open("rb") as file, open_zip(file, str(path)) as archive:
                 return list(zipped_judgments(archive, str(path), split))
-        return [_hudoc(path)] if path.suffix.lower() == ".json" else list(read_rows(path, JudgmentRow, progress))
+        if suffix == ".json":
+            return [_hudoc(path)]
+        return list(read_rows(path, JudgmentRow, progress))
     except OSError as error:
         raise InputError(f"Cannot read {error.filename}: {error.strerror}.") from error
 
 
 def split_member(archive: ZipFile, split: str) -> str | None:
-    return next((member for member in archive.namelist() if Path(member).name == f"{split}.jsonl"), None)
+    """The name of a split's file in the ecthr_cases zip, if it has one."""
+    for member in archive.namelist():
+        if Path(member).name == f"{split}.jsonl":
+            return member
+    return None
 
 
 def zipped_judgments(archive: ZipFile, name: str, split: str) -> Iterator[JudgmentRow]:
+    """Read one split of the ecthr_cases zip, which errors call `name`."""
     member = split_member(archive, split)
     if member is None:
         raise InputError(f"{name} holds no {split}.jsonl, so it is not the ecthr_cases download.")
     with io.TextIOWrapper(archive.open(member), "utf-8-sig", "surrogateescape") as text:
-        for number, line in enumerate(iter(lambda: text.readline(MAX_LINE_CHARACTERS), ""), start=1):
+        lines = iter(lambda: text.readline(MAX_LINE_CHARACTERS), "")
+        for number, line in enumerate(lines, start=1):
+            if not line.strip():
+                continue
             try:
-                yield from [JudgmentRow.model_validate_json(line)] if line.strip() else []
+                yield JudgmentRow.model_validate_json(line)
             except ValidationError as error:
                 raise InputError(f"{name}: {member}, line {number}: {describe(error)}.") from None
 
 
 def from_hudoc(fields: Any, name: str) -> JudgmentRow:
+    """Make a row of a HUDOC judgment's parsed JSON. Raises `InputError` if it is not one."""
     try:
         return derive(HudocFile.model_validate(fields).text_paragraphs, name)
     except ValidationError as error:

@@ -29,6 +29,8 @@ _VERDICTS: dict[str, Label] = {
 
 
 class Problem(Row):
+    """A question for `Pincite.reason`, with its right answer."""
+
     facts: str = ""
     rule: str | None = None
     provision: str | None = None
@@ -63,9 +65,11 @@ class _ContractNli(Row):
 
 
 def read_problems(path: Path) -> list[Problem]:
-    """A LegalBench task may be given as its folder, which means its test file."""
-    path = path / "test.tsv" if path.is_dir() else path
-    reader = {".tsv": _table, ".json": _contracts, ".xml": _coliee}.get(path.suffix.lower())
+    """Read a file in any of the formats. A LegalBench task's folder stands for its test file."""
+    if path.is_dir():
+        path = path / "test.tsv"
+    readers = {".tsv": _table, ".json": _contracts, ".xml": _coliee}
+    reader = readers.get(path.suffix.lower())
     try:
         if reader and path.stat().st_size > MAX_FILE_BYTES:
             raise InputError(f"{path} is over the limit of {MAX_FILE_BYTES // 10**6} MB.")
@@ -78,16 +82,13 @@ def read_problems(path: Path) -> list[Problem]:
 
 
 def _table(path: Path) -> Iterator[Problem]:
-    table = csv.DictReader(io.StringIO(decode(path.read_bytes(), str(path)), newline=""), delimiter="\t", restval="")
-    try:
-        rows = [{name.strip().lower(): value for name, value in row.items() if name} for row in table]
-    except csv.Error as error:
-        raise InputError(f"{path}, line {table.line_num}: {error}.") from None
-    for number, row in enumerate(rows, start=2):
+    for number, row in enumerate(_tsv_rows(path), start=2):
         label = row.get("label", row.get("answer", "")).strip().lower()
-        if label.startswith("$") or not any(value.strip() for value in row.values()):
-            continue  # SARA also asks for sums, which is another task
-        if label not in _VERDICTS or not ("text" in row or row.keys() >= {"statute", "description", "question"}):
+        is_blank = not any(value.strip() for value in row.values())
+        if is_blank or label.startswith("$"):  # SARA also asks for sums, which is another task
+            continue
+        has_known_columns = "text" in row or row.keys() >= {"statute", "description", "question"}
+        if label not in _VERDICTS or not has_known_columns:
             raise InputError(
                 f"{path}, row {number}: not a labelled row of SARA or LegalBench, with tabs between fields."
             )
@@ -95,10 +96,28 @@ def _table(path: Path) -> Iterator[Problem]:
             rule = re.sub(r" *<br> *", "\n", row["statute"]).strip()
             yield Problem(facts=row["description"], rule=rule, claim=row["question"], verdict=_VERDICTS[label])
         else:
-            prompt = path.with_name(LEGALBENCH_RULE)
-            # The prompt goes on to tell a language model what to do, which is no part of the rule.
-            rule = re.split(r"Q:|\bDetermine ", decode(prompt.read_bytes(), str(prompt)))[0].strip()
+            rule = _legalbench_rule(path.with_name(LEGALBENCH_RULE))
             yield Problem(facts=row["text"], rule=rule, verdict=_VERDICTS[label])
+
+
+def _tsv_rows(path: Path) -> list[dict[str, str]]:
+    """Each row, by its columns' names in lower case."""
+    text = decode(path.read_bytes(), str(path))
+    table = csv.DictReader(io.StringIO(text, newline=""), delimiter="\t", restval="")
+    rows = []
+    try:
+        for row in table:
+            rows.append({name.strip().lower(): value for name, value in row.items() if name})
+    except csv.Error as error:
+        raise InputError(f"{path}, line {table.line_num}: {error}.") from None
+    return rows
+
+
+def _legalbench_rule(prompt_file: Path) -> str:
+    """The prompt goes on to tell a language model what to do, which is no part of the rule."""
+    prompt = decode(prompt_file.read_bytes(), str(prompt_file))
+    rule, *_ = re.split(r"Q:|\bDetermine ", prompt)
+    return rule.strip()
 
 
 def _contracts(path: Path) -> Iterator[Problem]:
@@ -110,7 +129,7 @@ def _contracts(path: Path) -> Iterator[Problem]:
                     rule=agreement.text,
                     claim=data.labels[key].hypothesis,
                     verdict=_VERDICTS[marked.choice.lower()],
-                    evidence=tuple(agreement.spans[place] for place in marked.spans),
+                    evidence=tuple(agreement.spans[index] for index in marked.spans),
                 )
     except ValidationError as error:
         raise InputError(f"{path} is not in ContractNLI's format: {describe(error)}.") from None
@@ -123,7 +142,8 @@ def _coliee(path: Path) -> Iterator[Problem]:
         xml_root(file, str(path))
         pairs = list(etree.parse(file, etree.XMLParser(**XML_OPTIONS)).iter("{*}pair"))
     for pair in pairs:
-        articles, hypothesis = ((pair.findtext(f"{{*}}{tag}") or "").strip() for tag in ("t1", "t2"))
+        articles = pair.findtext("{*}t1", "").strip()
+        hypothesis = pair.findtext("{*}t2", "").strip()
         label = (pair.get("label") or "").strip().lower()
         if label not in _VERDICTS or not articles or not hypothesis:
             raise InputError(f"{path}, line {pair.sourceline}: a pair needs a label of Y or N, a t1 and a t2.")

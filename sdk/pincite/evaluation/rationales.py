@@ -12,10 +12,11 @@ from pincite.common.memo import Memo
 from pincite.common.progress import Progress, silent
 from pincite.datasets.records import JudgmentRow
 from pincite.errors import InputError
+from pincite.evaluation.means import rounded_mean
 from pincite.law.draft import Draft
 from pincite.suggesting.rationales.paragraphs import Facts
 from pincite.suggesting.rationales.ranker import ArticleRanker
-from pincite.suggesting.rationales.selection import Reader, in_play
+from pincite.suggesting.rationales.selection import Mask, RationaleModel, Reading, predicted_articles
 from pincite.suggesting.suggester import Suggester
 
 SCORED_ARTICLES = ("2", "3", "5", "6", "8", "9", "10", "11", "13", "14", "P1-1")
@@ -60,40 +61,73 @@ def evaluate_rationales(
             yield case, ranker.facts(Draft.of_paragraphs(facts), silent, Memo())
             progress("Evaluating", done, len(cases))
 
-    return measure(ranker.reader, read())
+    return measure(ranker.model, read())
 
 
-def measure(reader: Reader, cases: Iterable[tuple[JudgmentRow, Facts]]) -> RationaleEvaluation:
+def measure(model: RationaleModel, cases: Iterable[tuple[JudgmentRow, Facts]]) -> RationaleEvaluation:
+    """Measure a model on cases that are already encoded."""
     random = np.random.default_rng(0)
+    article_ids = np.array(model.index.ids)
     figures: dict[str, list[float]] = defaultdict(list)
-    predicted, alleged = [], []
+    predicted = []
+    alleged = []
     for judgment, facts in cases:
-        reading = reader.read(facts)
-        mask = reader.select(reading, reader.alone(reading))
-        confidences = reader.predict(reading, mask).confidences
-        chosen = in_play(confidences)
-        predicted.append(np.isin(SCORED_ARTICLES, np.array(reader.index.ids)[chosen]))
+        reading = model.read(facts)
+        mask = model.select(reading, model.paragraph_confidences(reading))
+        articles = predicted_articles(model.predict(reading, mask).confidences)
+        predicted.append(np.isin(SCORED_ARTICLES, article_ids[articles]))
         alleged.append(np.isin(SCORED_ARTICLES, judgment.allegedly_violated_articles))
-        masks = [np.ones_like(mask), ~mask, *(random.permutation(~mask) for _ in range(_RANDOM_SELECTIONS))]
-        whole, rest, *others = (float(reader.predict(reading, own).confidences[chosen].mean()) for own in masks)
+
         figures["selected_share"].append(float(mask.mean()))
-        figures["sufficiency"].append(whole - float(confidences[chosen].mean()))
-        figures["comprehensiveness"].append(whole - rest)
-        figures["random_comprehensiveness"].append(whole - fmean(others))
-        ranked = np.lexsort((-reading.selection, ~mask))
+        for name, value in _faithfulness(model, reading, mask, articles, random).items():
+            figures[name].append(value)
         for name, marks in (("silver", judgment.silver_rationales), ("gold", judgment.gold_rationales)):
-            if marked := sorted(set(marks)):
-                figures[f"{name}_f1"].append(2 * mask[marked].sum() / (mask.sum() + len(marked)))
-                figures[f"{name}_mrp"].append(float(np.isin(ranked[: len(marked)], marked).mean()))
-    means = {name: round(fmean(values), 4) for name, values in figures.items()}
-    counts = {f"{name}_cases": len(figures[f"{name}_f1"]) for name in ("silver", "gold")}
-    return RationaleEvaluation(len(predicted), *f1_scores(np.array(predicted), np.array(alleged)), **means | counts)  # type: ignore[arg-type]
+            if marks:
+                f1, r_precision = _agreement(reading, mask, sorted(set(marks)))
+                figures[f"{name}_f1"].append(f1)
+                figures[f"{name}_mrp"].append(r_precision)
+
+    micro_f1, macro_f1 = f1_scores(np.array(predicted), np.array(alleged))
+    return RationaleEvaluation(
+        cases=len(predicted),
+        micro_f1=micro_f1,
+        macro_f1=macro_f1,
+        silver_cases=len(figures["silver_f1"]),
+        gold_cases=len(figures["gold_f1"]),
+        **{name: rounded_mean(values) for name, values in figures.items()},
+    )
 
 
 def f1_scores(predicted: np.ndarray, truth: np.ndarray) -> tuple[float | None, float | None]:
     """Micro and macro, from case-by-article tables. An article that is never alleged or predicted is left out."""
-    hits, totals = (predicted & truth).sum(0), predicted.sum(0) + truth.sum(0)
-    if not totals.any():
+    hits = (predicted & truth).sum(0)
+    totals = predicted.sum(0) + truth.sum(0)
+    occurs = totals > 0
+    if not occurs.any():
         return None, None
-    macro = (2 * hits[totals > 0] / totals[totals > 0]).mean()
-    return round(float(2 * hits.sum() / totals.sum()), 4), round(float(macro), 4)
+    micro = 2 * hits.sum() / totals.sum()
+    macro = (2 * hits[occurs] / totals[occurs]).mean()
+    return round(float(micro), 4), round(float(macro), 4)
+
+
+def _faithfulness(
+    model: RationaleModel, reading: Reading, mask: Mask, articles: Mask, random: np.random.Generator
+) -> dict[str, float]:
+    def confidence(paragraphs: Mask) -> float:
+        return float(model.predict(reading, paragraphs).confidences[articles].mean())
+
+    on_all = confidence(np.ones_like(mask))
+    on_random = [confidence(random.permutation(~mask)) for _ in range(_RANDOM_SELECTIONS)]
+    return {
+        "sufficiency": on_all - confidence(mask),
+        "comprehensiveness": on_all - confidence(~mask),
+        "random_comprehensiveness": on_all - fmean(on_random),
+    }
+
+
+def _agreement(reading: Reading, mask: Mask, marked: list[int]) -> tuple[float, float]:
+    """The selection's F1 against the marked paragraphs, and the R-precision of its ranking."""
+    f1 = 2 * mask[marked].sum() / (mask.sum() + len(marked))
+    selected_first = np.lexsort((-reading.selection, ~mask))
+    r_precision = np.isin(selected_first[: len(marked)], marked).mean()
+    return float(f1), float(r_precision)

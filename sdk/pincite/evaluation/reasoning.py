@@ -13,11 +13,16 @@ from pincite.reasoning.results import Reasoning
 
 BUILT_IN = "built-in"
 
-_Z = 1.96
+# A claim that comes this often has a commonest answer of its own.
+_RECURS = 20
+_QUOTES_CHECKED = 3
+_EVEN_LEANING = 0.5
 
 
 @dataclass(frozen=True)
 class Share:
+    """A proportion of `count` outcomes."""
+
     value: float
     low: float
     high: float
@@ -26,12 +31,14 @@ class Share:
 
     @classmethod
     def of(cls, outcomes: Sequence[bool]) -> "Share | None":
-        if not (count := len(outcomes)):
+        """The share that are true, or None if there are no outcomes."""
+        from scipy.stats import binomtest  # slow to import
+
+        if not outcomes:
             return None
-        share, pull = sum(outcomes) / count, _Z**2 / count
-        centre, reach = share + pull / 2, (pull * share * (1 - share) + pull**2 / 4) ** 0.5
-        low, high = (round((centre + side * reach) / (1 + pull), 4) for side in (-1, 1))
-        return cls(round(share, 4), low, high, count)
+        test = binomtest(sum(outcomes), len(outcomes))
+        low, high = test.proportion_ci(method="wilson")
+        return cls(round(float(test.statistic), 4), round(float(low), 4), round(float(high), 4), len(outcomes))
 
     def __str__(self) -> str:
         return f"{self.value:.3f} ({self.low:.2f}–{self.high:.2f})"
@@ -39,6 +46,8 @@ class Share:
 
 @dataclass(frozen=True)
 class ReasoningEvaluation:
+    """How one approach did on a file of problems. A share is None where no problem counts towards it."""
+
     approach: str
     problems: int
     commonest_answer: Share | None
@@ -58,46 +67,62 @@ def evaluate_reasoning(
     model: LanguageModel | None = None,
     progress: Progress = silent,
 ) -> ReasoningEvaluation:
-    """Any other approach is the language model's alone, unchecked by the built-in reasoner."""
-    results, memo = [], Memo()
+    """Measure one approach. Any but the built-in one is the language model's alone, with no check by the reader."""
+    results = []
+    memo = Memo()
     for problem in problems:
         if approach == BUILT_IN or model is None:
-            results.append(
-                pincite.reason(problem.facts, problem.rule, problem.claim, provision=problem.provision, memo=memo)
-            )
+            result = pincite.reason(problem.facts, problem.rule, problem.claim, provision=problem.provision, memo=memo)
             memo.forget_unused()
         else:
-            results.append(_opinion_alone(pincite, problem, approach, model))
+            result = _opinion_alone(pincite, problem, approach, model)
+        results.append(result)
         progress(f"Evaluating ({approach})", len(results), len(problems))
     return summarise(approach, problems, results)
 
 
 def summarise(approach: str, problems: Sequence[Problem], results: Sequence[Reasoning]) -> ReasoningEvaluation:
+    """Score each problem's result."""
     pairs = list(zip(problems, results, strict=True))
-    claims, answers = Counter(p.claim for p in problems), Counter((p.claim, p.verdict) for p in problems)
-    overall = Counter(problem.verdict for problem in problems)
-
-    def commonest(claim: str) -> str:
-        return max(overall, key=lambda verdict: answers[claim, verdict] if claims[claim] >= 20 else overall[verdict])
-
-    def forced(result: Reasoning) -> str:
-        guess = "supported" if result.leaning > 0.5 else "contradicted"
-        return guess if result.verdict == "undetermined" else result.verdict
-
-    def finds_evidence(problem: Problem, result: Reasoning) -> bool:
-        quotes = [quote for element in result.application for quote in element.evidence][:3]
-        return any(quote.start < end and start < quote.end for quote in quotes for start, end in problem.evidence)
-
+    decidable = [(problem, result) for problem, result in pairs if problem.verdict != "undetermined"]
+    answered = [(problem, result) for problem, result in pairs if result.verdict != "undetermined"]
+    with_evidence = [(problem, result) for problem, result in pairs if problem.evidence and approach == BUILT_IN]
+    commonest = _commonest_answers(problems)
     return ReasoningEvaluation(
-        approach,
-        len(pairs),
-        Share.of([problem.verdict == commonest(problem.claim) for problem in problems]),
-        Share.of([problem.verdict == result.verdict for problem, result in pairs]),
-        Share.of([p.verdict == forced(result) for p, result in pairs if p.verdict != "undetermined"]),
-        Share.of([result.verdict != "undetermined" for result in results]),
-        Share.of([problem.verdict == result.verdict for problem, result in pairs if result.verdict != "undetermined"]),
-        Share.of([finds_evidence(p, result) for p, result in pairs if p.evidence and approach == BUILT_IN]),
+        approach=approach,
+        problems=len(pairs),
+        commonest_answer=Share.of([problem.verdict == commonest[problem.claim] for problem in problems]),
+        accuracy=Share.of([problem.verdict == result.verdict for problem, result in pairs]),
+        forced_accuracy=Share.of([problem.verdict == _forced_verdict(result) for problem, result in decidable]),
+        answered=Share.of([result.verdict != "undetermined" for result in results]),
+        answered_right=Share.of([problem.verdict == result.verdict for problem, result in answered]),
+        evidence_in_top_3=Share.of([_finds_evidence(problem, result) for problem, result in with_evidence]),
     )
+
+
+def _commonest_answers(problems: Sequence[Problem]) -> dict[str, str]:
+    overall = Counter(problem.verdict for problem in problems)
+    commonest: dict[str, str] = {}
+    for claim, count in Counter(problem.claim for problem in problems).items():
+        answers = overall
+        if count >= _RECURS:
+            answers = Counter(problem.verdict for problem in problems if problem.claim == claim)
+        commonest[claim] = max(overall, key=answers.__getitem__)
+    return commonest
+
+
+def _forced_verdict(result: Reasoning) -> str:
+    if result.verdict != "undetermined":
+        return result.verdict
+    return "supported" if result.leaning > _EVEN_LEANING else "contradicted"
+
+
+def _finds_evidence(problem: Problem, result: Reasoning) -> bool:
+    quotes = [quote for element in result.application for quote in element.evidence]
+    for quote in quotes[:_QUOTES_CHECKED]:
+        if any(quote.start < end and start < quote.end for start, end in problem.evidence):
+            return True
+    return False
 
 
 def _opinion_alone(pincite: Measured, problem: Problem, approach: str, model: LanguageModel) -> Reasoning:

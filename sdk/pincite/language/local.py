@@ -10,10 +10,26 @@ _USUAL_WINDOW = 2048
 
 
 class LocalModel:
-    """A causal or sequence-to-sequence model, loaded by transformers."""
+    """A causal or sequence-to-sequence language model, run in this process by transformers.
+
+    Pass one to `Pincite.reason` as its `model`.
+
+    Attributes:
+        name: What a report calls it.
+        window: How many tokens it can read.
+    """
 
     def __init__(self, name: str, device: str | None = "auto") -> None:
-        """A name or a folder, with safetensors weights. The device "auto" takes a GPU if there is one."""
+        """Load a model, downloading it if need be.
+
+        Args:
+            name: A Hugging Face name or a folder. Its weights must be safetensors.
+            device: "cpu", "cuda", or "auto" for a GPU if there is one.
+
+        Raises:
+            ModelError: The model cannot be loaded, or "cuda" was asked for and there is no GPU.
+            MissingExtraError: The 'train' extra is not installed.
+        """
         require_extra("train")
         import torch
         from transformers import AutoConfig, AutoModelForCausalLM, AutoModelForSeq2SeqLM, AutoTokenizer
@@ -44,7 +60,15 @@ class LocalModel:
         return list(self.tokenizer(prompt, add_special_tokens=not chat, verbose=False).input_ids)
 
     def complete(self, prompt: str, max_tokens: int) -> Reply:
-        """The model's reply. A prompt that is too long gets a fault, and no text."""
+        """Ask the model, with greedy decoding.
+
+        Args:
+            prompt: The whole question.
+            max_tokens: The most that the answer may take.
+
+        Returns:
+            The reply. Its `fault` says if it is cut off, or if the prompt was too long to read.
+        """
         import torch
 
         ids = torch.tensor([self.tokens(prompt)], device=self.model.device)

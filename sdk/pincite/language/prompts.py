@@ -16,6 +16,7 @@ _INSTRUCTION = "Decide whether the claim follows from the rule and the facts, us
 _QUESTION = "Does the claim follow? Say True, False, or Unknown if the text does not settle it."
 _SHORT_TOKENS = 96
 _LONG_TOKENS = 700
+_SHOTS = {"zero-shot": 0, "1-shot": 1, "3-shot": 3, "8-shot": 8}
 
 
 @dataclass(frozen=True, repr=False)
@@ -47,7 +48,7 @@ def prompt(case: Case, approach: str) -> str:
         steps = "\n".join(f"{step}: {STEPS[step]}" for step in METHODS[approach])
         ending = 'End with one line: "Answer: True", "Answer: False" or "Answer: Unknown".'
         return f"{_INSTRUCTION} Use the {approach.upper()} method:\n{steps}\n\n{case}\n{_QUESTION} {ending}"
-    shots = _examples()[: 0 if approach == "zero-shot" else int(approach[0])]
+    shots = _examples()[: _SHOTS[approach]]
     return "\n\n".join([_INSTRUCTION, *shots, f"{case}\n{_QUESTION}\nAnswer:"])
 
 
@@ -64,5 +65,10 @@ def ask(model: LanguageModel, case: Case, approach: str) -> tuple[str, Reply]:
 
 @cache
 def _examples() -> list[str]:
-    examples = tomllib.loads((ASSETS / "prompt-examples.toml").read_text("utf-8"))["example"]
-    return [f"{Case(e['rule'], e['facts'], e['claim'])}\n{_QUESTION}\nAnswer: {e['answer']}" for e in examples]
+    """The worked examples of the few-shot prompts."""
+    text = (ASSETS / "prompt-examples.toml").read_text("utf-8")
+    shots = []
+    for example in tomllib.loads(text)["example"]:
+        case = Case(example["rule"], example["facts"], example["claim"])
+        shots.append(f"{case}\n{_QUESTION}\nAnswer: {example['answer']}")
+    return shots

@@ -19,13 +19,30 @@ _HOW_TO_ALLOW = "Nothing was sent. To send drafts there, allow it explicitly (--
 class ServerModel:
     """A model on Ollama, llama.cpp, vLLM or any other OpenAI-compatible server.
 
-    `is_local` says whether drafts stay on this machine. It turns false if the server is found to forward them.
+    Pass one to `Pincite.reason` as its `model`. Nothing is sent until it is asked something.
+
+    Example:
+        model = ServerModel("http://localhost:11434/v1", "llama3.2")
+
+    Attributes:
+        is_local: Whether drafts stay on this machine. It turns false if the server is found to forward them.
     """
 
     def __init__(
         self, url: str, model: str = "", *, api_key: str = "", allow_remote: bool = False, timeout: float = 180
     ) -> None:
-        """`url` is such as http://localhost:11434/v1. `allow_remote` lets drafts leave this machine for it."""
+        """Name a server and a model on it.
+
+        Args:
+            url: The server's address, such as http://localhost:11434/v1.
+            model: The model's name. A server that has only one may need none.
+            api_key: Sent as a bearer token.
+            allow_remote: Let drafts leave this machine for it.
+            timeout: How many seconds to wait for each request.
+
+        Raises:
+            InputError: The address or the key cannot be used, or it is remote and `allow_remote` was not given.
+        """
         self._connection = Connection(url, api_key, timeout)
         self._model = model
         self._allow_remote = allow_remote
@@ -41,7 +58,19 @@ class ServerModel:
         return f"{self._model or 'the model'} at {self._connection.host}"
 
     def complete(self, prompt: str, max_tokens: int) -> Reply:
-        """The model's reply, without any thinking. Raises a `ModelError` if it could not read the whole prompt."""
+        """Ask the model, with greedy decoding.
+
+        Args:
+            prompt: The whole question.
+            max_tokens: The most that the answer may take. A reply that is cut off is asked for again with more.
+
+        Returns:
+            The reply, without any thinking. Its `fault` says if it is cut off or malformed.
+
+        Raises:
+            InputError: The server forwards the model to another machine, and `allow_remote` was not given.
+            ModelError: The server cannot be reached, refuses, or could not read the whole prompt.
+        """
         # Asked before each prompt, since a name can be given to another model at any time.
         ollama = Ollama.at(self._connection, self._model)
         if ollama and self.is_local and ollama.is_forwarded():

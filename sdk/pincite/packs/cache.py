@@ -17,6 +17,7 @@ from pincite.packs.runtime import Runtime
 T = TypeVar("T")
 
 _GRAPH_HASH = "graph.sha256"
+_KEY_LENGTH = 16
 
 
 def assembled(
@@ -53,13 +54,23 @@ def set_up(folder: Path, manifest: Manifest, runtime: Runtime, progress: Progres
     return _cached(manifest, precision)
 
 
+def intact_graph(folder: Path, manifest: Manifest, precision: Precision, progress: Progress) -> Path:
+    """The path of a starter model's graph in one precision. It is made if it is missing or fails its hash."""
+    graph = _cached(manifest, precision)
+    if _is_damaged(graph, manifest):
+        _assemble(folder, manifest, precision, progress)
+    return graph
+
+
 def _precision(manifest: Manifest, runtime: Runtime) -> Precision:
     """The device's own, unless the model is at hand only in the other."""
     at_hand = manifest.precisions
     # A reader's base model is too large to keep, so another precision would mean another download.
-    if manifest.form == "starter" and manifest.model == "reasoner":
+    if manifest.form == "starter" and manifest.model != "ranker":
         at_hand = tuple(precision for precision in get_args(Precision) if _cached(manifest, precision).exists())
-    return at_hand[0] if at_hand and runtime.precision not in at_hand else runtime.precision
+    if at_hand and runtime.precision not in at_hand:
+        return at_hand[0]
+    return runtime.precision
 
 
 def _assemble(folder: Path, manifest: Manifest, precision: Precision, progress: Progress) -> None:
@@ -81,14 +92,17 @@ def _assemble(folder: Path, manifest: Manifest, precision: Precision, progress: 
 def _is_damaged(graph: Path, manifest: Manifest) -> bool:
     """Whether a file is missing, or does not match the hash that was recorded for it."""
     tokenizer = graph.with_name(TOKENIZER)
-    if not graph.is_file() or not tokenizer.is_file() or sha256(tokenizer) != manifest.base.files[TOKENIZER]:
+    if not graph.is_file() or not tokenizer.is_file():
+        return True
+    if sha256(tokenizer) != manifest.base.files[TOKENIZER]:
         return True
     recorded = graph.with_name(_GRAPH_HASH)
     return recorded.is_file() and recorded.read_bytes() != sha256(graph).encode()
 
 
 def _cached(manifest: Manifest, precision: Precision) -> Path:
+    """The graph's place in the cache, which is named for all that goes into it."""
     graph = manifest.files.get(BARE_GRAPH, manifest.graph)
-    recipe = [manifest.files[ADAPTER], graph, manifest.base.model_dump_json(), precision]
-    digest = hashlib.sha256("".join(recipe).encode()).hexdigest()
-    return cache_path() / "encoders" / digest[:16] / encoder_file(precision)
+    ingredients = [manifest.files[ADAPTER], graph, manifest.base.model_dump_json(), precision]
+    digest = hashlib.sha256("".join(ingredients).encode()).hexdigest()
+    return cache_path() / "encoders" / digest[:_KEY_LENGTH] / encoder_file(precision)

@@ -22,25 +22,36 @@ PROBE_TEXTS = (
 )
 LEAST_PARITY = 0.95
 
+_SMALLEST_NORM = 1e-12
+_NO_SPAN = (0, 0)
+
 
 class OnnxEncoder:
+    """Turns a text into a unit vector: its mean token vector, projected. It is safe to share between threads."""
+
     def __init__(self, graph: Path, window: int, projection: Floats, runtime: Runtime) -> None:
-        self._graph, self._runtime, self._projection = graph, runtime, projection
+        """The last column of `projection` is its bias."""
+        self._graph = graph
+        self._runtime = runtime
+        self._projection = projection
         self._session = runtime.session(graph)
         self.windows = Windows(open_tokenizer(graph.parent), window)
         self._inputs = [entry.name for entry in self._session.get_inputs()]
-        self._lone_session: Any = self._session if runtime.cuda else None
-        self._opening, self._thread = threading.Lock(), threading.local()
+        self._one_core_session: Any = self._session if runtime.cuda else None
+        self._lock = threading.Lock()
+        self._thread = threading.local()
 
     @property
     def provider(self) -> str:
+        """The execution provider that the running session reports."""
         return str(self._session.get_providers()[0])
 
     def keep_to_one_core(self) -> None:
         """For the calling thread. Many texts go faster on a core each than one after another on all the cores."""
-        with self._opening:
-            self._lone_session = self._lone_session or replace(self._runtime, threads=1).session(self._graph)
-        self._thread.session = self._lone_session
+        with self._lock:
+            if self._one_core_session is None:
+                self._one_core_session = replace(self._runtime, threads=1).session(self._graph)
+        self._thread.session = self._one_core_session
 
     def tokens(self, text: str) -> Floats:
         """A vector for each token."""
@@ -48,16 +59,23 @@ class OnnxEncoder:
         return np.concatenate([self._pass(window) for window in self.windows.of(text)])
 
     def pooled(self, tokens: Floats) -> Floats:
-        return unit(np.vecdot(self._projection, np.append(tokens.mean(0), np.float32(1))))
+        """A text's vector, from its tokens' vectors."""
+        with_bias = np.append(tokens.mean(0), np.float32(1))
+        return unit(np.vecdot(self._projection, with_bias))
 
     def encode(self, text: str) -> Floats:
+        """A text's vector."""
         return self.pooled(self.tokens(text))
 
     def shares(self, text: str, tokens: Floats | None = None) -> tuple[Floats, list[Span]]:
         """Rows that add up to the text's vector: one for each token, with its span, and one for the bias."""
-        tokens = self.tokens(text) if tokens is None else tokens
-        rows = np.vstack([tokens @ self._projection[:, :-1].T / len(tokens), self._projection[:, -1]])
-        return rows / max(float(np.linalg.norm(rows.sum(0))), 1e-12), [*self.windows.spans(text), (0, 0)]
+        if tokens is None:
+            tokens = self.tokens(text)
+        weight = self._projection[:, :-1]
+        bias = self._projection[:, -1]
+        rows = np.vstack([tokens @ weight.T / len(tokens), bias])
+        norm = float(np.linalg.norm(rows.sum(0)))
+        return rows / max(norm, _SMALLEST_NORM), [*self.windows.spans(text), _NO_SPAN]
 
     def embed(self, text: str) -> Floats:
         """Before the projection, which keeps only what tells provisions apart."""
@@ -71,5 +89,6 @@ class OnnxEncoder:
         ids = np.array([window], dtype=np.int64)
         feeds = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
         session = getattr(self._thread, "session", self._session)
-        vectors: Floats = session.run(None, {name: feeds[name] for name in self._inputs})[0][0]
+        outputs = session.run(None, {name: feeds[name] for name in self._inputs})
+        vectors: Floats = outputs[0][0]
         return vectors

@@ -16,12 +16,14 @@ from pincite.packs.contents import Contents
 from pincite.packs.encoder import LEAST_PARITY, OnnxEncoder
 from pincite.packs.manifest import Manifest
 from pincite.packs.reader import Reader
-from pincite.packs.reader_files import load_reader, reader_folder
+from pincite.packs.reader_files import load_reader, reader_folder, reader_manifest
 from pincite.packs.runtime import Runtime
 
 
 @dataclass(frozen=True)
 class Pack:
+    """A pack that is loaded: what was trained, its running encoder, and the way to its reader."""
+
     folder: Path
     manifest: Manifest
     contents: Contents
@@ -33,6 +35,7 @@ class Pack:
 
     @property
     def name(self) -> str:
+        """The name of its folder."""
         return self.folder.name
 
     def reader(self, progress: Progress) -> Reader:
@@ -46,19 +49,22 @@ class Pack:
         """Download and prepare the reader, unless that is done, so that nothing later needs the network."""
         if self.reader_folder.is_dir():
             with self._lock:
-                set_up(self.reader_folder, Manifest.read(self.reader_folder, "reasoner"), self.runtime, progress)
+                set_up(self.reader_folder, reader_manifest(self.reader_folder), self.runtime, progress)
 
     @property
     def version(self) -> str:
+        """Its name, its format and a short hash of its files, as a report shows them."""
         digest = hashlib.sha256("".join(self.manifest.files.values()).encode()).hexdigest()
         return f"{self.name}, format {self.manifest.format}, {digest[:12]}"
 
 
 def starter_packs() -> dict[str, Path]:
+    """The folder of each pack that comes with Pincite, by its name."""
     return {folder.name: folder for folder in sorted((ASSETS / "packs").glob("[a-z]*"))}
 
 
 def pack_folder(pack: str | PathLike[str]) -> Path:
+    """Find a starter pack by its name, or any other by its path. Raises `PackError` if there is none."""
     starters = starter_packs()
     if isinstance(pack, str) and pack in starters:
         return starters[pack]
@@ -68,7 +74,7 @@ def pack_folder(pack: str | PathLike[str]) -> Path:
 
 
 def load_pack(pack: str | PathLike[str], runtime: Runtime, progress: Progress, with_reader: bool = True) -> Pack:
-    """At a starter pack's first use, its reader is set up too if `with_reader` is true."""
+    """Open a pack. At a starter pack's first use, its reader is set up too if `with_reader` is true."""
     folder = pack_folder(pack)
     try:
         manifest = Manifest.read(folder)
@@ -77,7 +83,8 @@ def load_pack(pack: str | PathLike[str], runtime: Runtime, progress: Progress, w
         encoder = assembled(folder, manifest, runtime, progress, partial(_checked, manifest, contents))
     except OSError as error:
         raise PackError(f"Cannot set up the pack at {folder}: {error}.") from error
-    loaded = Pack(folder.resolve(), manifest, contents, encoder, reader_folder(folder, manifest).resolve(), runtime)
+    reader = reader_folder(folder, manifest).resolve()
+    loaded = Pack(folder.resolve(), manifest, contents, encoder, reader, runtime)
     if is_first_use and with_reader:
         # Only reasoning needs it, and reasoning tries again and says what went wrong.
         with suppress(PackError):
@@ -87,7 +94,8 @@ def load_pack(pack: str | PathLike[str], runtime: Runtime, progress: Progress, w
 
 def _checked(manifest: Manifest, contents: Contents, graph: Path, runtime: Runtime) -> OnnxEncoder:
     encoder = OnnxEncoder(graph, manifest.base.window, contents.projection, runtime)
-    if not (parity := encoder.parity(contents.probes)) >= LEAST_PARITY:
+    parity = encoder.parity(contents.probes)
+    if not parity >= LEAST_PARITY:  # put so that NaN fails too
         raise PackError(
             f"On this machine the encoder at {graph} does not give the vectors that it was trained to give "
             f"(cosine {parity:.3f}, below {LEAST_PARITY}), so its suggestions could not be trusted."

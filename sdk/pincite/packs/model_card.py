@@ -9,13 +9,17 @@ import tomli_w
 
 CARD = "README.md"
 
-_PURPOSES = {
-    "citations": "Suggests sections of the U.S. Code for a passage.",
-    "rationales": "Suggests articles of the Human Rights Convention, and selects the paragraphs behind them.",
-    "entailment": "Judges whether a sentence shows a condition, for the built-in reasoner.",
-    "reasoner": "A language model, fine-tuned to say whether a claim follows from a rule and facts.",
-    "aligner": "Predicts which words a person would mark.",
+_INTRODUCTIONS = {
+    "citations": ("citations model", "Suggests sections of the U.S. Code for a passage."),
+    "rationales": (
+        "rationales model",
+        "Suggests articles of the Human Rights Convention, and selects the paragraphs behind them.",
+    ),
+    "reader": ("reader", "An entailment model, which judges whether a text shows a condition."),
+    "language-model": ("language model", "It is fine-tuned to say whether a claim follows from a rule and facts."),
+    "aligner": ("aligner model", "Predicts which words a person would mark."),
 }
+"""Each kind of model's title and purpose."""
 _LIMITS = """\
 - Dev and held-out scores also guided the run's choices, so they run high. A loss is on the training data. Measure it \
 on files of your own with `pincite evaluate`.
@@ -25,30 +29,62 @@ model-written and model-labelled.
 
 
 def write_card(folder: Path, kind: str, base: str, training: Mapping[str, Any], scores: Mapping[str, float]) -> None:
-    lists = {name: rows for name, rows in training.items() if isinstance(rows, list) and rows}
-    facts = {name: value for name, value in training.items() if not isinstance(value, list | dict)}
-    parts = {
-        "Scores": _table([{"measure": name.replace("_", " "), "value": value} for name, value in scores.items()]),
-        "Run": _table([{"fact": name.replace("_", " "), "value": v} for name, v in ({"base": base} | facts).items()]),
-        **{name.capitalize(): _table(rows) for name, rows in lists.items()},
+    """Write a model's card into its folder.
+
+    `training` is the run's record. Its single values make one table, and each of its lists makes another.
+    """
+    if kind == "entailment":  # as `Manifest.kind` calls the reader
+        kind = "reader"
+    facts = {"base": base}
+    tables = {}
+    for name, value in training.items():
+        if not isinstance(value, list | dict):
+            facts[name] = value
+        elif isinstance(value, list) and value:
+            tables[name.capitalize()] = _table(value)
+    sections = {
+        "Scores": _named_values("measure", scores),
+        "Run": _named_values("fact", facts),
+        **tables,
         "Settings": _recipe(kind, training.get("settings", {})),
         "Limits": _LIMITS,
     }
-    sections = "".join(f"\n## {title}\n\n{text}\n" for title, text in parts.items())
-    (folder / CARD).write_text(f"# Pincite {kind} model\n\n{_PURPOSES[kind]}\n{sections}", "utf-8")
+    title, purpose = _INTRODUCTIONS[kind]
+    body = "".join(f"\n## {heading}\n\n{text}\n" for heading, text in sections.items())
+    (folder / CARD).write_text(f"# Pincite {title}\n\n{purpose}\n{body}", "utf-8")
+
+
+def _named_values(heading: str, values: Mapping[str, object]) -> str:
+    return _table([{heading: name.replace("_", " "), "value": value} for name, value in values.items()])
 
 
 def _table(rows: list[dict[str, Any]]) -> str:
-    lines = [list(rows[0]), ["---"] * len(rows[0]), *(map(_cell, row.values()) for row in rows)] if rows else []
+    if not rows:
+        return ""
+    headings = list(rows[0])
+    lines = [headings, ["---"] * len(headings)]
+    for row in rows:
+        lines.append([_cell(value) for value in row.values()])
     return "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
 
 
 def _cell(value: object) -> str:
-    if isinstance(value, str) and value.replace(" ", "").isalnum():
-        return value
-    if isinstance(value, str):  # a file's name must not become markup
-        return "`{}`".format(" ".join(value.replace("`", "'").replace("|", r"\|").split()))
-    return "" if value is None else f"{value:.4g}" if isinstance(value, float) and value % 1 else f"{value:,.0f}"
+    if value is None:
+        return ""
+    if isinstance(value, str):
+        return _as_plain_text(value)
+    if isinstance(value, float) and not value.is_integer():
+        return f"{value:.4g}"
+    return f"{value:,.0f}"
+
+
+def _as_plain_text(text: str) -> str:
+    """A file's name must not become markup."""
+    if text.replace(" ", "").isalnum():
+        return text
+    escaped = text.replace("`", "'").replace("|", r"\|")
+    one_line = " ".join(escaped.split())
+    return f"`{one_line}`"
 
 
 def _recipe(kind: str, settings: Mapping[str, Any]) -> str:

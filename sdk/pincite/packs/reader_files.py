@@ -3,6 +3,7 @@
 import zipfile
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Final
 
 import numpy as np
 
@@ -15,8 +16,12 @@ from pincite.packs.reader import LARGEST_PROBE_DIFFERENCE, PROBE_PAIRS, Reader
 from pincite.packs.runtime import Runtime
 from pincite.text.terms import Floats
 
-READER_FOLDER = "reasoner"
+READER_FOLDER = "reader"
 STARTER_READER = ASSETS / "reader"
+READER_MODEL: Final = "reasoner"
+"""The `model` of a reader's manifest."""
+
+_FORMAT_1_FOLDER = "reasoner"
 
 
 @dataclass(frozen=True)
@@ -42,17 +47,34 @@ class ReaderContents:
             raise damaged(folder, "its arrays cannot be read") from error
 
 
+def reader_inside(pack: Path) -> Path | None:
+    """The folder of the reader that a pack holds, if it holds one."""
+    for name in (READER_FOLDER, _FORMAT_1_FOLDER):
+        if (pack / name).is_dir():
+            return pack / name
+    return None
+
+
 def reader_folder(pack: Path, manifest: Manifest) -> Path:
-    """A pack's own reader or, for a starter pack that has none, Pincite's."""
-    inside = pack / READER_FOLDER
-    return STARTER_READER if manifest.form == "starter" and not inside.is_dir() else inside
+    """A pack's own reader or, for a starter pack that has none, Pincite's. The folder may not exist."""
+    if inside := reader_inside(pack):
+        return inside
+    return STARTER_READER if manifest.form == "starter" else pack / READER_FOLDER
+
+
+def reader_manifest(folder: Path) -> Manifest:
+    """Read a reader's manifest. Raises `PackError` if the folder is damaged or holds another kind of model."""
+    manifest = Manifest.read(folder, None)
+    if manifest.model != READER_MODEL:
+        raise PackError(f"{folder} holds a {manifest.kind} model, not a reader.")
+    return manifest
 
 
 def load_reader(folder: Path, runtime: Runtime, progress: Progress) -> Reader:
     """Open the reader, setting it up if need be, and check it against torch's answers."""
     if not folder.is_dir():
-        raise PackError(f"The pack at {folder.parent} was exported without a reasoner. Export it again with one.")
-    manifest = Manifest.read(folder, "reasoner")
+        raise PackError(f"The pack at {folder.parent} was exported without a reader. Export it again with one.")
+    manifest = reader_manifest(folder)
     contents = ReaderContents.read(folder)
 
     def checked(graph: Path, runtime: Runtime) -> Reader:

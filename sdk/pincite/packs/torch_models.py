@@ -1,5 +1,6 @@
 """Load a base model from Hugging Face or a folder. Its weights must be safetensors: nothing is unpickled."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -7,12 +8,15 @@ import torch
 from huggingface_hub import hf_hub_download
 from huggingface_hub.errors import EntryNotFoundError
 from safetensors.torch import load_file
+from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoModel, AutoModelForSequenceClassification, AutoTokenizer, PreTrainedModel
 
 from pincite.errors import InputError, PackError
-from pincite.packs.manifest import ADAPTER, BASE_WEIGHTS, TOKENIZER, BaseEncoder, Manifest, Model
+from pincite.packs.manifest import ADAPTER, BASE_CONFIG, BASE_WEIGHTS, TOKENIZER, BaseEncoder, Manifest, Model
 
-_NEEDED = (BASE_WEIGHTS, TOKENIZER, "config.json")
+_NEEDED = (BASE_WEIGHTS, TOKENIZER, BASE_CONFIG)
+# A RoBERTa's first two positions are never used.
+_UNUSED_POSITIONS = 2
 
 
 def load_pretrained(loader: Any, name: str, **options: Any) -> tuple[Any, Any]:
@@ -28,24 +32,31 @@ def load_pretrained(loader: Any, name: str, **options: Any) -> tuple[Any, Any]:
 
 
 def base_record(name: str, model: Any, tokenizer: Any, window: int) -> BaseEncoder:
-    is_folder, config = Path(name).is_dir(), model.config
-    # A RoBERTa's first two positions are never used.
-    positions = getattr(config, "max_position_embeddings", window + 2) - 2
+    """Describe a loaded base model for a manifest. The window is cut to what the model can read."""
+    config = model.config
+    is_folder = Path(name).is_dir()
+    window = min(window, tokenizer.model_max_length)
+    if hasattr(config, "max_position_embeddings"):
+        window = min(window, config.max_position_embeddings - _UNUSED_POSITIONS)
     return BaseEncoder(
         name=str(Path(name).resolve()) if is_folder else name,
         revision=None if is_folder else config._commit_hash,
-        window=min(window, tokenizer.model_max_length, positions),
+        window=window,
         heads=config.num_attention_heads,
         width=config.hidden_size,
     )
 
 
 def published_folder(base: BaseEncoder) -> Path | None:
-    """None unless it is published as one file of weights and one tokenizer file, which a starter pack needs."""
+    """Find or download a base model's folder.
+
+    None unless it is published as one file of weights and one tokenizer file, which a starter pack needs.
+    """
     folder = Path(base.name)
     try:
-        for name in _NEEDED if base.revision else ():
-            folder = Path(hf_hub_download(base.name, name, revision=base.revision)).parent
+        if base.revision:
+            for name in _NEEDED:
+                folder = Path(hf_hub_download(base.name, name, revision=base.revision)).parent
     except EntryNotFoundError:
         return None
     except (OSError, ValueError) as error:
@@ -54,7 +65,7 @@ def published_folder(base: BaseEncoder) -> Path | None:
 
 
 def save_base(manifest: Manifest, folder: Path) -> Path:
-    """Write the base model in that form, whatever form it is published in."""
+    """Write the base model as one file of weights and one tokenizer file, whatever form it is published in."""
     model, tokenizer = load_pretrained(_loader(manifest.model), manifest.base.name)
     model.save_pretrained(folder, max_shard_size="100GB")
     tokenizer.save_pretrained(folder)
@@ -62,6 +73,7 @@ def save_base(manifest: Manifest, folder: Path) -> Path:
 
 
 def load_base(folder: Path, kind: Model) -> PreTrainedModel:
+    """Load a base model in fp32, ready for inference or export."""
     # ONNX Runtime's fusion recognises attention only when it is written out.
     model: PreTrainedModel = _loader(kind).from_pretrained(folder, use_safetensors=True, attn_implementation="eager")
     model.float().eval()
@@ -70,8 +82,9 @@ def load_base(folder: Path, kind: Model) -> PreTrainedModel:
 
 @torch.no_grad()
 def adapted_model(base: Path, kind: Model, run: Path) -> PreTrainedModel:
-    """With the adapter of a run or a starter pack merged in."""
-    model, adapter = load_base(base, kind), load_file(run / ADAPTER)
+    """Load a base model, with the adapter of a run or a starter pack merged in."""
+    model = load_base(base, kind)
+    adapter = load_file(run / ADAPTER)
     for name, weight in model.named_parameters():
         if f"{name}:up" in adapter:
             weight.add_(adapter[f"{name}:up"].float() @ adapter[f"{name}:down"].float())
@@ -82,7 +95,18 @@ def _loader(kind: Model) -> Any:
     return AutoModel if kind == "ranker" else AutoModelForSequenceClassification
 
 
+def pad_batch(
+    sequences: Sequence[Sequence[int]], pad_id: int, device: torch.device
+) -> tuple[torch.Tensor, torch.Tensor]:
+    """Pad token ids to one length. Returns the ids and the attention mask."""
+    rows = [torch.tensor(ids) for ids in sequences]
+    ids = pad_sequence(rows, batch_first=True, padding_value=pad_id)
+    mask = pad_sequence([torch.ones_like(row) for row in rows], batch_first=True)
+    return ids.to(device), mask.to(device)
+
+
 def training_device(wanted: str) -> torch.device:
+    """Turn "auto", "cpu" or "cuda" into a device. Raises `InputError` if CUDA is wanted and missing."""
     if wanted == "cuda" and not torch.cuda.is_available():
         raise InputError("CUDA was asked for, but this build of torch finds no GPU.")
     return torch.device("cuda" if wanted != "cpu" and torch.cuda.is_available() else "cpu")

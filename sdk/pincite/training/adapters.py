@@ -1,6 +1,6 @@
 """Low-rank adapters, in the form that a starter pack stores."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 import numpy as np
@@ -19,14 +19,15 @@ def layer_stack(model: nn.Module) -> tuple[str, int]:
     lists = [(path, module) for path, module in model.named_modules() if isinstance(module, nn.ModuleList)]
     if not lists:
         raise InputError("That model has no stack of layers to tune.")
-    path, layers = max(lists, key=lambda pair: sum(weight.numel() for weight in pair[1].parameters()))
+    path, layers = max(lists, key=lambda named: _parameter_count(named[1]))
     return path, len(layers)
 
 
 def add_adapter(model: nn.Module, rank: int, wanted: Callable[[str], bool]) -> None:
     """Freeze the model, and adapt the linear layers whose names are wanted."""
     model.requires_grad_(False)
-    targets = [name for name, module in model.named_modules() if isinstance(module, nn.Linear) and wanted(name)]
+    linear_layers = [name for name, module in model.named_modules() if isinstance(module, nn.Linear)]
+    targets = [name for name in linear_layers if wanted(name)]
     if targets:
         inject_adapter_in_model(LoraConfig(r=rank, lora_alpha=rank, target_modules=targets), model)
 
@@ -38,11 +39,21 @@ def adapter_factors(model: nn.Module) -> dict[str, np.ndarray]:
 
 @torch.no_grad()
 def load_adapter(model: nn.Module, run: Path) -> None:
-    stored, factors = load_file(run / ADAPTER), _factors(model)
-    if {name: own.shape for name, own in stored.items()} != {name: own.shape for name, own in factors.items()}:
+    """Set the model's adapter to a run's. Raises `InputError` if their shapes differ."""
+    stored = load_file(run / ADAPTER)
+    factors = _factors(model)
+    if _shapes(stored) != _shapes(factors):
         raise InputError(f"{run} was trained with another model, rank or number of layers.")
     for name, factor in factors.items():
         factor.copy_(stored[name])
+
+
+def _parameter_count(module: nn.Module) -> int:
+    return sum(weight.numel() for weight in module.parameters())
+
+
+def _shapes(tensors: Mapping[str, torch.Tensor]) -> dict[str, torch.Size]:
+    return {name: tensor.shape for name, tensor in tensors.items()}
 
 
 def _factors(model: nn.Module) -> dict[str, nn.Parameter]:

@@ -13,7 +13,7 @@ from pincite.packs.torch_models import training_device
 
 T = TypeVar("T")
 
-# The others wait while the first process reads the corpus.
+# The others wait while the main process reads the corpus.
 _PATIENCE = timedelta(days=7)
 
 
@@ -34,48 +34,57 @@ class Processes:
 
     @property
     def is_main_process(self) -> bool:
-        """Only the first process reports and writes."""
+        """Only the main process reports and writes."""
         return self.process_index == 0
 
     def wait_for_everyone(self) -> None:
+        """Return when every process has come this far."""
         self._accelerator.wait_for_everyone()
 
-    def share(self, count: int) -> slice:
-        return slice(
-            count * self.process_index // self.num_processes, count * (self.process_index + 1) // self.num_processes
-        )
-
     def gather(self, items: Sequence[T], compute: Callable[[Sequence[T]], Tensor]) -> Tensor:
-        """A row for every item, each computed by one process. A gradient flows back to this process's own rows."""
-        share = self.share(len(items))
-        own = compute(items[share])
+        """A row for every item, each computed by one process. A gradient flows back to this process's rows."""
+        shard = self._shard(len(items))
+        local_rows = compute(items[shard])
         if self.num_processes == 1:
-            return own
-        placed = own.new_zeros(len(items), *own.shape[1:])
-        placed[share] = own.detach()
-        whole: Tensor = self._accelerator.reduce(placed, "sum")
+            return local_rows
+        padded = local_rows.new_zeros(len(items), *local_rows.shape[1:])
+        padded[shard] = local_rows.detach()
+        all_rows: Tensor = self._accelerator.reduce(padded, "sum")
         # Only one process sees each row's gradient, and the gradients are then averaged.
-        whole[share] += (own - own.detach()) * self.num_processes
-        return whole
+        all_rows[shard] += (local_rows - local_rows.detach()) * self.num_processes
+        return all_rows
 
     def mean(self, items: Sequence[T], loss: Callable[[Sequence[T]], Tensor]) -> Tensor:
         """For a loss that is a mean over items: this process's part of it."""
-        own = items[self.share(len(items))]
-        if not len(own):
+        local_items = items[self._shard(len(items))]
+        if len(local_items) == 0:
             return torch.zeros((), device=self.device, requires_grad=True)
-        return loss(own) * (len(own) * self.num_processes / len(items))
+        weight = len(local_items) * self.num_processes / len(items)
+        return loss(local_items) * weight
 
-    def backward(self, loss: Tensor, weights: list[nn.Parameter]) -> float:
-        """Leaves every process with the whole batch's gradient, and returns its loss."""
+    def backward(self, loss: Tensor, parameters: list[nn.Parameter]) -> float:
+        """Leave every process with the whole batch's gradient, and return its loss."""
         self._accelerator.backward(loss)
         if self.num_processes == 1:
             return loss.item()
-        parts = [(torch.zeros_like(own) if own.grad is None else own.grad).flatten() for own in weights]
-        summed = self._accelerator.reduce(torch.cat([*parts, loss.detach()[None]]), "sum") / self.num_processes
-        for weight, gradient in zip(weights, summed[:-1].split([len(part) for part in parts]), strict=True):
-            weight.grad = gradient.view_as(weight)
-        return float(summed[-1])
+        gradients = []
+        for parameter in parameters:
+            gradient = torch.zeros_like(parameter) if parameter.grad is None else parameter.grad
+            gradients.append(gradient.flatten())
+        # One exchange carries all the gradients and, last, the loss.
+        packed = torch.cat([*gradients, loss.detach()[None]])
+        averaged = self._accelerator.reduce(packed, "sum") / self.num_processes
+        sizes = [parameter.numel() for parameter in parameters]
+        for parameter, gradient in zip(parameters, averaged[:-1].split(sizes), strict=True):
+            parameter.grad = gradient.view_as(parameter)
+        return float(averaged[-1])
 
     def broadcast(self, tensors: Iterable[Tensor]) -> None:
-        """Take the first process's values: unlike machines can round k-means to unlike results."""
+        """Take the main process's values: unlike machines can round k-means to unlike results."""
         broadcast([tensor.detach() for tensor in tensors])
+
+    def _shard(self, count: int) -> slice:
+        """The items that fall to this process."""
+        start = count * self.process_index // self.num_processes
+        end = count * (self.process_index + 1) // self.num_processes
+        return slice(start, end)

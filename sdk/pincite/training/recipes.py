@@ -16,20 +16,23 @@ from pincite.errors import InputError
 from pincite.training.aligner.run import AlignerSettings, AlignerSources, train_aligner
 from pincite.training.citations.cutting import Sources
 from pincite.training.citations.run import train_citations
-from pincite.training.language_model.run import ReasonerSettings, ReasonerSources, train_reasoner
+from pincite.training.language_model.run import LanguageModelSettings, LanguageModelSources, train_language_model
 from pincite.training.rationales.corpus import RationaleSources
 from pincite.training.rationales.fitting import RationaleSettings
 from pincite.training.rationales.run import train_rationales
-from pincite.training.reader.run import EntailmentSettings, EntailmentSources, train_entailment
+from pincite.training.reader.run import ReaderSettings, ReaderSources, train_reader
 from pincite.training.settings import Settings
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 RECIPES = ASSETS / "recipes"
 
 _NAMES_OR_FOLDERS = ("encoder", "model", "embedder", "start")
+_FORMAT_1_HEADINGS = {"entailment": "reader", "reasoner": "language-model"}
 
 
 class Trainer(NamedTuple):
+    """How one kind of model is trained: the dataclasses of its files and its settings, and the function."""
+
     sources: Any
     settings: Any
     train: Callable[[Any, Path, Any, Progress], dict[str, float]]
@@ -38,8 +41,8 @@ class Trainer(NamedTuple):
 TRAINERS = {
     "citations": Trainer(Sources, Settings, train_citations),
     "rationales": Trainer(RationaleSources, RationaleSettings, train_rationales),
-    "entailment": Trainer(EntailmentSources, EntailmentSettings, train_entailment),
-    "reasoner": Trainer(ReasonerSources, ReasonerSettings, train_reasoner),
+    "reader": Trainer(ReaderSources, ReaderSettings, train_reader),
+    "language-model": Trainer(LanguageModelSources, LanguageModelSettings, train_language_model),
     "aligner": Trainer(AlignerSources, AlignerSettings, train_aligner),
 }
 
@@ -53,34 +56,60 @@ def train(
     progress: Progress = silent,
     **given: Any,
 ) -> dict[str, float]:
-    """Train into the new folder `out`, and return the scores. In a team, only the first process gets any.
+    """Train a model. If a run is broken off, the same call goes on from its last checkpoint.
 
-    `config` is a recipe's file, or the name of one of Pincite's. `given` holds files and settings, and wins over it.
+    Args:
+        kind: "citations", "rationales", "reader", "language-model" or "aligner".
+        out: A new or empty folder for the run.
+        config: A recipe's TOML file, or the name of one of Pincite's.
+        progress: Called with a step's name, the units done and the units in all.
+        **given: Files and settings, which win over the recipe's. docs/training.md lists them.
+
+    Returns:
+        The run's scores, by name. With several processes, all but the main one get an empty dict.
+
+    Raises:
+        InputError: A file or a setting cannot be used, `out` is in use, or an unfinished run there differs.
+        ModelError: The language model cannot be loaded.
+        PackError: A run to go on from, or a pack that the aligner needs, is missing or damaged.
     """
     sources, settings = read_recipe(kind, config, given)
     return TRAINERS[kind].train(sources, Path(out), settings, progress)
 
 
 def read_recipe(kind: str, config: str | PathLike[str] | None, given: Mapping[str, Any]) -> tuple[Any, Any]:
-    """The sources and the settings."""
+    """Return a model's sources and its settings, from a recipe and the values that win over it."""
     if kind not in TRAINERS:
         raise InputError(f"There is no model '{kind}'. Choose from: {', '.join(TRAINERS)}.")
     trainer = TRAINERS[kind]
-    files, settings = ([field.name for field in fields(own)] for own in trainer[:2])
-    values = _table(kind, _recipe_path(config), files) if config else {}
+    file_names = _field_names(trainer.sources)
+    known_names = file_names + _field_names(trainer.settings)
+
+    values = _read_table(kind, _recipe_path(config), file_names) if config else {}
     for name, value in given.items():
-        own = values.get(name)
-        values[name] = own | value if isinstance(own, dict) and isinstance(value, dict) else value
-    if unknown := [name for name in values if name not in files + settings]:
-        raise InputError(f"The {kind} model has no setting '{unknown[0]}'. It has: {', '.join(files + settings)}.")
-    values |= {name: str(values[name]) for name in _NAMES_OR_FOLDERS if isinstance(values.get(name), PathLike)}
+        if isinstance(value, dict) and isinstance(values.get(name), dict):
+            values[name] |= value
+        else:
+            values[name] = value
+    for name, value in values.items():
+        if name not in known_names:
+            raise InputError(f"There is no setting '{name}' for '{kind}'. It has: {', '.join(known_names)}.")
+        if name in _NAMES_OR_FOLDERS and isinstance(value, PathLike):
+            values[name] = str(value)
     try:
-        return (
-            TypeAdapter(trainer.sources).validate_python({name: values[name] for name in files if name in values}),
-            TypeAdapter(trainer.settings).validate_python({name: values[name] for name in settings if name in values}),
-        )
+        return _validated(trainer.sources, values), _validated(trainer.settings, values)
     except ValidationError as error:
-        raise InputError(f"Cannot train the {kind} model: {describe(error)}.") from None
+        raise InputError(f"Cannot train '{kind}': {describe(error)}.") from None
+
+
+def _field_names(schema: Any) -> list[str]:
+    return [field.name for field in fields(schema)]
+
+
+def _validated(schema: Any, values: Mapping[str, Any]) -> Any:
+    """Make a dataclass from those of the values that are its fields."""
+    chosen = {name: values[name] for name in _field_names(schema) if name in values}
+    return TypeAdapter(schema).validate_python(chosen)
 
 
 def _recipe_path(config: str | PathLike[str]) -> Path:
@@ -92,23 +121,39 @@ def _recipe_path(config: str | PathLike[str]) -> Path:
     return Path(config)
 
 
-def _table(kind: str, path: Path, files: list[str]) -> dict[str, Any]:
-    """Its paths count from the recipe's own folder."""
+def _read_tables(path: Path) -> dict[str, Any]:
+    """A recipe's tables, under the models' present names."""
     recipe = read_toml(path)
-    if (version := str(recipe.pop("format", FORMAT_VERSION))) != str(FORMAT_VERSION):
+    version = str(recipe.pop("format", 1))
+    if version not in ("1", str(FORMAT_VERSION)):
         raise InputError(f"{path} has format {version}; this Pincite reads {FORMAT_VERSION}. Upgrade Pincite.")
-    if stray := [name for name, table in recipe.items() if name not in TRAINERS or not isinstance(table, dict)]:
-        raise InputError(f"{path}: '{stray[0]}' must stand under the heading of a model, such as [{kind}].")
+    if version == "1":
+        for old, new in _FORMAT_1_HEADINGS.items():
+            if old in recipe and new not in recipe:
+                recipe[new] = recipe.pop(old)
+    return recipe
+
+
+def _read_table(kind: str, path: Path, file_names: list[str]) -> dict[str, Any]:
+    """One model's table. Its paths count from the recipe's folder."""
+    recipe = _read_tables(path)
+    for name, value in recipe.items():
+        if not isinstance(value, dict):
+            raise InputError(f"{path}: '{name}' must stand under the heading of a model, such as [{kind}].")
+        if name not in TRAINERS:
+            raise InputError(f"{path}: there is no model [{name}]. Choose from: {', '.join(TRAINERS)}.")
     if kind not in recipe:
         raise InputError(f"{path} has no [{kind}] table.")
 
-    def placed(value: Any) -> Any:
-        return path.resolve().parent / Path(value).expanduser() if isinstance(value, str) else value
+    def located(value: Any) -> Any:
+        if not isinstance(value, str):
+            return value
+        return path.resolve().parent / Path(value).expanduser()
 
     table: dict[str, Any] = recipe[kind]
     for name, value in table.items():
-        if name in files:
-            table[name] = list(map(placed, value)) if isinstance(value, list) else placed(value)
-        elif name in _NAMES_OR_FOLDERS and isinstance(value, str) and placed(value).is_dir():
-            table[name] = placed(value)
+        if name in file_names and isinstance(value, list):
+            table[name] = [located(entry) for entry in value]
+        elif name in file_names or (name in _NAMES_OR_FOLDERS and isinstance(value, str) and located(value).is_dir()):
+            table[name] = located(value)
     return table

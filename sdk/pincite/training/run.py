@@ -29,6 +29,8 @@ _FREE_TO_CHANGE = ("device", "checkpoint_seconds")
 
 @dataclass(frozen=True)
 class Run:
+    """What each part of a training run needs to know of the whole."""
+
     processes: Processes
     progress: Progress = silent
     work_dir: Path | None = None
@@ -39,23 +41,31 @@ class Run:
 
 @contextmanager
 def open_run(out: Path, files: Sequence[Path], settings: RunSettings, progress: Progress) -> Iterator[Run]:
-    """Work is kept beside `out` until the block ends well. The same files and settings then go on from it."""
+    """Begin a run, or go on with one that had the same files and settings.
+
+    Its work is kept beside `out` until the block ends well.
+    """
     require_vacant(out)
-    processes, work = Processes(settings.device), out.absolute().with_name(f"{out.absolute().name}.unfinished")
+    processes = Processes(settings.device)
+    out = out.absolute()
+    work = out.with_name(f"{out.name}.unfinished")
     torch.manual_seed(settings.seed)
+
     data = [{"file": file.name, "sha256": _digest(file)} for file in files]
-    stated = json.loads(json.dumps(asdict(settings)))
+    stated = json.loads(json.dumps(asdict(settings)))  # as they will be when they are read back
     record = {"settings": stated, "data": data, "device": processes.device.type, "processes": processes.num_processes}
-    with ExitStack() as held:
+    with ExitStack() as stack:
         if processes.is_main_process:
             recipe = {name: value for name, value in stated.items() if name not in _FREE_TO_CHANGE}
-            held.enter_context(_claimed(work, recipe | {"data": [own["sha256"] for own in data]}))
+            recipe["data"] = [entry["sha256"] for entry in data]
+            stack.enter_context(_claimed(work, recipe))
         processes.wait_for_everyone()
         yield Run(processes, progress if processes.is_main_process else silent, work, record)
 
 
 @contextmanager
 def _claimed(work: Path, recipe: dict[str, Any]) -> Iterator[None]:
+    """Keep other runs out of the folder, and remove it when it is of no more use."""
     work.parent.mkdir(parents=True, exist_ok=True)
     lock = FileLock(f"{work}.lock")
     try:
@@ -77,6 +87,7 @@ def _claimed(work: Path, recipe: dict[str, Any]) -> Iterator[None]:
 
 
 def _begin(work: Path, recipe: dict[str, Any]) -> None:
+    """Make the folder ready. An earlier run's checkpoint is never lost to a run with another recipe."""
     if (work / _RECIPE).exists():
         earlier = json.loads((work / _RECIPE).read_bytes())
         if earlier == recipe:
@@ -96,5 +107,6 @@ def _begin(work: Path, recipe: dict[str, Any]) -> None:
 def _digest(path: Path) -> str:
     with file_errors(path):
         if path.is_dir():
-            return hashlib.sha256("".join(map(_digest, sorted(path.iterdir()))).encode()).hexdigest()
+            digests = [_digest(child) for child in sorted(path.iterdir())]
+            return hashlib.sha256("".join(digests).encode()).hexdigest()
         return sha256(path)

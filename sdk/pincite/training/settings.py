@@ -14,7 +14,13 @@ from pincite.errors import InputError
 STRICT = ConfigDict(extra="forbid", allow_inf_nan=False)
 STARTER_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 
-Files = Annotated[tuple[Path, ...], BeforeValidator(lambda own: [own] if isinstance(own, str | PathLike) else own)]
+
+def _as_list(value: object) -> object:
+    """One file may be given without a list round it."""
+    return [value] if isinstance(value, str | PathLike) else value
+
+
+Files = Annotated[tuple[Path, ...], BeforeValidator(_as_list)]
 SomeFiles = Annotated[Files, Field(min_length=1)]
 Seed = Annotated[int, Field(ge=0, lt=2**32)]
 Window = Annotated[int, Field(ge=16)]
@@ -23,6 +29,8 @@ Cosine = Annotated[float, Field(ge=-1, le=1)]
 
 @dataclass(frozen=True, kw_only=True, config=STRICT)
 class RunSettings:
+    """The settings of every model that uses the training loop."""
+
     device: Literal["auto", "cpu", "cuda"] = "auto"
     seed: Seed = 0
     checkpoint_seconds: NonNegativeFloat = 120
@@ -30,6 +38,8 @@ class RunSettings:
 
 @dataclass(frozen=True, config=STRICT)
 class LossWeights:
+    """The weight of each term that the citation model adds to its classification loss."""
+
     cluster: NonNegativeFloat = 0.10
     separation: NonNegativeFloat = 0.05
     diversity: NonNegativeFloat = 0.05
@@ -41,6 +51,8 @@ class LossWeights:
 
 @dataclass(frozen=True, kw_only=True, config=STRICT)
 class Settings(RunSettings):
+    """The citation model's settings."""
+
     encoder: str = STARTER_ENCODER
     """A Hugging Face name or a folder."""
     top_labels: Annotated[int, Field(ge=2)] | None = None
@@ -76,4 +88,5 @@ class Settings(RunSettings):
 
     @property
     def dense_head(self) -> bool:
+        """Whether the head has a weight for each section, as in the paper."""
         return bool(self.top_labels or self.labels)

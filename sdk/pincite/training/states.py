@@ -15,9 +15,12 @@ _WAIT_SECONDS = 600
 
 
 class StateCache:
+    """Hidden states in half precision, in one SQLite file for each base model."""
+
     def __init__(self, folder: Path, model: nn.Module, width: int) -> None:
         folder.mkdir(parents=True, exist_ok=True)
-        self._width, file = width, folder / f"{_fingerprint(model)}.sqlite"
+        self._width = width
+        file = folder / f"{_fingerprint(model)}.sqlite"
         with FileLock(file.with_suffix(".lock")):  # SQLite does not wait for its turn to change the journal
             self._db = sqlite3.connect(file, timeout=_WAIT_SECONDS)
             self._db.execute("PRAGMA journal_mode = WAL")
@@ -25,20 +28,29 @@ class StateCache:
             self._db.execute("CREATE TABLE IF NOT EXISTS states (key BLOB PRIMARY KEY, state BLOB)")
 
     def recall(self, keys: list[bytes], compute: Callable[[list[int]], list[Tensor]]) -> list[Tensor]:
-        """`compute` is given the places of the keys that are missing."""
-        rows = [self._db.execute("SELECT state FROM states WHERE key = ?", (key,)).fetchone() for key in keys]
-        stored = {key: row[0] for key, row in zip(keys, rows, strict=True) if row}
-        if missing := [index for index, key in enumerate(keys) if key not in stored]:
-            states = zip(missing, compute(missing), strict=True)
-            fresh = {keys[index]: state.half().cpu().numpy().tobytes() for index, state in states}
+        """Return each key's states. `compute` is given the indices of the keys that are missing."""
+        stored: dict[bytes, bytes] = {}
+        for key in keys:
+            if row := self._db.execute("SELECT state FROM states WHERE key = ?", (key,)).fetchone():
+                stored[key] = row[0]
+        missing = [index for index, key in enumerate(keys) if key not in stored]
+        if missing:
+            fresh = {}
+            for index, state in zip(missing, compute(missing), strict=True):
+                fresh[keys[index]] = state.half().cpu().numpy().tobytes()
             with self._db:
                 self._db.executemany("INSERT OR IGNORE INTO states VALUES (?, ?)", fresh.items())
             stored |= fresh
-        return [torch.frombuffer(bytearray(stored[key]), dtype=torch.half).view(-1, self._width) for key in keys]
+        return [self._decode(stored[key]) for key in keys]
+
+    def _decode(self, data: bytes) -> Tensor:
+        return torch.frombuffer(bytearray(data), dtype=torch.half).view(-1, self._width)
 
 
 def state_key(prefix: bytes, *arrays: np.ndarray) -> bytes:
-    return hashlib.blake2b(prefix + b"".join(array.tobytes() for array in arrays), digest_size=16).digest()
+    """A hash of all that decides a state."""
+    data = prefix + b"".join(array.tobytes() for array in arrays)
+    return hashlib.blake2b(data, digest_size=16).digest()
 
 
 def _fingerprint(model: nn.Module) -> str:

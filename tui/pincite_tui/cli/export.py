@@ -16,8 +16,8 @@ def export(
         bool, Option("--starter", help="Leave out the base model, to be downloaded on first use.")
     ] = False,
     fp32: Annotated[bool, Option("--fp32", help="Do not quantise; for a GPU.")] = False,
-    reasoner: Annotated[Path | None, Option(help="An entailment run, in place of Pincite's own.")] = None,
-    no_reasoner: Annotated[bool, Option("--no-reasoner", help="Leave out the entailment model.")] = False,
+    reader: Annotated[Path | None, Option(help="A run of `pincite train reader`, in place of Pincite's own.")] = None,
+    no_reader: Annotated[bool, Option("--no-reader", help="Leave out the reader, which IRAC needs.")] = False,
 ) -> None:
     """Write a pack that runs without torch or a network (needs the 'export' extra)."""
     with progress_bar() as progress:
@@ -26,7 +26,7 @@ def export(
             out,
             starter=starter,
             quantise=not fp32,
-            reasoner=False if no_reasoner else reasoner,
+            reader=False if no_reader else reader,
             progress=progress,
         )
     show_json(manifest.scores)

@@ -20,6 +20,8 @@ commands = Typer(
 
 
 class Target(StrEnum):
+    """What a language model learns to write."""
+
     labels = "labels"
     pseudo_explanations = "pseudo-explanations"
     own_explanations = "own-explanations"
@@ -56,8 +58,15 @@ def citations(
     device: TrainingDevice = None,
 ) -> None:
     """Train the citation model. `pincite export` then makes a pack of the run."""
-    own = {"opinions": opinions, "provisions": provisions, "dev": dev, "patterns": patterns, "top_labels": top_labels}
-    if _train("citations", out, config, sets, own, encoder=encoder, epochs=epochs, seed=seed, device=device):
+    options = {
+        "opinions": opinions,
+        "provisions": provisions,
+        "dev": dev,
+        "patterns": patterns,
+        "top_labels": top_labels,
+        "encoder": encoder,
+    }
+    if _train("citations", out, config, sets, **options, epochs=epochs, seed=seed, device=device):
         tell(f"Next: pincite export {out} --out PACK")
 
 
@@ -78,18 +87,24 @@ def rationales(
     device: TrainingDevice = None,
 ) -> None:
     """Train the Convention model, which selects the paragraphs behind its prediction."""
-    own = {"cases": cases, "convention": convention, "dev": dev, "architecture": "all" if read_all else None}
-    if _train("rationales", out, config, sets, own, encoder=encoder, epochs=epochs, seed=seed, device=device):
+    options = {
+        "cases": cases,
+        "convention": convention,
+        "dev": dev,
+        "architecture": "all" if read_all else None,
+        "encoder": encoder,
+    }
+    if _train("rationales", out, config, sets, **options, epochs=epochs, seed=seed, device=device):
         tell(f"Next: pincite export {out} --out PACK")
 
 
 @commands.command()
-def entailment(
+def reader(
     out: Out,
     conditions: Annotated[
         list[Path] | None, Argument(help="Judged conditions, or a ContractNLI file, beside the model-written ones.")
     ] = None,
-    model: Annotated[str | None, Option(help="An entailment model [default: the reader's own].")] = None,
+    model: Annotated[str | None, Option(help="An entailment model to start from [default: Pincite's reader].")] = None,
     leave_out: Annotated[list[str] | None, Option(help="A ContractNLI hypothesis to keep from training.")] = None,
     start: Annotated[Path | None, Option(help="A run to go on from.")] = None,
     config: Config = None,
@@ -98,14 +113,14 @@ def entailment(
     seed: Seed = None,
     device: TrainingDevice = None,
 ) -> None:
-    """Train the built-in reasoner's entailment model."""
-    own = {"conditions": conditions, "model": model, "left_out": leave_out, "start": start}
-    if _train("entailment", out, config, sets, own, epochs=epochs, seed=seed, device=device):
-        tell(f"Next: pincite export us --reasoner {out} --out PACK")
+    """Tune the reader, the entailment model that judges each element against the facts."""
+    options = {"conditions": conditions, "model": model, "left_out": leave_out, "start": start}
+    if _train("reader", out, config, sets, **options, epochs=epochs, seed=seed, device=device):
+        tell(f"Next: pincite export us --reader {out} --out PACK")
 
 
 @commands.command()
-def reasoner(
+def language_model(
     out: Out,
     problems: Annotated[list[Path] | None, Argument(help="Problems, in any format that `evaluate` reads.")] = None,
     target: Annotated[Target | None, Option(help="What it learns to write [default: labels].")] = None,
@@ -117,8 +132,8 @@ def reasoner(
     device: TrainingDevice = None,
 ) -> None:
     """Fine-tune a language model to answer reasoning problems."""
-    own = {"problems": problems, "target": target, "model": model}
-    if _train("reasoner", out, config, sets, own, epochs=epochs, seed=seed, device=device):
+    options = {"problems": problems, "target": target, "model": model}
+    if _train("language-model", out, config, sets, **options, epochs=epochs, seed=seed, device=device):
         tell(f"Use it with: --model {out} --approach zero-shot (or no-instruction, if it was trained without one)")
 
 
@@ -142,22 +157,26 @@ def aligner(
 
     with TemporaryDirectory() as scratch:
         folder = out or Path(scratch, "aligner")
-        own = {"marks": () if starter else marks, "with_model_labelled": False if own_only else None}
-        _train("aligner", folder, config, sets, own, seed=seed)
-        tell(f"It is now in use, from {put_to_use(folder)}." if use else "It is not in use. To use it, add --use.")
+        options = {"marks": () if starter else marks, "with_model_labelled": False if own_only else None}
+        _train("aligner", folder, config, sets, **options, seed=seed)
+        if use:
+            installed = put_to_use(folder)
+            tell(f"It is now in use, from {installed}.")
+        else:
+            tell("It is not in use. To use it, add --use.")
 
 
-def _train(
-    kind: str, out: Path, config: str | None, sets: list[str] | None, own: dict[str, Any], **common: object
-) -> bool:
-    """False in every process but the first. What is not given keeps the recipe's value, or else the default."""
-    given = _assigned(sets or []) | {
-        name: str(value) if isinstance(value, StrEnum) else value
-        for name, value in (own | common).items()
-        if value not in (None, [])
-    }
+def _train(kind: str, out: Path, config: str | None, sets: list[str] | None, **options: object) -> bool:
+    """Train, and show the scores. Returns False in every process but the main one.
+
+    An option that is not given keeps the recipe's value, or else the default.
+    """
+    given = _parse_assignments(sets or [])
+    for name, value in options.items():
+        if value not in (None, []):
+            given[name] = str(value) if isinstance(value, StrEnum) else value
     if reserved := given.keys() & {"config", "progress"}:  # `train` would take these for its own arguments
-        raise InputError(f"The {kind} model has no setting '{min(reserved)}'.")
+        raise InputError(f"There is no setting '{min(reserved)}' for '{kind}'.")
     from pincite.training import train
 
     with progress_bar() as progress:
@@ -167,17 +186,27 @@ def _train(
     return bool(scores)
 
 
-def _assigned(sets: list[str]) -> dict[str, Any]:
-    """A value is read as TOML, or else is a string: no shell keeps the quotes round one."""
+def _parse_assignments(assignments: list[str]) -> dict[str, Any]:
+    """Read each NAME=VALUE. A name with a dot, such as loss.cluster, is a key in a table."""
     values: dict[str, Any] = {}
-    for name, equals, written in (assignment.partition("=") for assignment in sets):
+    for assignment in assignments:
+        name, equals, written = assignment.partition("=")
         if not equals:
             raise InputError(f"Write --set {name} as NAME=VALUE, such as --set epochs=3.")
-        try:
-            value = tomllib.loads(f"value = {written}")["value"]
-        except (tomllib.TOMLDecodeError, RecursionError):
-            value = written
-        table, _, key = name.strip().partition(".")
-        earlier = values.get(table)
-        values[table] = (earlier if isinstance(earlier, dict) else {}) | {key: value} if key else value
+        name, _, key = name.strip().partition(".")
+        value = _parse_value(written)
+        if not key:
+            values[name] = value
+        elif isinstance(values.get(name), dict):
+            values[name][key] = value
+        else:
+            values[name] = {key: value}
     return values
+
+
+def _parse_value(written: str) -> Any:
+    """A value is read as TOML, or else is a string: no shell keeps the quotes round one."""
+    try:
+        return tomllib.loads(f"value = {written}")["value"]
+    except (tomllib.TOMLDecodeError, RecursionError):
+        return written

@@ -13,8 +13,14 @@ from pincite.law.draft import Draft
 from pincite.packs.index import unit
 from pincite.text.terms import Floats, TermIds, lookup, stem_ids, term_ids
 
-# Paragraphs attend to each other only within a stretch of this many, so time grows in line with length.
+# Paragraphs attend to each other only within a chunk of this many, so time grows in line with length.
 CONTEXT_PARAGRAPHS = 64
+
+# These bring the features to about one size. They are part of the pack format, since a model is trained on them.
+_USUAL_LOG_LENGTH = 4
+_USUAL_LOG_COUNT = 3
+_EDGE_DECAY = 1.5
+_CENTRALITY_SCALE = 3
 
 
 @dataclass(frozen=True, repr=False)
@@ -30,37 +36,55 @@ class Facts:
 
     @classmethod
     def of(cls, draft: Draft, vectors: Floats, vocabulary: TermIds, articles: Sequence[str]) -> "Facts":
+        """Describe a draft whose paragraphs are already encoded."""
         stems = [stem_ids(paragraph.words.text) for paragraph in draft.paragraphs]
-        columns = [places[known] for places, known in (lookup(vocabulary, term_ids(row)) for row in stems)]
-        rows = np.repeat(np.arange(len(stems)), [len(row) for row in columns])
-        entries = np.ones(len(rows), dtype=np.float32), (rows, np.concatenate(columns))
-        cites = np.zeros((len(stems), len(articles)), dtype=bool)
-        starts = np.array([paragraph.start for paragraph in draft.paragraphs])
-        for citation in draft.citations:
-            if citation.provision in articles:
-                cites[starts.searchsorted(citation.start, "right") - 1, articles.index(citation.provision)] = True
-        terms = sparse.csr_array(entries, shape=(len(stems), len(vocabulary)))
-        return cls(vectors, terms, cites, np.array([len(row) for row in stems]))
+        word_counts = np.array([len(paragraph) for paragraph in stems])
+        return cls(vectors, _term_counts(stems, vocabulary), _cited_articles(draft, articles), word_counts)
 
     def __len__(self) -> int:
         return len(self.words)
 
-    def traits(self, word_scores: Floats) -> tuple[Floats, Floats]:
-        """What each paragraph says by itself, and how it stands among the others."""
-        count, lengths = len(self), np.log1p(self.words) - 4
-        places, centrality = np.arange(count), self.vectors @ unit(self.vectors.mean(0))
-        standing = [
-            (places + 0.5) / count,
-            np.exp(-places / 1.5),
-            np.exp(-places[::-1] / 1.5),
-            np.full(count, np.log(min(count, 2 * CONTEXT_PARAGRAPHS)) / 3 - 1),
-            lengths - lengths.mean(),
-            3 * (centrality - centrality.mean()),
-        ]
-        own = np.column_stack([word_scores, self.cites, lengths])
-        return own.astype(np.float32), np.column_stack(standing).astype(np.float32)
+    def features(self, word_scores: Floats) -> tuple[Floats, Floats]:
+        """Each paragraph's content, which is what it says by itself, and its context, among the others."""
+        log_lengths = np.log1p(self.words) - _USUAL_LOG_LENGTH
+        content = np.column_stack([word_scores, self.cites, log_lengths])
+
+        count = len(self)
+        indices = np.arange(count)
+        position = (indices + 0.5) / count
+        near_start = np.exp(-indices / _EDGE_DECAY)
+        near_end = np.exp(-indices[::-1] / _EDGE_DECAY)
+        log_count = np.log(min(count, 2 * CONTEXT_PARAGRAPHS))
+        text_size = np.full(count, log_count / _USUAL_LOG_COUNT - 1)
+        relative_length = log_lengths - log_lengths.mean()
+        centrality = self.vectors @ unit(self.vectors.mean(0))
+        relative_centrality = _CENTRALITY_SCALE * (centrality - centrality.mean())
+        context = np.column_stack([position, near_start, near_end, text_size, relative_length, relative_centrality])
+        return content.astype(np.float32), context.astype(np.float32)
 
 
-def stretches(count: int) -> list[slice]:
+def chunks(count: int) -> list[slice]:
+    """Split so many paragraphs into equal runs of at most `CONTEXT_PARAGRAPHS`."""
     parts = ceil(count / CONTEXT_PARAGRAPHS)
-    return [slice(*pair) for pair in pairwise(count * part // parts for part in range(parts + 1))]
+    boundaries = [count * part // parts for part in range(parts + 1)]
+    return [slice(start, end) for start, end in pairwise(boundaries)]
+
+
+def _term_counts(stems: Sequence[TermIds], vocabulary: TermIds) -> sparse.csr_array:
+    columns = []
+    for paragraph in stems:
+        indices, is_known = lookup(vocabulary, term_ids(paragraph))
+        columns.append(indices[is_known])
+    rows = np.repeat(np.arange(len(stems)), [len(terms) for terms in columns])
+    ones = np.ones(len(rows), dtype=np.float32)
+    return sparse.csr_array((ones, (rows, np.concatenate(columns))), shape=(len(stems), len(vocabulary)))
+
+
+def _cited_articles(draft: Draft, articles: Sequence[str]) -> NDArray[np.bool_]:
+    cites = np.zeros((len(draft.paragraphs), len(articles)), dtype=bool)
+    starts = np.array([paragraph.start for paragraph in draft.paragraphs])
+    for citation in draft.citations:
+        if citation.provision in articles:
+            paragraph = starts.searchsorted(citation.start, "right") - 1
+            cites[paragraph, articles.index(citation.provision)] = True
+    return cites

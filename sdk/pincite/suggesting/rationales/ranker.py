@@ -17,138 +17,181 @@ from pincite.suggesting.provisions.scorer import ABSTAIN_BELOW
 from pincite.suggesting.query import Query
 from pincite.suggesting.rationales.network import OnnxNetwork
 from pincite.suggesting.rationales.paragraphs import Facts
-from pincite.suggesting.rationales.selection import (
-    COSINE_SCALE,
-    EVIDENCE,
-    WORD_SCALE,
-    Mask,
-    Prediction,
-    Reader,
-    Reading,
-    Words,
-)
-from pincite.suggesting.rationales.term_evidence import WordModel
+from pincite.suggesting.rationales.selection import COSINE_SCALE, EVIDENCE, Mask, Prediction, RationaleModel, Reading
+from pincite.suggesting.rationales.term_evidence import WORD_SCALE
 from pincite.suggesting.results import ScoreParts
 from pincite.suggesting.word_parts import Piece, SplitPassage, WordParts
 from pincite.text.terms import Floats, TermVector
 
+# A paragraph supports an article if it earns this share of what the best paragraph does.
 _SHARE_OF_BEST = 0.5
+_EVIDENCE_OF_NO_WORD = ("cited", "meaning", "strongest_rival")
 
 
 @dataclass(frozen=True, repr=False)
 class ReadCase:
+    """A text's paragraphs, those that were selected, and what the model predicts from them."""
+
     reading: Reading
-    alone: Floats
+    paragraph_confidences: Floats
     mask: Mask
     prediction: Prediction
 
 
 class ArticleRanker:
+    """The `Ranker` of a pack that holds a rationale model."""
+
     def __init__(self, pack: Pack) -> None:
-        contents = pack.contents
-        self._index, self._encoder = contents.index, pack.encoder
-        words = Words(*(WordModel.unpacked(contents.group(name)) for name in ("telling_words", "plain_words")))
-        self.reader = Reader(self._index, words, OnnxNetwork(pack.folder / RATIONALE_GRAPH), contents.group("reader"))
+        self._index = pack.contents.index
+        self._encoder = pack.encoder
+        self.model = RationaleModel.of(pack.contents, OnnxNetwork(pack.folder / RATIONALE_GRAPH))
 
     def facts(self, draft: Draft, progress: Progress, memo: Memo) -> Facts:
+        """Encode each paragraph."""
         vectors = []
         for paragraph in draft.paragraphs:
-            vectors.append(memo.recall(paragraph.words.text, partial(self._encoder.encode, paragraph.words.text)))
+            text = paragraph.words.text
+            vectors.append(memo.recall(text, partial(self._encoder.encode, text)))
             progress("Analyzing", len(vectors), len(draft.paragraphs))
         return Facts.of(draft, np.stack(vectors), self._index.terms.vocabulary.ids, self._index.ids)
 
     def read(self, draft: Draft, progress: Progress, memo: Memo) -> ReadCase:
-        reading = self.reader.read(self.facts(draft, progress, memo))
-        alone = self.reader.alone(reading)
-        mask = self.reader.select(reading, alone)
-        return ReadCase(reading, alone, mask, self.reader.predict(reading, mask))
+        """Select paragraphs, and predict from them."""
+        reading = self.model.read(self.facts(draft, progress, memo))
+        by_paragraph = self.model.paragraph_confidences(reading)
+        mask = self.model.select(reading, by_paragraph)
+        return ReadCase(reading, by_paragraph, mask, self.model.predict(reading, mask))
 
     def rank(self, draft: Draft, top: int, hidden: Callable[[str], bool], progress: Progress, memo: Memo) -> Ranking:
+        """Return the `top` likeliest articles that are not `hidden`."""
         if not draft.passages:
-            return Ranking([], [0] * len(draft.paragraphs), [False] * len(draft.paragraphs))
+            return _empty_ranking(draft)
         case = self.read(draft, progress, memo)
-        confidences = case.prediction.confidences
-        articles = [n for n in np.argsort(-confidences, kind="stable").tolist() if not hidden(self._index.ids[n])][:top]
+        best_first = np.argsort(-case.prediction.confidences, kind="stable").tolist()
+        articles = [article for article in best_first if not hidden(self._index.ids[article])][:top]
         if not articles:
-            return Ranking([], [0] * len(draft.paragraphs), [False] * len(draft.paragraphs))
-        support = case.alone[:, articles] * case.mask[:, None]
-        supports = (support >= _SHARE_OF_BEST * support.max(0)) & case.mask[:, None]
-        # Every selected paragraph is put to the likely article that it does most for.
-        likely = max(int((confidences[articles] >= ABSTAIN_BELOW).sum()), 1)
-        supports[case.mask, support[case.mask, :likely].argmax(1)] = True
+            return _empty_ranking(draft)
+
         splits = Memo()
-        matches = [
-            self._match(
-                draft, case, article, {int(p): float(support[p, n]) for p in np.flatnonzero(supports[:, n])}, splits
-            )
-            for n, article in enumerate(articles)
-        ]
-        # Selected paragraphs rank first, whichever rule selected them.
-        return Ranking(matches, ((expit(case.reading.selection) + case.mask) / 2).tolist(), case.mask.tolist())
+        matches = []
+        for article, paragraphs in zip(articles, _supporting_paragraphs(case, articles), strict=True):
+            matches.append(self._match(draft, case, article, paragraphs, splits))
+        # Selected paragraphs score in the upper half, whichever rule selected them.
+        selection = expit(case.reading.selection)
+        scores = np.where(case.mask, selection + 1, selection) / 2
+        return Ranking(matches, scores.tolist(), case.mask.tolist())
 
     def omissions(self, draft: Draft, top: int, cited: Container[str]) -> list[Match]:
+        """Return the likeliest articles for a paragraph."""
         return self.rank(draft, top, lambda _: False, silent, Memo()).matches
 
     def confidence(self, draft: Draft, provision: str, memo: Memo) -> float:
+        """Return one article's confidence."""
         if not draft.passages:
             return 0
-        return float(self.read(draft, silent, memo).prediction.confidences[self._index.numbers[provision]])
+        confidences = self.read(draft, silent, memo).prediction.confidences
+        return float(confidences[self._index.numbers[provision]])
 
     def word_parts(self, draft: Draft, provision: str, memo: Memo) -> WordParts | None:
+        """Split an article's score among the words. None if the pack does not know the article."""
         if provision not in self._index.numbers or not draft.passages:
             return None
-        return self._word_parts(draft, self.read(draft, silent, memo), self._index.numbers[provision], Memo())
+        case = self.read(draft, silent, memo)
+        return self._word_parts(draft, case, self._index.numbers[provision], Memo())
 
     def _match(self, draft: Draft, case: ReadCase, article: int, paragraphs: dict[int, float], splits: Memo) -> Match:
-        sums = {part.name: 0.0 for part in fields(ScoreParts)} | {"prior": float(case.prediction.priors[article])}
+        sums = {part.name: 0.0 for part in fields(ScoreParts)}
+        sums["prior"] = float(case.prediction.priors[article])
         for part, value in zip(EVIDENCE.values(), case.prediction.parts[:, article], strict=True):
             sums[part] += float(value)
-        place = max(paragraphs, key=lambda place: paragraphs[place])
-        best = draft.paragraphs[place]
+        best_index = max(paragraphs, key=lambda index: paragraphs[index])
+        best = draft.paragraphs[best_index]
         return Match(
-            self._index.ids[article],
-            float(case.prediction.confidences[article]),
-            sum(sums.values()),
-            ScoreParts(**sums),
-            (best.start, best.end),
-            Query.of(best.words.text, case.reading.facts.vectors[place], self._index),
-            None,
-            partial(self._word_parts, draft, case, article, splits),
-            paragraphs,
+            provision=self._index.ids[article],
+            confidence=float(case.prediction.confidences[article]),
+            score=sum(sums.values()),
+            parts=ScoreParts(**sums),
+            span=(best.start, best.end),
+            query=Query.of(best.words.text, case.reading.facts.vectors[best_index], self._index),
+            found=None,
+            words=partial(self._word_parts, draft, case, article, splits),
+            paragraphs=paragraphs,
         )
 
     def _word_parts(self, draft: Draft, case: ReadCase, article: int, splits: Memo) -> WordParts:
-        """Only selected paragraphs have any. What the rationale model reads in them belongs to no single word."""
-        facts, words, index = case.reading.facts, self.reader.words, self._index
-        weights = dict(zip(EVIDENCE, self.reader.weights(facts.words.sum(keepdims=True))[0], strict=True))
-        selected = np.flatnonzero(case.mask)
-        best = {kind: selected[values[selected, article].argmax()] for kind, values in case.reading.pooled.items()}
-        counts = case.mask.astype(np.float32) @ facts.terms
-        by_term = weights["telling_words"] * words.telling.by_term(counts, article)
-        by_term += weights["plain_words"] * words.plain.by_term(counts, article)
+        """Only selected paragraphs have any. What the network reads in them belongs to no single word."""
+        facts = case.reading.facts
+        words = self.model.words
+        [text_weights] = self.model.weights(facts.words.sum(keepdims=True))
+        weights = dict(zip(EVIDENCE, text_weights, strict=True))
+        parts = dict(zip(EVIDENCE, case.prediction.parts[:, article], strict=True))
+        base = case.prediction.priors[article] + sum(parts[kind] for kind in _EVIDENCE_OF_NO_WORD)
+
+        best = _best_paragraphs(case, article)
+        prototypes = self._prototypes(article, facts.vectors[best["nearest_case"]])
+        selected_counts = case.mask.astype(np.float32) @ facts.terms
+        by_term = weights["naive_bayes"] * words.naive_bayes.by_term(selected_counts, article)
+        by_term += weights["tf_idf"] * words.tf_idf.by_term(selected_counts, article)
+
+        pieces: list[Piece] = []
+        for index, paragraph in enumerate(draft.paragraphs):
+            split = splits.recall(index, partial(SplitPassage, paragraph.words, self._encoder))
+            wording = np.zeros(len(split.spans) + 1, dtype=np.float32)
+            direction = np.zeros_like(facts.vectors[0])
+            if case.mask[index]:
+                counts = facts.terms[[index]].toarray()[0]
+                term_parts = by_term * counts / np.maximum(selected_counts, 1)
+                if index == best["best_words"]:
+                    term_parts += weights["best_words"] * WORD_SCALE * words.naive_bayes.by_term(counts, article)
+                wording = split.of_terms(TermVector(self._index.terms.vocabulary.ids, term_parts).weights_of)
+                for kind, prototype in prototypes.items():
+                    if index == best[kind]:
+                        direction += weights[kind] * COSINE_SCALE * prototype
+                base += wording[-1] + split.of_direction(direction)[-1]
+            pieces.append((split, wording, direction))
+        return WordParts.of(pieces, float(base), (0, len(draft.text)))
+
+    def _prototypes(self, article: int, paragraph_vector: Floats) -> dict[str, Floats]:
+        """The vector behind each kind of evidence that is a cosine."""
+        index = self._index
         cases = index.precedents.vectors[index.precedents.rows(article)]
-        prototypes = {
-            "nearest_case": cases[(cases @ facts.vectors[best["nearest_case"]]).argmax()]
-            if len(cases)
-            else cases.sum(0),
+        nearest_case = np.zeros_like(paragraph_vector)
+        if len(cases):
+            nearest_case = cases[(cases @ paragraph_vector).argmax()]
+        return {
+            "nearest_case": nearest_case,
             "typical_case": index.precedents.means[article],
             "statute_meaning": index.provisions[article],
             "typical_example": index.examples.means[article],
         }
-        products = dict(zip(EVIDENCE, case.prediction.parts[:, article], strict=True))
-        base = case.prediction.priors[article] + sum(products[kind] for kind in ("cited", "meaning", "strongest_rival"))
-        pieces: list[Piece] = []
-        for place, paragraph in enumerate(draft.paragraphs):
-            split = splits.recall(place, partial(SplitPassage, paragraph.words, self._encoder))
-            wording, direction = np.zeros(len(split.spans) + 1, dtype=np.float32), np.zeros_like(facts.vectors[0])
-            if case.mask[place]:
-                own = facts.terms[[place]].toarray()[0]
-                worth = by_term * own / np.maximum(counts, 1)
-                if place == best["best_words"]:
-                    worth += weights["best_words"] * WORD_SCALE * words.telling.by_term(own, article)
-                wording = split.of_terms(TermVector(index.terms.vocabulary.ids, worth).weights_of)
-                for kind, prototype in prototypes.items():
-                    direction += weights[kind] * COSINE_SCALE * prototype * (place == best[kind])
-                base += wording[-1] + split.of_direction(direction)[-1]
-            pieces.append((split, wording, direction))
-        return WordParts.of(pieces, float(base), (0, len(draft.text)))
+
+
+def _empty_ranking(draft: Draft) -> Ranking:
+    count = len(draft.paragraphs)
+    return Ranking([], [0] * count, [False] * count)
+
+
+def _best_paragraphs(case: ReadCase, article: int) -> dict[str, int]:
+    """For each kind of evidence that takes one paragraph, the selected paragraph that it took."""
+    selected = np.flatnonzero(case.mask)
+    best = {}
+    for kind, values in case.reading.pooled.items():
+        best[kind] = int(selected[values[selected, article].argmax()])
+    return best
+
+
+def _supporting_paragraphs(case: ReadCase, articles: list[int]) -> list[dict[int, float]]:
+    """For each article, the selected paragraphs that support it, with the confidence that each earns by itself."""
+    is_selected = case.mask[:, None]
+    support = np.where(is_selected, case.paragraph_confidences[:, articles], 0)
+    supports = is_selected & (support >= _SHARE_OF_BEST * support.max(0))
+    # Every selected paragraph is put to the likely article that it does most for.
+    likely_count = max(int(np.count_nonzero(case.prediction.confidences[articles] >= ABSTAIN_BELOW)), 1)
+    favourites = support[case.mask, :likely_count].argmax(1)
+    supports[case.mask, favourites] = True
+
+    by_article = []
+    for column in range(len(articles)):
+        rows = np.flatnonzero(supports[:, column])
+        by_article.append({int(row): float(support[row, column]) for row in rows})
+    return by_article

@@ -8,18 +8,19 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from pincite.common.arrays import expit
+from pincite.packs.contents import Contents, grouped
 from pincite.packs.index import SectionIndex, unit
-from pincite.suggesting.rationales.paragraphs import Facts, stretches
-from pincite.suggesting.rationales.term_evidence import WordModel
+from pincite.suggesting.rationales.paragraphs import Facts, chunks
+from pincite.suggesting.rationales.term_evidence import WordModel, WordModels
 from pincite.text.terms import Floats
 
 Mask = NDArray[np.bool_]
 Network = Callable[[Floats, Floats, Floats], tuple[Floats, Floats]]
-"""From one stretch's vectors and traits to its selection logits and keys."""
+"""From one chunk's vectors and features to its selection logits and keys."""
 
 EVIDENCE = {
-    "telling_words": "words",
-    "plain_words": "words",
+    "naive_bayes": "words",
+    "tf_idf": "words",
     "best_words": "words",
     "cited": "words",
     "meaning": "meaning",
@@ -29,27 +30,39 @@ EVIDENCE = {
     "typical_example": "examples",
     "strongest_rival": "neighbours",
 }
-"""Each kind of evidence, with the part of the score that it is shown under."""
-IN_PLAY = 0.35
-"""Chosen for micro-F1 on dev cases. The best article counts as in play too."""
-
-# These bring the kinds of evidence to about one size.
+"""Each kind of evidence, with the part of the score that it is shown under. A pack's weights are in this order."""
+PREDICTION_THRESHOLD = 0.35
+"""Chosen for micro-F1 on dev cases."""
 COSINE_SCALE = 4
-WORD_SCALE = 0.5
+"""It brings cosines to about the size of the other kinds of evidence."""
 
-_SHARE = 0.33
+_SELECTED_SHARE = 0.33
+# So that a third of three paragraphs is one.
+_ROUNDING_SLACK = 0.05
 _MOST_SELECTED = 40
 _ALWAYS_ROOM_FOR = 3
-_RAISES_ALONE = 0.6
+# Confidences that a paragraph earns by itself.
+_RAISES_AN_ARTICLE = 0.6
+_LEAVES_AN_ARTICLE_UNRAISED = 0.3
 _SAYS_NOTHING = 0.05
-_PATTERN_WORDS, _CASE_WORDS = 70, 300
+# The lengths, in words, of a short fact pattern and of a whole case.
+_PATTERN_WORDS = 70
+_CASE_WORDS = 300
 _MOST_CONFIDENT = 0.99
+
+# The groups of parameters in a pack.
+_HEAD_GROUP = "reader"
+_NAIVE_BAYES_GROUP = "telling_words"
+_TF_IDF_GROUP = "plain_words"
 
 
 @dataclass(frozen=True, repr=False)
 class Reading:
+    """What the model made of each paragraph, before any is selected."""
+
     facts: Facts
     selection: Floats
+    """The logit of being selected."""
     keys: Floats
     pooled: Mapping[str, Floats]
     """Paragraph by article, for the kinds of evidence that take the best selected paragraph."""
@@ -57,6 +70,8 @@ class Reading:
 
 @dataclass(frozen=True, repr=False)
 class Prediction:
+    """Each article's confidence, and the parts and the prior that add up to its score."""
+
     parts: Floats
     """Kind of evidence by article."""
     priors: Floats
@@ -64,27 +79,39 @@ class Prediction:
 
 
 @dataclass(frozen=True)
-class Words:
-    telling: WordModel
-    """Terms scaled by how much they tell of each article."""
-    plain: WordModel
-    """Terms scaled by their rarity. Its last column is for being a rationale."""
+class RationaleModel:
+    """HierBERT, word models and prototypes, with the weights that join them."""
 
-    def of_paragraphs(self, counts: sparse.csr_array) -> Floats:
-        return np.column_stack([self.telling.score(counts), self.plain.score(counts)[:, -1]]) * WORD_SCALE
-
-
-@dataclass(frozen=True)
-class Reader:
     index: SectionIndex
-    words: Words
+    words: WordModels
     network: Network
     parameters: Mapping[str, Floats]
 
+    @classmethod
+    def of(cls, contents: Contents, network: Network) -> "RationaleModel":
+        """The model that a pack holds."""
+        naive_bayes = WordModel.unpacked(contents.group(_NAIVE_BAYES_GROUP))
+        tf_idf = WordModel.unpacked(contents.group(_TF_IDF_GROUP))
+        return cls(contents.index, WordModels(naive_bayes, tf_idf), network, contents.group(_HEAD_GROUP))
+
+    def packed(self) -> dict[str, Floats]:
+        """Its parameters, as `Contents` holds them."""
+        groups = {
+            _HEAD_GROUP: self.parameters,
+            _NAIVE_BAYES_GROUP: self.words.naive_bayes.packed(),
+            _TF_IDF_GROUP: self.words.tf_idf.packed(),
+        }
+        return grouped(**groups)
+
     def read(self, facts: Facts) -> Reading:
-        word_scores, index = self.words.of_paragraphs(facts.terms), self.index
-        own, standing = facts.traits(word_scores)
-        outputs = [self.network(facts.vectors[part], own[part], standing[part]) for part in stretches(len(facts))]
+        """Run the network and the prototypes over every paragraph."""
+        word_scores = self.words.of_paragraphs(facts.terms)
+        content, context = facts.features(word_scores)
+        outputs = [self.network(facts.vectors[chunk], content[chunk], context[chunk]) for chunk in chunks(len(facts))]
+        selection = np.concatenate([chunk_selection for chunk_selection, _ in outputs])
+        keys = np.concatenate([chunk_keys for _, chunk_keys in outputs])
+
+        index = self.index
         to_cases = index.precedents.vectors @ facts.vectors.T
         pooled = {
             "best_words": word_scores[:, :-1],
@@ -94,69 +121,104 @@ class Reader:
             "statute_meaning": COSINE_SCALE * facts.vectors @ index.provisions.T,
             "typical_example": COSINE_SCALE * facts.vectors @ index.examples.means.T,
         }
-        selection, keys = (np.concatenate(column) for column in zip(*outputs, strict=True))
         return Reading(facts, selection, keys, pooled)
 
-    def select(self, reading: Reading, alone: Floats | None = None) -> Mask:
-        """The best third, less any that say nothing. Where there is room, one that raises a further article joins."""
+    def select(self, reading: Reading, by_paragraph: Floats | None = None) -> Mask:
+        """Select the best third of the paragraphs, or all of them if the model has no mask.
+
+        Given the `paragraph_confidences`, it then drops those that say nothing. Where there is room, it adds one
+        that raises a further article.
+        """
         count = len(reading.facts)
-        mask = np.full(count, not self.parameters["masked"])
-        share = int(_SHARE * count + 0.05)
-        mask[np.argsort(-reading.selection, kind="stable")[: np.clip(share, 1, _MOST_SELECTED)]] = True
-        if alone is None or not self.parameters["masked"]:
+        if not self.parameters["masked"]:
+            return np.ones(count, dtype=bool)
+        third = int(_SELECTED_SHARE * count + _ROUNDING_SLACK)
+        best_first = np.argsort(-reading.selection, kind="stable")
+        mask = np.zeros(count, dtype=bool)
+        mask[best_first[: np.clip(third, 1, _MOST_SELECTED)]] = True
+        if by_paragraph is None:
             return mask
-        strength = alone.max(1)
+
+        strength = by_paragraph.max(1)
         mask &= strength >= min(_SAYS_NOTHING, strength[mask].max())
-        for article in np.argsort(-alone.max(0)):
-            own = alone[:, article]
-            if own.max() >= _RAISES_ALONE > 2 * own[mask].max() and mask.sum() < max(share, _ALWAYS_ROOM_FOR):
-                mask[own.argmax()] = True
+        room = max(third, _ALWAYS_ROOM_FOR)
+        for article in np.argsort(-by_paragraph.max(0)):
+            confidences = by_paragraph[:, article]
+            is_raised = confidences.max() >= _RAISES_AN_ARTICLE
+            is_missed = confidences[mask].max() < _LEAVES_AN_ARTICLE_UNRAISED
+            if is_raised and is_missed and mask.sum() < room:
+                mask[confidences.argmax()] = True
         return mask
 
     def predict(self, reading: Reading, mask: Mask) -> Prediction:
-        values, vector = self.evidence(reading, sparse.csr_array(mask[None].astype(np.float32)))
+        """Score the articles from the paragraphs in the mask. With none, every confidence is 0."""
+        values, vector = self.evidence(reading, as_sparse_row(mask))
         parts, priors, confidences = self._weigh(values, vector, reading.facts.words.sum(keepdims=True))
-        return Prediction(parts[0], priors[0], confidences[0] * mask.any())
+        if not mask.any():
+            confidences = np.zeros_like(confidences)
+        return Prediction(parts[0], priors[0], confidences[0])
 
-    def alone(self, reading: Reading) -> Floats:
+    def paragraph_confidences(self, reading: Reading) -> Floats:
         """Paragraph by article: the confidence that each paragraph earns by itself."""
-        values, vectors = self.evidence(reading, sparse.eye_array(len(reading.facts), format="csr", dtype=np.float32))
-        return self._weigh(values, vectors, reading.facts.words)[2]
+        one_each = sparse.eye_array(len(reading.facts), format="csr", dtype=np.float32)
+        values, vectors = self.evidence(reading, one_each)
+        _, _, confidences = self._weigh(values, vectors, reading.facts.words)
+        return confidences
 
     def evidence(self, reading: Reading, masks: sparse.csr_array) -> tuple[Floats, Floats]:
         """For each mask: kind of evidence by article, and the selected paragraphs' mean vector."""
-
-        def best(values: Floats) -> Floats:
-            if not masks.nnz:
-                return np.zeros((1, values.shape[1]), dtype=np.float32)
-            return np.maximum.reduceat(values[masks.indices], masks.indptr[:-1])
-
         counts = masks @ reading.facts.terms
-        values = {name: best(column) for name, column in reading.pooled.items()}
-        values["telling_words"] = telling = self.words.telling.score(counts)
-        values["plain_words"] = self.words.plain.score(counts)[:, :-1]
-        values["meaning"] = np.maximum(best(reading.keys), 0) @ self.parameters["head"] + self.parameters["head_bias"]
-        second, first = np.sort(telling, axis=1)[:, -2:].T
-        values["strongest_rival"] = -np.where(telling == first[:, None], second[:, None], first[:, None])
-        return np.stack([values[name] for name in EVIDENCE], axis=1), unit(masks @ reading.facts.vectors)
+        document = np.maximum(_max_pool(reading.keys, masks), 0)
+        values = {name: _max_pool(by_paragraph, masks) for name, by_paragraph in reading.pooled.items()}
+        values["naive_bayes"] = self.words.naive_bayes.score(counts)
+        values["tf_idf"] = self.words.tf_idf.score(counts)[:, :-1]
+        values["meaning"] = document @ self.parameters["head"] + self.parameters["head_bias"]
+        values["strongest_rival"] = -_best_of_the_others(values["naive_bayes"])
+        stacked = np.stack([values[name] for name in EVIDENCE], axis=1)
+        return stacked, unit(masks @ reading.facts.vectors)
 
-    def weights(self, words: NDArray[np.int64]) -> Floats:
-        weights: Floats = regimes(words) @ self.parameters["weights"]
+    def weights(self, word_counts: NDArray[np.int64]) -> Floats:
+        """The weight of each kind of evidence, for texts of these lengths."""
+        weights: Floats = length_mix(word_counts) @ self.parameters["weights"]
         return weights
 
-    def _weigh(self, values: Floats, vectors: Floats, words: NDArray[np.int64]) -> tuple[Floats, Floats, Floats]:
-        parts, priors = self.weights(words)[..., None] * values, regimes(words) @ self.parameters["priors"]
+    def _weigh(self, values: Floats, vectors: Floats, word_counts: NDArray[np.int64]) -> tuple[Floats, Floats, Floats]:
+        """For each text: the weighted evidence, the priors and the confidences."""
+        parts = self.weights(word_counts)[..., None] * values
+        priors = length_mix(word_counts) @ self.parameters["priors"]
+        probabilities = np.minimum(expit(parts.sum(1) + priors), _MOST_CONFIDENT)
         scope = self.parameters["scope"]
-        in_scope = expit(vectors @ scope[:-1] + scope[-1]) * (words > 0)
-        return parts, priors, in_scope[:, None] * np.minimum(expit(parts.sum(1) + priors), _MOST_CONFIDENT)
+        in_scope = np.where(word_counts > 0, expit(vectors @ scope[:-1] + scope[-1]), 0)
+        return parts, priors, in_scope[:, None] * probabilities
 
 
-def regimes(words: NDArray[np.int64]) -> Floats:
+def length_mix(word_counts: NDArray[np.int64]) -> Floats:
     """How far each text is a short fact pattern, and how far a whole case. The two are weighed differently."""
-    whole = np.clip(np.log(np.maximum(words, 1) / _PATTERN_WORDS) / np.log(_CASE_WORDS / _PATTERN_WORDS), 0, 1)
-    return np.column_stack([1 - whole, whole]).astype(np.float32)
+    log_ratio = np.log(np.maximum(word_counts, 1) / _PATTERN_WORDS)
+    whole_case = np.clip(log_ratio / np.log(_CASE_WORDS / _PATTERN_WORDS), 0, 1)
+    return np.column_stack([1 - whole_case, whole_case]).astype(np.float32)
 
 
-def in_play(confidences: Floats) -> Mask:
-    chosen: Mask = (confidences >= IN_PLAY) | (confidences == confidences.max())
+def predicted_articles(confidences: Floats) -> Mask:
+    """Those that reach the threshold, and always the best."""
+    chosen: Mask = (confidences >= PREDICTION_THRESHOLD) | (confidences == confidences.max())
     return chosen
+
+
+def as_sparse_row(mask: Mask) -> sparse.csr_array:
+    """One mask in the form that `RationaleModel.evidence` takes."""
+    return sparse.csr_array(mask[None].astype(np.float32))
+
+
+def _max_pool(by_paragraph: Floats, masks: sparse.csr_array) -> Floats:
+    if not masks.nnz:
+        return np.zeros((1, by_paragraph.shape[1]), dtype=np.float32)
+    return np.maximum.reduceat(by_paragraph[masks.indices], masks.indptr[:-1])
+
+
+def _best_of_the_others(scores: Floats) -> Floats:
+    """For each score, the highest of the rest in its row."""
+    ordered = np.sort(scores, axis=1)
+    first = ordered[:, [-1]]
+    second = ordered[:, [-2]]
+    return np.where(scores == first, second, first)

@@ -5,13 +5,12 @@ import tempfile
 import zlib
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Literal
 
 import numpy as np
 
-from pincite.attribution.aligner import GRAPH, LEXICON, Aligner, AlignerManifest, light_features, word_keys
+from pincite.attribution.aligner import GRAPH, LEXICON, Aligner, AlignerManifest, LabelledBy, light_features, word_keys
 from pincite.attribution.marks import Marked
-from pincite.attribution.meta import LEARNERS
+from pincite.attribution.meta import catboost_classifier
 from pincite.common.atomic import new_folder, require_vacant
 from pincite.common.json_lines import read_rows
 from pincite.common.paths import ASSETS, aligner_path
@@ -32,32 +31,35 @@ FEWEST_PASSAGES = 5
 
 _FOLDS = 5
 _SMOOTHING = 3
+_TREE_DEPTH = 6
+_LARGEST_EXPORT_DIFFERENCE = 1e-3
 
 
 def learn_marks(
     files: Sequence[Path], out: Path, with_model_labelled: bool, seed: int, progress: Progress
 ) -> AlignerManifest:
-    """With no files, from the model-labelled passages alone.
+    """Write an aligner into `out`. With no files, it learns from the model-labelled passages alone.
 
-    The scores are on a fifth of the user's, or else of those.
+    Its scores are those of a trial that did not see a fifth of the user's passages, or else of the model-labelled.
     """
     require_vacant(out)
-    own = read_examples([row for path in files for row in read_rows(path, Marked)], progress)
-    extra = read_examples(list(read_rows(MODEL_LABELLED, Marked)), progress) if with_model_labelled else []
-    learnt, held = split_examples(own if files else extra)
-    if not learnt or len(learnt + held) < FEWEST_PASSAGES:
+    user_examples = _read_files(files, progress)
+    model_labelled = _read_files([MODEL_LABELLED], progress) if with_model_labelled else []
+    all_examples = user_examples + model_labelled
+    train, held_out = split_examples(user_examples if files else model_labelled)
+    if not train or len(train) + len(held_out) < FEWEST_PASSAGES:
         raise InputError(f"Training needs marks on {FEWEST_PASSAGES} different passages that suggest their provision.")
-    labelled_by: Literal["model", "user", "model and user"] = "model and user" if extra else "user"
-    manifest = AlignerManifest(labelled_by=labelled_by if files else "model", passages=len(own + extra), scores={})
-    with tempfile.TemporaryDirectory() as scratch:
-        trial = write_aligner(learnt + extra * bool(files), Path(scratch), manifest, seed)
-    views = {"aligner": aligned_view(trial)}
+
+    labelled_by: LabelledBy = "model"
     if files:
-        views["current_aligner"] = aligned_view(Aligner.load())
-    views["faithful_view"] = faithful_view
-    views["random"] = random_view(seed)
-    figures = {f"held_out_f1_{name}": mean_f1(held, view) for name, view in views.items()}
-    manifest = manifest.model_copy(update={"scores": figures | {"held_out_passages": len(held)}})
+        labelled_by = "model and user" if model_labelled else "user"
+        train += model_labelled
+    manifest = AlignerManifest(labelled_by=labelled_by, passages=len(all_examples), scores={})
+    with tempfile.TemporaryDirectory() as scratch:
+        trial = write_aligner(train, Path(scratch), manifest, seed)
+    scores = _held_out_scores(trial, held_out, seed, against_current=bool(files))
+    manifest = manifest.model_copy(update={"scores": scores})
+
     record = {
         "labelled_by": manifest.labelled_by,
         "passages": manifest.passages,
@@ -66,10 +68,11 @@ def learn_marks(
     }
     with new_folder(out) as draft:
         write_card(draft, "aligner", "CatBoost", record, manifest.scores)
-        return write_aligner(own + extra, draft, manifest, seed).manifest
+        return write_aligner(all_examples, draft, manifest, seed).manifest
 
 
 def put_to_use(folder: Path) -> Path:
+    """Make an aligner the one in use, and return its new place. Raises `InputError` if it scored worse than that."""
     scores = Aligner.load(folder).manifest.scores
     if scores["held_out_f1_aligner"] < scores.get("held_out_f1_current_aligner", 0):
         raise InputError("It scores worse on your held-out marks than the present aligner, so that one stays.")
@@ -80,7 +83,7 @@ def put_to_use(folder: Path) -> Path:
 
 
 def read_examples(rows: list[Marked], progress: Progress = silent) -> list[Example]:
-    """A passage whose provision is not even a candidate has no word scores, and is passed over."""
+    """Score each passage's words. One whose provision is not even a candidate has no scores, and is passed over."""
     laws = {law for row in rows if (law := law_of(row.provision))}
     suggesters = {law: starter_suggester(law, progress) for law in laws}
     examples = []
@@ -98,36 +101,72 @@ def starter_suggester(law: Law, progress: Progress = silent) -> Suggester:
 
 
 def split_examples(examples: list[Example]) -> tuple[list[Example], list[Example]]:
-    """By text, so that a passage marked for two provisions is on one side."""
-    held = set(sorted({example.row.text for example in examples}, key=lambda text: zlib.crc32(text.encode()))[::_FOLDS])
-    return [e for e in examples if e.row.text not in held], [e for e in examples if e.row.text in held]
+    """Return a training set and a held-out fifth. A passage that is marked for two provisions is on one side."""
+    texts = {example.row.text for example in examples}
+    shuffled = sorted(texts, key=lambda text: zlib.crc32(text.encode()))
+    held_out_texts = set(shuffled[::_FOLDS])
+    train = [example for example in examples if example.row.text not in held_out_texts]
+    held_out = [example for example in examples if example.row.text in held_out_texts]
+    return train, held_out
 
 
 def write_aligner(examples: list[Example], folder: Path, manifest: AlignerManifest, seed: int) -> Aligner:
-    # A word's own mark must not reach its features, so each fold takes the others' lexicon.
-    lexicons = [
-        _lexicon([e for n, e in enumerate(examples) if n % _FOLDS != fold] or examples) for fold in range(_FOLDS)
-    ]
-    features = np.concatenate([_features(example, lexicons[n % _FOLDS]) for n, example in enumerate(examples)])
-    model = LEARNERS["CatBoost"][0](6, seed).fit(features, np.concatenate([e.marked for e in examples]).astype(int))
+    """Fit an aligner, write it into a folder, and load it. Raises `PackError` if ONNX does not match CatBoost."""
+    features = _out_of_fold_features(examples)
+    marked = np.concatenate([example.marked for example in examples])
+    model = catboost_classifier(_TREE_DEPTH, seed).fit(features, marked.astype(int))
+
     lexicon = _lexicon(examples)
     np.savez_compressed(folder / LEXICON, ids=lexicon.ids, weights=lexicon.weights)
     model.save_model(str(folder / GRAPH), format="onnx")
-    sealed = manifest.model_copy(update={"files": {name: sha256(folder / name) for name in (GRAPH, LEXICON)}})
+    hashes = {name: sha256(folder / name) for name in (GRAPH, LEXICON)}
+    sealed = manifest.model_copy(update={"files": hashes})
     (folder / MANIFEST).write_text(sealed.model_dump_json(indent=1) + "\n", "utf-8")
+
     aligner = Aligner.load(folder)
-    if not np.allclose(aligner.run(features), model.predict_proba(features)[:, 1], atol=1e-3):
+    expected = model.predict_proba(features)[:, 1]
+    if not np.allclose(aligner.run(features), expected, atol=_LARGEST_EXPORT_DIFFERENCE):
         raise PackError("The aligner's export does not match CatBoost, so none was written.")
     return aligner
 
 
-def _features(example: Example, lexicon: TermVector) -> Floats:
-    return light_features(example.row.text, example.parts, example.vocabulary, lexicon)
+def _read_files(files: Sequence[Path], progress: Progress) -> list[Example]:
+    rows = [row for path in files for row in read_rows(path, Marked)]
+    return read_examples(rows, progress)
+
+
+def _held_out_scores(
+    trial: Aligner, held_out: list[Example], seed: int, against_current: bool
+) -> dict[str, float | None]:
+    views = {"aligner": aligned_view(trial)}
+    if against_current:
+        views["current_aligner"] = aligned_view(Aligner.load())
+    views["faithful_view"] = faithful_view
+    views["random"] = random_view(seed)
+    scores = {f"held_out_f1_{name}": mean_f1(held_out, view) for name, view in views.items()}
+    scores["held_out_passages"] = len(held_out)
+    return scores
+
+
+def _out_of_fold_features(examples: list[Example]) -> Floats:
+    """A word's own mark must not reach its features, so each fold takes the others' lexicon."""
+    lexicons = []
+    for fold in range(_FOLDS):
+        others = [example for index, example in enumerate(examples) if index % _FOLDS != fold]
+        lexicons.append(_lexicon(others or examples))
+    features = []
+    for index, example in enumerate(examples):
+        lexicon = lexicons[index % _FOLDS]
+        features.append(light_features(example.row.text, example.parts, example.vocabulary, lexicon))
+    return np.concatenate(features)
 
 
 def _lexicon(examples: list[Example]) -> TermVector:
+    """How much more often than usual each stem or ending was marked."""
     keys = np.concatenate([word_keys(example.row.text, example.parts) for example in examples])
     marked = np.concatenate([example.marked for example in examples])
-    ids, places = np.unique(keys.ravel(), return_inverse=True)
-    excess = np.bincount(places, np.repeat(marked - marked.mean(), 2)) / (np.bincount(places) + _SMOOTHING)
-    return TermVector(ids, excess.astype(np.float32))
+    ids, occurrences = np.unique(keys.ravel(), return_inverse=True)
+    keys_a_word = keys.shape[1]
+    excess = np.repeat(marked - marked.mean(), keys_a_word)
+    weights = np.bincount(occurrences, excess) / (np.bincount(occurrences) + _SMOOTHING)
+    return TermVector(ids, weights.astype(np.float32))

@@ -1,5 +1,6 @@
 """Read and encode what the rationale model is trained on. The encoder stays frozen, so this is done once."""
 
+import string
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
@@ -31,10 +32,17 @@ LAW: Law = "echr"
 _PATTERNS = (*sorted((ASSETS / "training/convention").glob("*.jsonl")), ASSETS / "training/not-federal/not-law.jsonl")
 _FEWEST_EXAMPLES = 8
 _FEWEST_TEXTS_A_TERM = 4
+_HOLD_OUT_ONE_CASE_IN = 6
+_HOLD_OUT_ONE_PATTERN_IN = 5
+# A pack stores a term's rarity in one byte.
+_RARITY_LEVELS = 255
+_WITHOUT_DIGITS = str.maketrans("", "", string.digits)
 
 
 @dataclasses.dataclass(frozen=True, config=STRICT)
 class RationaleSources:
+    """The files that the rationale model learns from."""
+
     cases: SomeFiles
     convention: Path
     dev: Path | None = None
@@ -43,11 +51,15 @@ class RationaleSources:
 
     @property
     def files(self) -> list[Path]:
-        return [*self.cases, self.convention, *filter(None, [self.dev]), *self.patterns]
+        """All of them, for the run's record."""
+        dev = [self.dev] if self.dev else []
+        return [*self.cases, self.convention, *dev, *self.patterns]
 
 
 @dataclass(frozen=True, repr=False)
 class Example:
+    """One text, encoded, with a 1 for each article that it raises."""
+
     draft: Draft
     facts: Facts
     articles: Floats
@@ -56,12 +68,15 @@ class Example:
 
     @property
     def rationales(self) -> Floats:
+        """A 1 for each paragraph that the Court refers to."""
         silver = self.judgment.silver_rationales if self.judgment else ()
         return np.isin(np.arange(len(self.facts)), silver).astype(np.float32)
 
 
 @dataclass(frozen=True, repr=False)
 class Corpus:
+    """The articles that have enough examples, and the examples."""
+
     articles: list[ProvisionRow]
     vocabulary: Vocabulary
     train: list[Example]
@@ -72,51 +87,66 @@ Labelled = JudgmentRow | LabelledText
 
 
 def prepare(sources: RationaleSources, encoder: TunableEncoder, run: Run) -> Corpus:
-    progress = run.progress
-    rows = [row for row in read_provisions(sources.convention) if may_suggest(LAW, row.id)]
-    train, dev = _split(sources, progress)
+    """Read and encode the files, and set the encoder's projection to suit them."""
+    provisions = [row for row in read_provisions(sources.convention) if may_suggest(LAW, row.id)]
+    train, dev = _split(sources, run.progress)
     counts = Counter(article for row in train for article in _labels(row))
-    articles = [row for row in rows if row.status == IN_FORCE and counts[row.id] >= _FEWEST_EXAMPLES]
+    articles = [row for row in provisions if row.status == IN_FORCE and counts[row.id] >= _FEWEST_EXAMPLES]
     if len(articles) < 2:
         raise InputError(f"Training needs two articles of {sources.convention} with {_FEWEST_EXAMPLES} examples each.")
+    article_ids = [article.id for article in articles]
+
+    rows = train + dev
     drafts = []
-    for row in train + dev:
+    for row in rows:
         drafts.append(Draft.of_paragraphs(row.facts if isinstance(row, JudgmentRow) else [row.text]))
-        progress("Reading the facts", len(drafts), len(train + dev))
-    texts = [paragraph.words.text for draft in drafts for paragraph in draft.paragraphs]
-    pooled = encoder.pool_distributed(texts, run, "Encoding paragraphs")
-    ids = [article.id for article in articles]
-    truth = np.array([[article in _labels(row) for article in ids] for row in train + dev], dtype=np.float32)
-    owners = np.repeat(np.arange(len(drafts)), [len(draft.paragraphs) for draft in drafts])
-    labels = [np.flatnonzero(truth[owner]).tolist() for owner in owners[owners < len(train)]]
-    encoder.start_projection(pooled[: len(labels)], labels)
-    run.processes.broadcast(encoder.projection.parameters())
-    with torch.no_grad():
-        vectors = np.split(encoder.project(pooled).cpu().numpy(), np.flatnonzero(np.diff(owners)) + 1)
+        run.progress("Reading the facts", len(drafts), len(rows))
+    truth = np.array([np.isin(article_ids, _labels(row)) for row in rows], dtype=np.float32)
+    vectors = _encode(drafts, truth[: len(train)], encoder, run)
     vocabulary = _vocabulary(drafts[: len(train)])
-    examples = [
-        Example(
-            draft, Facts.of(draft, own, vocabulary.ids, ids), alleged, row if isinstance(row, JudgmentRow) else None
-        )
-        for draft, own, alleged, row in zip(drafts, vectors, truth, train + dev, strict=True)
-    ]
+
+    examples = []
+    for row, draft, draft_vectors, alleged in zip(rows, drafts, vectors, truth, strict=True):
+        facts = Facts.of(draft, draft_vectors, vocabulary.ids, article_ids)
+        judgment = row if isinstance(row, JudgmentRow) else None
+        examples.append(Example(draft, facts, alleged, judgment))
     return Corpus(articles, vocabulary, examples[: len(train)], examples[len(train) :])
 
 
+def _encode(drafts: list[Draft], train_truth: Floats, encoder: TunableEncoder, run: Run) -> list[Floats]:
+    """Each draft's paragraph vectors. The training drafts come first, and the projection is fitted to those."""
+    texts = [paragraph.words.text for draft in drafts for paragraph in draft.paragraphs]
+    pooled = encoder.pool_distributed(texts, run, "Encoding paragraphs")
+    labels = []
+    for draft, alleged in zip(drafts, train_truth, strict=False):
+        labels += [np.flatnonzero(alleged).tolist()] * len(draft.paragraphs)
+    encoder.start_projection(pooled[: len(labels)], labels)
+    run.processes.broadcast(encoder.projection.parameters())
+    with torch.no_grad():
+        vectors = encoder.project(pooled).cpu().numpy()
+    ends = np.cumsum([len(draft.paragraphs) for draft in drafts])
+    return np.split(vectors, ends[:-1])
+
+
 def _split(sources: RationaleSources, progress: Progress) -> tuple[list[Labelled], list[Labelled]]:
+    """The training rows and the dev rows."""
     cases = [case for path in sources.cases for case in read_judgments(path, "train", progress)]
-    dev_files = [sources.dev] if sources.dev else [path for path in sources.cases if path.suffix.lower() == ".zip"]
-    dev = [case for path in dev_files for case in read_judgments(path, "dev", progress)]
-    dev = dev or [case for case in cases if _held_out(case.case_no, 6)]
-    dev_numbers = {case.case_no for case in dev}
-    cases = [case for case in cases if case.case_no not in dev_numbers]
-    if not cases or not dev:
+    zips = [path for path in sources.cases if path.suffix.lower() == ".zip"]
+    dev_files = [sources.dev] if sources.dev else zips
+    dev_cases = [case for path in dev_files for case in read_judgments(path, "dev", progress)]
+    if not dev_cases:
+        dev_cases = [case for case in cases if _held_out(case.case_no, _HOLD_OUT_ONE_CASE_IN)]
+    dev_numbers = {case.case_no for case in dev_cases}
+    train: list[Labelled] = [case for case in cases if case.case_no not in dev_numbers]
+    dev: list[Labelled] = list(dev_cases)
+    if not train or not dev:
         raise InputError("There are too few cases: training needs some to learn from and others to choose on.")
-    patterns = [row for path in sources.patterns for row in read_rows(path, LabelledText)]
-    return (
-        [*cases, *(row for row in patterns if not _held_out(row.text, 5))],
-        [*dev, *(row for row in patterns if _held_out(row.text, 5))],
-    )
+
+    for path in sources.patterns:
+        for pattern in read_rows(path, LabelledText):
+            side = dev if _held_out(pattern.text, _HOLD_OUT_ONE_PATTERN_IN) else train
+            side.append(pattern)
+    return train, dev
 
 
 def _held_out(key: str, one_in: int) -> bool:
@@ -129,9 +159,14 @@ def _labels(row: Labelled) -> tuple[str, ...]:
 
 def _vocabulary(drafts: list[Draft]) -> Vocabulary:
     """Without numbers: years and sums say when and where, not what."""
-    digits = str.maketrans("", "", "0123456789")
-    texts = (" ".join(paragraph.words.text for paragraph in draft.paragraphs).translate(digits) for draft in drafts)
-    ids, counts = np.unique(np.concatenate([np.unique(term_ids(stem_ids(text))) for text in texts]), return_counts=True)
-    kept = counts >= min(_FEWEST_TEXTS_A_TERM, counts.max())
-    rarity = (np.log(len(drafts) / counts[kept]) + 1) / (np.log(len(drafts)) + 1)
-    return Vocabulary(ids[kept], (np.round(rarity * 255) / 255).astype(np.float32))
+    terms_by_draft = []
+    for draft in drafts:
+        text = " ".join(paragraph.words.text for paragraph in draft.paragraphs)
+        terms = term_ids(stem_ids(text.translate(_WITHOUT_DIGITS)))
+        terms_by_draft.append(np.unique(terms))
+    ids, draft_counts = np.unique(np.concatenate(terms_by_draft), return_counts=True)
+    kept = draft_counts >= min(_FEWEST_TEXTS_A_TERM, draft_counts.max())
+    idf = np.log(len(drafts) / draft_counts[kept]) + 1
+    rarity = idf / (np.log(len(drafts)) + 1)
+    as_stored = np.round(rarity * _RARITY_LEVELS) / _RARITY_LEVELS
+    return Vocabulary(ids[kept], as_stored.astype(np.float32))

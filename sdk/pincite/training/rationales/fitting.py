@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import field
 from math import ceil
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 import torch
@@ -12,7 +12,7 @@ from pydantic.dataclasses import dataclass
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
-from pincite.suggesting.rationales.paragraphs import stretches
+from pincite.suggesting.rationales.paragraphs import chunks
 from pincite.text.terms import Floats
 from pincite.training.loop import Learner
 from pincite.training.rationales.corpus import Example
@@ -20,9 +20,15 @@ from pincite.training.rationales.hierbert import Batch, HierBert, Regularisers, 
 from pincite.training.run import Run
 from pincite.training.settings import STARTER_ENCODER, STRICT, RunSettings, Window
 
+_WEIGHT_DECAY = 0.1
+# Lengths are blurred by this factor before they are sorted, so that each epoch has other batches.
+_LENGTH_JITTER = (0.8, 1.2)
+
 
 @dataclass(frozen=True, kw_only=True, config=STRICT)
 class RationaleSettings(RunSettings):
+    """How the rationale model is trained."""
+
     encoder: str = STARTER_ENCODER
     window: Window = 256
     architecture: Literal["ha", "all"] = "ha"
@@ -36,24 +42,17 @@ class RationaleSettings(RunSettings):
     clusters: PositiveInt = 150
 
 
-class OneStretch(nn.Module):
-    """The model as a pack runs it."""
+class _Inputs(NamedTuple):
+    """What HierBERT reads of one case, with a row for each paragraph."""
 
-    def __init__(self, model: HierBert) -> None:
-        super().__init__()
-        self.model = model
-
-    def forward(self, vectors: Tensor, own: Tensor, standing: Tensor) -> tuple[Tensor, Tensor]:
-        selection, keys = self.model(vectors[None], own[None], standing[None], torch.ones_like(own[None, :, 0]))
-        return selection[0], keys[0]
-
-    @torch.no_grad()
-    def network(self, vectors: Floats, own: Floats, standing: Floats) -> tuple[Floats, Floats]:
-        selection, keys = self(*map(torch.tensor, (vectors, own, standing)))
-        return selection.numpy(), keys.numpy()
+    vectors: Tensor
+    content: Tensor
+    context: Tensor
 
 
 class HierBertLearner(Learner[list[int]]):
+    """Trains a new HierBERT, which is its `model`. A batch is a list of the examples' indices."""
+
     warmup_ratio = 0.125
 
     def __init__(
@@ -61,30 +60,39 @@ class HierBertLearner(Learner[list[int]]):
     ) -> None:
         batches_an_epoch = ceil(len(examples) / settings.batch_size)
         super().__init__(run, settings, settings.epochs * batches_an_epoch)
-        self._examples, self._settings, self._batches_an_epoch = examples, settings, batches_an_epoch
-        self._inputs = [
-            [
-                torch.tensor(array, device=run.processes.device)
-                for array in (item.facts.vectors, *item.facts.traits(scores))
-            ]
-            for item, scores in zip(examples, word_scores, strict=True)
-        ]
-        vector, own, standing = (tensor.shape[1] for tensor in self._inputs[0])
+        self._examples = examples
+        self._settings = settings
+        self._batches_an_epoch = batches_an_epoch
+        self._inputs = []
+        for example, scores in zip(examples, word_scores, strict=True):
+            arrays = (example.facts.vectors, *example.facts.features(scores))
+            tensors = [torch.tensor(array, device=run.processes.device) for array in arrays]
+            self._inputs.append(_Inputs(*tensors))
+
+        first = self._inputs[0]
+        shape = Shape(
+            vector=first.vectors.shape[1],
+            own_traits=first.content.shape[1],
+            standing_traits=first.context.shape[1],
+            articles=len(examples[0].articles),
+            sealed=settings.sealed,
+        )
         torch.manual_seed(settings.seed)
-        self.model = HierBert(Shape(vector, own, standing, len(examples[0].articles), sealed=settings.sealed))
+        self.model = HierBert(shape)
 
     def configure_optimizer(self) -> torch.optim.Optimizer:
-        return torch.optim.AdamW(
-            self.trainable_parameters(), self._settings.learning_rate, weight_decay=0.1, fused=True
-        )
+        parameters = self.trainable_parameters()
+        return torch.optim.AdamW(parameters, self._settings.learning_rate, weight_decay=_WEIGHT_DECAY, fused=True)
 
     def batches(self) -> Iterator[list[int]]:
-        random, count = np.random.default_rng(self._settings.seed), self._batches_an_epoch
-        sizes = np.array([len(item.facts) for item in self._examples])
+        random = np.random.default_rng(self._settings.seed)
+        sizes = np.array([len(example.facts) for example in self._examples])
         for _ in range(self._settings.epochs):
             # Cases of about one length go together, since padding is wasted work.
-            groups = np.array_split(np.argsort(sizes * random.uniform(0.8, 1.2, len(sizes))), count)
-            yield from (groups[group].tolist() for group in random.permutation(count))
+            by_length = np.argsort(sizes * random.uniform(*_LENGTH_JITTER, len(sizes)))
+            groups = np.array_split(by_length, self._batches_an_epoch)
+            for index in random.permutation(len(groups)):
+                yield groups[index].tolist()
 
     def loss(self, batch: list[int]) -> Tensor:
         return self.run.processes.mean(batch, self._mean_loss)
@@ -92,32 +100,42 @@ class HierBertLearner(Learner[list[int]]):
     def clipped_parameters(self) -> list[nn.Parameter]:
         return []
 
-    def _mean_loss(self, places: Sequence[int]) -> Tensor:
-        batch = _batch(self.model, [self._examples[n] for n in places], [self._inputs[n] for n in places])
+    def _mean_loss(self, indices: Sequence[int]) -> Tensor:
+        examples = [self._examples[index] for index in indices]
+        inputs = [self._inputs[index] for index in indices]
         regularisers = self._settings.regularisers if self._settings.architecture == "ha" else None
-        return torch.stack(list(loss_terms(self.model, batch, regularisers).values())).sum()
+        terms = loss_terms(self.model, _forward(self.model, examples, inputs), regularisers)
+        return torch.stack(list(terms.values())).sum()
 
 
-def _batch(model: HierBert, examples: list[Example], inputs: list[list[Tensor]]) -> Batch:
-    device, sizes = inputs[0][0].device, [len(item.facts) for item in examples]
-    pieces = [[tensor[part] for tensor in own] for own in inputs for part in stretches(len(own[0]))]
-    columns = [pad_sequence(list(column), batch_first=True) for column in zip(*pieces, strict=True)]
-    in_stretch = _present([len(piece[0]) for piece in pieces], device)
-    present = _present(sizes, device)
+def _forward(model: HierBert, examples: list[Example], inputs: list[_Inputs]) -> Batch:
+    """Run the model chunk by chunk, and lay its outputs out case by case."""
+    device = inputs[0].vectors.device
+    pieces = []
+    for case in inputs:
+        for chunk in chunks(len(case.vectors)):
+            pieces.append(_Inputs(case.vectors[chunk], case.content[chunk], case.context[chunk]))
+    padded = [pad_sequence(list(column), batch_first=True) for column in zip(*pieces, strict=True)]
+    in_chunk = _padding_mask([len(piece.vectors) for piece in pieces], device)
+    selection, keys = model(*padded, in_chunk.float())
 
-    def by_case(values: Tensor) -> Tensor:
-        return values.new_zeros(*present.shape, *values.shape[1:]).index_put((present,), values)
+    in_case = _padding_mask([len(example.facts) for example in examples], device)
 
-    selection, keys = (by_case(output[in_stretch]) for output in model(*columns, in_stretch.float()))
+    def by_case(rows: Tensor) -> Tensor:
+        return rows.new_zeros(*in_case.shape, *rows.shape[1:]).index_put((in_case,), rows)
+
+    articles = np.stack([example.articles for example in examples])
+    rationales = np.concatenate([example.rationales for example in examples])
     return Batch(
-        selection,
-        keys,
-        present.float(),
-        torch.tensor(np.stack([item.articles for item in examples]), device=device),
-        by_case(torch.tensor(np.concatenate([item.rationales for item in examples]), device=device)),
-        torch.tensor([item.judgment is not None for item in examples], device=device),
+        selection=by_case(selection[in_chunk]),
+        keys=by_case(keys[in_chunk]),
+        present=in_case.float(),
+        articles=torch.tensor(articles, device=device),
+        rationales=by_case(torch.tensor(rationales, device=device)),
+        is_case=torch.tensor([example.judgment is not None for example in examples], device=device),
     )
 
 
-def _present(sizes: list[int], device: torch.device) -> Tensor:
+def _padding_mask(sizes: list[int], device: torch.device) -> Tensor:
+    """True where a row of that size has a paragraph."""
     return torch.arange(max(sizes), device=device) < torch.tensor(sizes, device=device)[:, None]
