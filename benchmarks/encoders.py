@@ -30,21 +30,23 @@ def main() -> None:
     us = options.data / "us"
     slices = {
         "opinions": islice(read_rows(us / "opinions-train.jsonl.xz", OpinionRow), 0, None, 20),
-        "provisions": (own for own in read_provisions(us / "provisions.jsonl.xz") if own.id in SECTIONS),
+        "provisions": (section for section in read_provisions(us / "provisions.jsonl.xz") if section.id in SECTIONS),
     }
-    test = [own for own in labelled(us / "passages-test.jsonl") if set(own.labels) & set(SECTIONS)][::4]
-    commonest = max(Counter(label for own in test for label in own.labels).values()) / len(test)
-    row(
-        "encoder", "lowest cosine with torch, fp32", "int8", f"hit@1 on {len(test)} (commonest section {commonest:.2f})"
-    )
+    passages = labelled(us / "passages-test.jsonl")
+    test = [passage for passage in passages if set(passage.labels) & set(SECTIONS)][::4]
+    label_counts = Counter(label for passage in test for label in passage.labels)
+    commonest = max(label_counts.values()) / len(test)
+    hit_heading = f"hit@1 on {len(test)} (commonest section {commonest:.2f})"
+    row("encoder", "lowest cosine with torch, fp32", "int8", hit_heading)
     with tempfile.TemporaryDirectory() as scratch:
         files = {name: Path(scratch, f"{name}.jsonl") for name in slices}
         for name, rows in slices.items():
-            files[name].write_text("\n".join(own.model_dump_json() for own in rows), "utf-8")
+            files[name].write_text("\n".join(record.model_dump_json() for record in rows), "utf-8")
         for number, encoder in enumerate(options.encoders):
-            run, pack = Path(scratch, f"run-{number}"), Path(scratch, f"pack-{number}")
+            run = Path(scratch, f"run-{number}")
+            pack = Path(scratch, f"pack-{number}")
             train("citations", run, encoder=encoder, **files, **SMALL)
-            scores = export_pack(run, pack, reasoner=False).scores
+            scores = export_pack(run, pack, reader=False).scores
             hit = evaluate(Pincite.load(pack, library=False).suggester, test).hit_at_1
             row(encoder, scores["parity_fp32"], scores["parity_int8"], hit)
 

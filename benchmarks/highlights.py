@@ -24,19 +24,24 @@ BLENDS = (0, 0.25, 0.5, 0.75, 1)
 
 
 def deletion(pincite: Pincite, texts: list[str], samples: int, lime_passages: int) -> None:
-    drops, seconds = {"faithful": [], "random": [], "lime": []}, {"faithful": [], "lime": []}
+    """Delete each view's highlights, and see how far the confidence falls."""
+    drops = {"faithful": [], "random": [], "lime": []}
+    seconds = {"faithful": [], "lime": []}
     for number, text in enumerate(texts):
         provision = pincite.suggest([text], 1)[0][0].provision.id
-        for view in ("faithful", "lime") if number < lime_passages else ("faithful",):
+        views = ("faithful", "lime") if number < lime_passages else ("faithful",)
+        for view in views:
             start = time.perf_counter()
             explanation = pincite.explain(text, provision, view, samples=samples)
             seconds[view].append(time.perf_counter() - start)
             found = explanation.faithfulness
             drops[view].append(found.confidence - found.without_highlights)
-            drops["random"] += [found.confidence - found.without_random_words] * (view == "faithful")
+            if view == "faithful":
+                drops["random"].append(found.confidence - found.without_random_words)
     row("words deleted", "passages", "fall in confidence", "median ms")
-    for name, own in drops.items():
-        row(name, len(own), fmean(own), round(1000 * median(seconds[name])) if name in seconds else "")
+    for name, falls in drops.items():
+        milliseconds = round(1000 * median(seconds[name])) if name in seconds else ""
+        row(name, len(falls), fmean(falls), milliseconds)
     row("faithful, on LIME's passages", lime_passages, fmean(drops["faithful"][:lime_passages]), "")
 
 
@@ -49,9 +54,12 @@ def curve(picture: Path | None) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         aligner = write_aligner(learnt, Path(scratch), AlignerManifest(labelled_by="model", passages=0, scores={}), 0)
     suggesters = {law: Pincite.load(law, library=False).suggester for law in JURISDICTIONS}
-    f1s, falls = [], []
+    f1s = []
+    falls = []
     for example in held:
-        text, provision, parts = example.row.text, example.row.provision, example.parts
+        text = example.row.text
+        provision = example.row.provision
+        parts = example.parts
         likely = ranks(aligner.probabilities(text, parts, example.vocabulary))
         masks = [top_share(blend * likely + (1 - blend) * ranks(parts.scores)) for blend in BLENDS]
         subject = Subject(suggesters[law_of(provision)], Draft.read(text), provision, parts, Memo())

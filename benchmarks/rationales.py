@@ -46,23 +46,26 @@ def baselines(data: Path) -> None:
     from sklearn.multiclass import OneVsRestClassifier
     from sklearn.svm import LinearSVC
 
-    train, test = cases(data, "train"), cases(data, "test")
-    texts = [[" ".join(case.facts) for case in split] for split in (train, test)]
-    truth = [
-        np.array([np.isin(SCORED_ARTICLES, c.allegedly_violated_articles) for c in split]) for split in (train, test)
-    ]
+    train = cases(data, "train")
+    test = cases(data, "test")
     vectorizer = TfidfVectorizer(ngram_range=(1, 2), min_df=3, sublinear_tf=True)
-    svm = OneVsRestClassifier(LinearSVC(class_weight="balanced")).fit(vectorizer.fit_transform(texts[0]), truth[0])
-    row("TF-IDF and SVM on all facts", *f1_scores(svm.predict(vectorizer.transform(texts[1])) > 0, truth[1]))
-    marked = [(case.facts, case.silver_rationales) for case in test if case.silver_rationales]
-    longest = fmean(
-        np.isin(np.argsort([-len(fact) for fact in facts])[: len(own)], own).mean() for facts, own in marked
-    )
-    row(
-        "mRP of the longest paragraphs, and of random ones",
-        longest,
-        fmean(len(own) / len(facts) for facts, own in marked),
-    )
+    train_vectors = vectorizer.fit_transform([" ".join(case.facts) for case in train])
+    test_vectors = vectorizer.transform([" ".join(case.facts) for case in test])
+    svm = OneVsRestClassifier(LinearSVC(class_weight="balanced")).fit(train_vectors, alleged(train))
+    row("TF-IDF and SVM on all facts", *f1_scores(svm.predict(test_vectors) > 0, alleged(test)))
+
+    of_longest = []
+    of_random = []
+    for case in test:
+        if rationales := case.silver_rationales:
+            longest = np.argsort([-len(fact) for fact in case.facts])[: len(rationales)]
+            of_longest.append(np.isin(longest, rationales).mean())
+            of_random.append(len(rationales) / len(case.facts))
+    row("mRP of the longest paragraphs, and of random ones", fmean(of_longest), fmean(of_random))
+
+
+def alleged(judgments: list) -> np.ndarray:
+    return np.array([np.isin(SCORED_ARTICLES, case.allegedly_violated_articles) for case in judgments])
 
 
 def ablate(data: Path, names: list[str]) -> list[list[str]]:
@@ -76,19 +79,24 @@ def ablate(data: Path, names: list[str]) -> list[list[str]]:
     from pincite.training.run import Run
 
     torch.set_num_threads(1)
-    echr, settings = data / "echr", RationaleSettings(epochs=4, learning_rate=4e-3)
+    echr = data / "echr"
+    settings = RationaleSettings(epochs=4, learning_rate=4e-3)
     sources = RationaleSources([echr / "cases-train.jsonl.xz"], echr / "convention.jsonl", echr / "cases-dev.jsonl.xz")
-    trainer, test = RationaleTrainer(sources, settings, Run(Processes("auto"))), []
+    trainer = RationaleTrainer(sources, settings, Run(Processes("auto")))
+    article_ids = [article.id for article in trainer.corpus.articles]
+    test = []
     for case in cases(data, "test"):
-        draft, corpus = Draft.of_paragraphs(case.facts), trainer.corpus
+        draft = Draft.of_paragraphs(case.facts)
         vectors = trainer.encoder.encode([paragraph.words.text for paragraph in draft.paragraphs])
-        test.append(
-            (case, Facts.of(draft, vectors, corpus.vocabulary.ids, [article.id for article in corpus.articles]))
-        )
+        test.append((case, Facts.of(draft, vectors, trainer.corpus.vocabulary.ids, article_ids)))
     rows = []
     for name in names:
-        own = replace(settings, regularisers=Regularisers(**SYSTEMS[name][0]), **SYSTEMS[name][1])
-        runs = [measure(trainer.fit(replace(own, seed=seed))[1], test) for seed in range(SEEDS)]
+        regularisers, other_settings = SYSTEMS[name]
+        system = replace(settings, regularisers=Regularisers(**regularisers), **other_settings)
+        runs = []
+        for seed in range(SEEDS):
+            _, model = trainer.fit(replace(system, seed=seed))
+            runs.append(measure(model, test))
         columns = ([getattr(run, figure) for run in runs] for figure in FIGURES)
         rows.append([name, *(f"{fmean(column):.3f} ± {stdev(column):.3f}" for column in columns)])
     return rows

@@ -12,7 +12,7 @@ from pincite.datasets.problems import Problem, read_problems
 from pincite.evaluation.reasoning import ReasoningEvaluation, evaluate_reasoning
 from pincite.language import APPROACHES
 
-OWN = Path(__file__).with_name("reasoning")
+MODEL_WRITTEN = Path(__file__).with_name("reasoning")
 FOUR_HYPOTHESES = ("shall not use any", "disclose the fact", "shall not grant", "may survive")
 FIGURES = (
     "problems",
@@ -64,7 +64,7 @@ def legalbench(pincite: Pincite, folder: Path, split: str, limit: int | None) ->
 
 def model_written(pincite: Pincite, folder: Path, split: str, limit: int | None) -> None:
     for name in ("diversity", "rules", "provisions"):
-        problems = read_problems(OWN / f"{name}-{split}.jsonl")
+        problems = read_problems(MODEL_WRITTEN / f"{name}-{split}.jsonl")
         report(f"model-written {name}", evaluate_reasoning(pincite, sample(problems, limit)))
 
 
@@ -79,17 +79,17 @@ def language_models(pincite: Pincite, folder: Path, name: str, limit: int | None
     from pincite.language.local import LocalModel
     from pincite.training import train
 
-    test, model = read_problems(folder / "sara/test.tsv")[:limit], LocalModel(name)
+    test = read_problems(folder / "sara/test.tsv")[:limit]
+    model = LocalModel(name)
     for approach in APPROACHES:
         report(approach, evaluate_reasoning(pincite, test, approach, model))
     with tempfile.TemporaryDirectory() as scratch:
         training = Path(scratch, "sara.jsonl")
         training.write_text("\n".join(problem.model_dump_json() for problem in sara_training(folder)), "utf-8")
         for target in ("labels", "pseudo-explanations", "own-explanations"):
-            train("reasoner", Path(scratch, target), problems=training, model=name, target=target, epochs=1)
-            report(
-                f"tuned on {target}", evaluate_reasoning(pincite, test, "zero-shot", LocalModel(f"{scratch}/{target}"))
-            )
+            train("language-model", Path(scratch, target), problems=training, model=name, target=target, epochs=1)
+            tuned = LocalModel(str(Path(scratch, target)))
+            report(f"tuned on {target}", evaluate_reasoning(pincite, test, "zero-shot", tuned))
 
 
 def main() -> None:

@@ -8,7 +8,7 @@ import html
 import re
 import tempfile
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from pathlib import Path
 
 import numpy as np
@@ -38,13 +38,14 @@ def table(path: Path, delimiter: str = ",") -> list[dict[str, str]]:
 
 def yelp(folder: Path) -> tuple[list[Review], list[tuple[str, int]]]:
     """The shortest 300 reviews are explained, and the classifier learns from the others."""
-    marks, labels = defaultdict(list), {}
+    marks = defaultdict(list)
+    labels = {}
     for entry in (entry for file in sorted(folder.glob("ham_part*.csv")) for entry in table(file)):
         spans = re.findall(r"<span([^>]*)>([^<\s]+)</span>", entry["Answer.html_output"])
         if text := " ".join(html.unescape(word) for _, word in spans):
             marks[text].append(["active" in tag for tag, _ in spans])
             labels[text] = int(entry["Input.label"])
-    reviews = [(text, np.mean(own, 0) > 0.5) for text, own in marks.items() if len(own) > 2]
+    reviews = [(text, np.mean(votes, 0) > 0.5) for text, votes in marks.items() if len(votes) > 2]
     reviews = sorted((review for review in reviews if review[1].any()), key=lambda review: len(review[1]))[:300]
     return reviews, [(text, label) for text, label in labels.items() if text not in dict(reviews)]
 
@@ -57,7 +58,8 @@ def arabic(folder: Path) -> tuple[list[Review], list[tuple[str, int]]]:
     for entry in table(folder / "ASA_annotations.csv", ";"):
         words = entry["text"].split()
         lists = [set(map(bare, entry[f"annotation_{n}"].split())) - {""} for n in (1, 2, 3)]
-        reviews.append((" ".join(words), np.array([sum(bare(word) in own for own in lists) > 1 for word in words])))
+        votes = Counter(word for marked in lists for word in marked)
+        reviews.append((" ".join(words), np.array([votes[bare(word)] > 1 for word in words])))
     rows = [
         (entry["text"], int(entry["polarity"] == "1"))
         for entry in table(folder / "RES1.csv")
@@ -76,10 +78,8 @@ def arabic_tags(words: list[str]) -> list[str]:
 
 def train_classifier(encoder: str, rows: list[tuple[str, int]], folder: str, length: int) -> None:
     torch.manual_seed(0)
-    model, tokenizer = (
-        AutoModelForSequenceClassification.from_pretrained(encoder),
-        AutoTokenizer.from_pretrained(encoder),
-    )
+    model = AutoModelForSequenceClassification.from_pretrained(encoder)
+    tokenizer = AutoTokenizer.from_pretrained(encoder)
     frozen = model.config.num_hidden_layers - 3
     for module in (model.base_model.embeddings, model.base_model.encoder.layer[:frozen]):
         module.requires_grad_(False)
@@ -100,53 +100,67 @@ def train_classifier(encoder: str, rows: list[tuple[str, int]], folder: str, len
 
 
 def report(name: str, texts: list, marks: list, scores: list, chosen: list, faithful: bool = True) -> None:
-    figures = [
-        plausibility(mask, marked)
-        | (faithfulness(t.predict, own, t.attributor.scores("leave-one-out")) if faithful else {})
-        for t, marked, own, mask in zip(texts, marks, scores, chosen, strict=True)
-    ]
-    means = {column: float(np.mean([own[column] for own in figures])) for column in figures[0]}
-    error = np.std([own["f1"] for own in figures], ddof=1) / len(figures) ** 0.5
-    row(name, *(f"{means['f1']:.3f} ± {error:.3f}" if c == "f1" else means[c] for c in COLUMNS if c in means))
+    """Print one explainer's mean figures, with the standard error of its F1."""
+    figures = []
+    for text, marked, text_scores, mask in zip(texts, marks, scores, chosen, strict=True):
+        measured = plausibility(mask, marked)
+        if faithful:
+            measured |= faithfulness(text.predict, text_scores, text.attributor.scores("leave-one-out"))
+        figures.append(measured)
+    cells = {column: float(np.mean([measured[column] for measured in figures])) for column in figures[0]}
+    error = np.std([measured["f1"] for measured in figures], ddof=1) / len(figures) ** 0.5
+    cells["f1"] = f"{cells['f1']:.3f} ± {error:.3f}"
+    row(name, *(cells[column] for column in COLUMNS if column in cells))
+
+
+def best_share(scores: list, marks: list) -> float:
+    """The share of the top words that best matches the marks."""
+
+    def total_f1(share: float) -> float:
+        pairs = zip(scores, marks, strict=False)
+        return sum(plausibility(top_share(text_scores, share), marked)["f1"] for text_scores, marked in pairs)
+
+    return max(np.arange(0.05, 1.01, 0.05), key=total_f1)
 
 
 def study(reviews: list[Review], classifier: TextClassifier, tagger, samples: int) -> None:
     order = np.random.default_rng(0).permutation(len(reviews))
     marks = [reviews[place][1] for place in order]
-    texts = [
-        classifier.read(text, [word.span() for word in re.finditer(r"\S+", text)], samples=samples, seed=int(place))
-        for place in order
-        for text in [reviews[place][0]]
-    ]
+    texts = []
+    for place in order:
+        text, _ = reviews[place]
+        words = [word.span() for word in re.finditer(r"\S+", text)]
+        texts.append(classifier.read(text, words, samples=samples, seed=int(place)))
     held = round(HELD_OUT * len(texts))
     row("explainer", *COLUMNS)
     for method in METHODS:
         # A single method gets the share of words that suits it best on the training reviews.
-        tuning = [text.attributor.scores(method) for text in texts[held:][: 20 if method == "leave-one-out" else None]]
-        share = max(
-            np.arange(0.05, 1.01, 0.05),
-            key=lambda share: sum(
-                plausibility(top_share(s, share), m)["f1"] for s, m in zip(tuning, marks[held:], strict=False)
-            ),
-        )
+        tuning = texts[held:]
+        if method == "leave-one-out":  # it is slow
+            tuning = tuning[:20]
+        share = best_share([text.attributor.scores(method) for text in tuning], marks[held:])
         scores = [text.attributor.scores(method) for text in texts[:held]]
-        report(method, texts[:held], marks[:held], scores, [top_share(own, share) for own in scores])
+        report(method, texts[:held], marks[:held], scores, [top_share(values, share) for values in scores])
 
     groups = Featurizer.fit(texts[held:], tagger, 0).groups(texts)
-    documents = np.repeat(np.arange(len(texts)), [len(own) for own in marks])
-    marked, training = np.concatenate(marks), documents >= held
+    documents = np.repeat(np.arange(len(texts)), [len(mask) for mask in marks])
+    marked = np.concatenate(marks)
+    training = documents >= held
 
     def meta(name: str, learner: str, names: tuple[str, ...], setting: float | None = None) -> float:
         features = np.column_stack([groups[group] for group in names])
         model = fit_meta_model(learner, features[training], marked[training], documents[training], 0, setting)
-        scores = np.split(model.probabilities(features[~training]), np.cumsum([len(own) for own in marks[: held - 1]]))
-        report(name, texts[:held], marks[:held], scores, [own >= model.threshold for own in scores], setting is None)
+        ends = np.cumsum([len(mask) for mask in marks[:held]])
+        scores = np.split(model.probabilities(features[~training]), ends[:-1])
+        chosen = [values >= model.threshold for values in scores]
+        report(name, texts[:held], marks[:held], scores, chosen, faithful=setting is None)
         return model.setting
 
     settings = {learner: meta(learner, learner, GROUPS) for learner in LEARNERS}
     for group in GROUPS:
         meta(f"XGBoost on {group} alone", "XGBoost", (group,), settings["XGBoost"])
-        meta(f"XGBoost without {group}", "XGBoost", tuple(own for own in GROUPS if own != group), settings["XGBoost"])
+        others = tuple(other for other in GROUPS if other != group)
+        meta(f"XGBoost without {group}", "XGBoost", others, settings["XGBoost"])
 
 
 def main() -> None:

@@ -15,8 +15,10 @@ from pincite_tui.cli import main
 from samples import OPINIONS, PROVISIONS, write_rows
 from servers import Handler
 
-# Two workers share the cores. On a few words, UMAP runs faster than it compiles.
-os.environ.setdefault("OMP_NUM_THREADS", "1")
+# Torch reads these when it is first imported. On busy cores, its threads spend far longer waiting than working.
+os.environ["OMP_NUM_THREADS"] = "1"
+os.environ["MKL_NUM_THREADS"] = "1"
+# On a few words, UMAP runs faster than it compiles.
 os.environ.setdefault("NUMBA_DISABLE_JIT", "1")
 
 settings.register_profile(
@@ -26,7 +28,14 @@ settings.load_profile("seeded")
 
 
 # A test that uses one of these fixtures, even through another, gets its marker.
-MARKED_FIXTURES = {"alone": "model", "with_library": "model", "convention": "model", "data": "data"}
+MARKED_FIXTURES = {
+    "alone": "model",
+    "with_library": "model",
+    "convention": "model",
+    "tiny_run": "model",
+    "reader_run": "model",
+    "data": "data",
+}
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -86,6 +95,34 @@ def corpus(tmp_path_factory):
     from corpora import write_corpus  # it imports torch
 
     return write_corpus(tmp_path_factory.mktemp("corpus"))
+
+
+@pytest.fixture(scope="session")
+def tiny_run(corpus):
+    """A run of the citation model, on the invented corpus."""
+    from corpora import sources
+    from pincite.training import train
+
+    train("citations", corpus / "tiny-run", **sources(corpus), encoder=corpus / "encoder", epochs=0)
+    return corpus / "tiny-run"
+
+
+@pytest.fixture(scope="session")
+def reader_run(tmp_path_factory):
+    """A run of a tiny reader, which knows whether a pool is open."""
+    from corpora import train_pool_reader
+
+    return train_pool_reader(tmp_path_factory.mktemp("reader"))
+
+
+@pytest.fixture(scope="session")
+def tiny_pack(tiny_run, reader_run, tmp_path_factory):
+    """A self-contained pack of those two, for a test in which the real models are not the point."""
+    from pincite_export import export_pack
+
+    folder = tmp_path_factory.mktemp("tiny") / "pack"
+    export_pack(tiny_run, folder, reader=reader_run)
+    return folder
 
 
 @pytest.fixture(scope="session")

@@ -22,7 +22,7 @@ def blocks(page, language):
 
 
 @pytest.fixture
-def run_page(tmp_path, monkeypatch, alone):
+def run_page(tmp_path, monkeypatch):
     def run(page):
         monkeypatch.chdir(tmp_path)
         names = {}
@@ -36,7 +36,7 @@ def test_only_these_pages_have_examples():
     assert {page for page in PAGES if blocks(page, "python")} == {"sdk.md", "training.md", "words.md"}
 
 
-def test_the_sdk_examples(run_page, tmp_path, capsys):
+def test_the_sdk_examples(run_page, alone, tmp_path, capsys):
     brief = docx.Document()
     brief.add_paragraph('A collector may not use "any false" threat. 15 U.S.C. § 1692e.')
     brief.save(tmp_path / "brief.docx")
@@ -46,13 +46,16 @@ def test_the_sdk_examples(run_page, tmp_path, capsys):
     assert "1692e" in (tmp_path / "report.html").read_text("utf-8")
 
 
+@pytest.mark.model
 def test_the_training_example(run_page, corpus, tmp_path):
     for name in ("opinions.jsonl", "code.jsonl"):
         shutil.copy(corpus / name, tmp_path)
     [recipe] = blocks("training.md", "toml")
     stand_in = f"[citations]\nencoder = '{corpus / 'encoder'}'\npatterns = []"
     (tmp_path / "recipe.toml").write_text(recipe.replace("[citations]", stand_in), "utf-8")
-    write_rows(tmp_path / "passages-test.jsonl", [{"text": words, "labels": [own]} for own, words in TOPICS.items()])
+    write_rows(
+        tmp_path / "passages-test.jsonl", [{"text": words, "labels": [label]} for label, words in TOPICS.items()]
+    )
     assert run_page("training.md")["scores"]["dev_hit_at_1"] > 0.9
     assert "parity int8" in (tmp_path / "runs/us-pack/README.md").read_text("utf-8")
 
@@ -68,10 +71,10 @@ def test_links_lead_to_a_page_and_a_heading(page):
         target = PAGES[page].parent / file if file else PAGES[page]
         assert target.is_file(), file
         headings = re.findall(r"(?m)^#+ (.*)", target.read_text("utf-8")) if anchor else [""]
-        assert anchor in [re.sub(r"[^\w -]", "", own).lower().replace(" ", "-") for own in headings], (file, anchor)
+        assert anchor in [re.sub(r"[^\w -]", "", text).lower().replace(" ", "-") for text in headings], (file, anchor)
 
 
 def test_every_training_setting_is_named():
     text = PAGES["training.md"].read_text("utf-8")
-    names = {field.name for trainer in TRAINERS.values() for own in trainer[:2] for field in fields(own)}
+    names = {field.name for trainer in TRAINERS.values() for schema in trainer[:2] for field in fields(schema)}
     assert [name for name in sorted(names) if f"`{name}`" not in text] == []

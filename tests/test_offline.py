@@ -6,16 +6,15 @@ import shutil
 import subprocess
 import sys
 
-import onnxruntime
 import pytest
 
+from corpora import POOL_RULE, TOPICS
 from pincite import PackError, Pincite
 from pincite.errors import EXTRAS
-from pincite.packs import runtime
 from pincite_export import export_pack
-from samples import COLLECTION, HEADLINE
+from providers import CUDA, pretend_cuda
+from samples import COLLECTION
 
-CUDA = "CUDAExecutionProvider"
 ELSEWHERE = """
 import json, sys
 
@@ -36,38 +35,14 @@ print(json.dumps([result.to_dict() for result in results]))
 """
 
 
-@pytest.fixture(scope="module")
-def exported(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("exported") / "pack"
-    export_pack("us", folder)
-    return folder
-
-
 @pytest.fixture
 def gpu(monkeypatch):
-    """A stand-in for onnxruntime-gpu, which computes on the CPU. It records the graphs that went to CUDA."""
-
-    class Session(onnxruntime.InferenceSession):
-        loads, graphs = True, []
-
-        def __init__(self, model, options, providers, **rest):
-            self.claimed = providers if self.loads else ["CPUExecutionProvider"]
-            self.graphs += [model.name] if self.claimed == [CUDA] and not isinstance(model, bytes) else []
-            super().__init__(model, options, providers=["CPUExecutionProvider"], **rest)
-
-        def get_providers(self):
-            return self.claimed
-
-    monkeypatch.setattr(onnxruntime, "InferenceSession", Session)
-    monkeypatch.setattr(runtime, "cuda_is_offered", lambda: True)
-    monkeypatch.setattr(runtime, "installed_runtimes", lambda: ["onnxruntime-gpu"])
-    return Session
+    return pretend_cuda(monkeypatch)
 
 
-def test_a_copied_pack_and_library_give_the_same_results_with_no_network(
-    exported, with_library, library_file, tmp_path
-):
-    shutil.copytree(exported, tmp_path / "pack", copy_function=os.link)
+def test_a_copied_pack_and_library_give_the_same_results_with_no_network(with_library, library_file, tmp_path):
+    export_pack("us", tmp_path / "exported")
+    (tmp_path / "exported").rename(tmp_path / "pack")
     shutil.copyfile(library_file, tmp_path / "library.sqlite")
     (tmp_path / "brief.txt").write_text(f"{COLLECTION} 15 U.S.C. § 1692e(99).", "utf-8")
     empty = {name: str(tmp_path / "empty") for name in ("PINCITE_HOME", "HF_HOME")}
@@ -81,22 +56,23 @@ def test_a_copied_pack_and_library_give_the_same_results_with_no_network(
     assert not (tmp_path / "empty").exists()
 
 
-def test_a_gpu_gets_the_fp32_graph_without_being_asked(exported, gpu, alone):
-    pincite = Pincite.load(exported)
-    pincite.reason(HEADLINE)  # the entailment model is int8, and so stays on the CPU
+def test_a_gpu_gets_the_fp32_graph_without_being_asked(tiny_pack, gpu):
+    pincite = Pincite.load(tiny_pack)
+    pincite.reason("The pool is open.", POOL_RULE)  # the reader is int8, and so stays on the CPU
     assert (pincite.pack.encoder.provider, gpu.graphs) == (CUDA, ["encoder-fp32.onnx"])
-    assert pincite.analyze(HEADLINE).suggestions[0].confidence == pytest.approx(
-        alone.analyze(HEADLINE).suggestions[0].confidence, abs=0.03
-    )
-    assert Pincite.load(exported, device="cpu").pack.encoder.provider == "CPUExecutionProvider"
+    on_cpu = Pincite.load(tiny_pack, device="cpu")
+    for text in TOPICS.values():
+        expected = on_cpu.analyze(text).suggestions[0].confidence
+        assert pincite.analyze(text).suggestions[0].confidence == pytest.approx(expected, abs=0.03)
+    assert on_cpu.pack.encoder.provider == "CPUExecutionProvider"
 
 
-def test_cuda_that_is_offered_but_does_not_load_is_reported(exported, gpu, cli, monkeypatch):
+def test_cuda_that_is_offered_but_does_not_load_is_reported(tiny_pack, gpu, cli, monkeypatch):
     gpu.loads = False
-    assert Pincite.load(exported).pack.encoder.provider == "CPUExecutionProvider"
+    assert Pincite.load(tiny_pack).pack.encoder.provider == "CPUExecutionProvider"
     with pytest.raises(PackError, match="no usable GPU"):
-        Pincite.load(exported, device="cuda")
+        Pincite.load(tiny_pack, device="cuda")
     monkeypatch.setattr("pincite_tui.cli.doctor.cuda_is_offered", lambda: True)
     monkeypatch.setattr("pincite_tui.cli.doctor.installed_runtimes", lambda: ["onnxruntime", "onnxruntime-gpu"])
-    result = cli("doctor", "--pack", exported)
+    result = cli("doctor", "--pack", tiny_pack)
     assert (result.code, "so the CPU is used" in result.out, "overwrite each other" in result.out) == (1, True, True)

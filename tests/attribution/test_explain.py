@@ -29,6 +29,7 @@ FDCPA = "15 U.S.C. § 1692e"
     ],
     ids=range(5),
 )
+@pytest.mark.model
 def test_the_words_and_the_base_add_up_to_the_score(engine, text, request):
     pincite = request.getfixturevalue(engine)
     for suggestion in pincite.analyze(text).suggestions:
@@ -121,6 +122,7 @@ def test_any_classifier_is_explained_in_whole_words(classifier, method):
     assert (len(words), words[-1].score != 0) == (11, True)
 
 
+@pytest.mark.model
 def test_the_meta_models_learn_marks_from_every_group_of_features(classifier):
     chooser, vocabulary = np.random.default_rng(0), ["the", "soup", "was", "not", "good", "cold"]
     texts = [classifier.read(" ".join(chooser.choice(vocabulary, 8)), samples=10) for _ in range(20)]

@@ -3,29 +3,27 @@ import socket
 import subprocess
 import sys
 import time
-import urllib.request
 from pathlib import Path
 
 import pytest
 
+from corpora import POOL_RULE as RULE
+from corpora import POOL_SILENT as FACTS
 from pincite import InputError, ModelError, Pincite
 from pincite.language import APPROACHES, ServerModel
-from pincite.language.local import LocalModel
 from pincite.language.orders import METHODS
-from pincite.training import train
-from pincite_export import export_pack
-from runs import Killed, kill_at, same_files
-from samples import write_rows
-from stand_ins import tiny_bert, tiny_language_model
 
-RULE, FACTS = "A guest may swim if the pool is open.", "Ada is staying at the inn by the lake."
+
+@pytest.fixture(scope="module")
+def pincite(tiny_pack, library_file):
+    return Pincite.load(tiny_pack, library=library_file)
 
 
 @pytest.fixture
-def ask(with_library, server):
+def ask(pincite, server):
     def run(*replies, approach="irac", facts=FACTS, **options):
         server.replies += replies
-        return with_library.reason(facts, RULE, model=ServerModel(server.url, "small", **options), approach=approach)
+        return pincite.reason(facts, RULE, model=ServerModel(server.url, "small", **options), approach=approach)
 
     return run
 
@@ -136,7 +134,8 @@ def test_neither_a_proxy_nor_a_redirect_is_followed(ask, server, monkeypatch):
     assert [path for path, _ in server.requests] == ["/api/version", "/v1/models", "/v1/chat/completions"]
 
 
-def test_a_real_server_on_loopback(alone, tmp_path):
+@pytest.mark.model
+def test_a_real_server_on_loopback(tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     command = [Path(sys.executable).with_name("transformers"), "serve", "--host", "127.0.0.1", "--port", str(port)]
@@ -151,64 +150,3 @@ def test_a_real_server_on_loopback(alone, tmp_path):
             assert "Paris" in model.complete("What is the capital of France?", 12).text
         finally:
             process.kill()
-
-
-@pytest.mark.parametrize(
-    ("target", "causal"),
-    [("labels", False), ("labels", True), ("pseudo-explanations", False), ("own-explanations", False)],
-)
-def test_fine_tuning_teaches_the_answer(alone, tmp_path, target, causal):
-    words = f"true false , because shut {RULE[:-1]}"
-    base, embedder = tiny_language_model(tmp_path / "base", words, causal), tiny_bert(tmp_path / "embedder", words)
-    file = write_rows(
-        tmp_path / "p.jsonl", [{"rule": RULE, "facts": "The pool is shut.", "verdict": "contradicted"}] * 8
-    )
-    settings = {"model": base, "target": target, "embedder": embedder, "epochs": 60, "learning_rate": 1e-2}
-    losses = train("reasoner", tmp_path / "tuned", problems=file, **settings)
-    opinion = alone.reason(
-        "The pool is shut.", RULE, model=LocalModel(str(tmp_path / "tuned")), approach="zero-shot"
-    ).opinion
-    assert losses["loss_epoch_60"] < losses["loss_epoch_1"] / 3
-    assert opinion.reply.startswith("false, because" if target == "pseudo-explanations" else "false")
-
-
-def test_an_entailment_model_trains_and_ships_inside_a_pack(alone, tmp_path, monkeypatch):
-    labels = ("neutral", "entailment", "contradiction")
-    base = tiny_bert(tmp_path / "base", "the pool is open shut blue", labels, initializer_range=0.2)
-    row = {
-        "condition": "The pool is open.",
-        "met": ["The pool is open."],
-        "not_met": ["The pool is shut."],
-        "silent": ["The pool is blue."],
-    }
-    settings = {"model": base, "epochs": 80, "learning_rate": 1e-2, "echoes": False, "model_written": []}
-    scores = train(
-        "entailment", tmp_path / "run", conditions=write_rows(tmp_path / "rows.jsonl", [row] * 4), **settings
-    )
-    assert scores["dev_accuracy"] == 1
-    export_pack("us", tmp_path / "pack", reasoner=tmp_path / "run")
-    monkeypatch.setenv("PINCITE_HOME", str(tmp_path / "empty"))
-    monkeypatch.setattr(urllib.request, "urlopen", None)
-    verdicts = [
-        Pincite.load(tmp_path / "pack").reason(f"The pool is {state}.", RULE).verdict for state in ("open", "shut")
-    ]
-    assert verdicts == ["supported", "contradicted"]
-
-
-@pytest.mark.parametrize("kind", ["entailment", "reasoner"])
-def test_a_killed_run_resumes_to_the_same_result(tmp_path, kind):
-    if kind == "reasoner":
-        rows = [{"rule": RULE, "facts": "The pool is shut." * n, "verdict": "contradicted"} for n in range(1, 5)]
-        given = {"model": tiny_language_model(tmp_path / "base", "the pool is shut false", False), "batch_size": 2}
-        given["problems"] = write_rows(tmp_path / "rows.jsonl", rows)
-    else:
-        rows = [{"condition": "The pool is open.", "met": ["The pool is open."], "not_met": ["The pool is shut."]}] * 4
-        base = tiny_bert(tmp_path / "base", "the pool is open shut", ("neutral", "entailment", "contradiction"))
-        given = {"model": base, "model_written": [], "conditions": write_rows(tmp_path / "rows.jsonl", rows)}
-    given |= {"epochs": 4, "checkpoint_seconds": 0}
-    train(kind, tmp_path / "whole", **given)
-    with pytest.raises(Killed):
-        train(kind, tmp_path / "broken", **given, progress=kill_at(2))
-    train(kind, tmp_path / "broken", **given)
-    assert same_files(tmp_path / "whole", tmp_path / "broken")
-    assert f"# Pincite {kind} model" in (tmp_path / "whole/README.md").read_text("utf-8")

@@ -181,7 +181,7 @@ def test_no_thinking_is_left_in_a_reply(mock, approach, opening):
 
 
 @pytest.mark.parametrize("command", ["reason", "evaluate"])
-def test_device_cpu_keeps_a_local_model_off_the_gpu(cli, tmp_path, monkeypatch, command):
+def test_device_cpu_keeps_a_local_model_off_the_gpu(cli, tiny_pack, tmp_path, monkeypatch, command):
     import torch
 
     from pincite.language.local import LocalModel
@@ -200,5 +200,5 @@ def test_device_cpu_keeps_a_local_model_off_the_gpu(cli, tmp_path, monkeypatch, 
     inputs = {"reason": [tmp_path / "facts.txt", "--rule", problem["rule"]], "evaluate": [tmp_path / "problems.jsonl"]}
     monkeypatch.setattr(LocalModel, "complete", stop_once_placed)
     monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
-    result = cli(command, *inputs[command], "--model", folder, "--device", "cpu", "--no-library")
+    result = cli(command, *inputs[command], "--model", folder, "--device", "cpu", "--no-library", "--pack", tiny_pack)
     assert (devices, "Placed." in result.err) == (["cpu"], True)

@@ -34,18 +34,23 @@ def stand_in(folder, family, shard="1GB", **shape):
     return folder
 
 
+def test_the_tests_keep_torch_to_one_thread():
+    assert torch.get_num_threads() == 1
+
+
 @pytest.mark.parametrize("family", ["albert", "deberta-v2", "distilbert", "electra", "modernbert", "mpnet", "roberta"])
 def test_tuning_sees_what_the_whole_model_computes(tmp_path, family):
     encoder = TunableEncoder(Settings(encoder=str(stand_in(tmp_path, family))), torch.device("cpu"))
     texts = ["bees hive", FILLER, " ".join([FILLER] * 30)]
     pooled = encoder.pool(texts)
-    for text, own in zip(texts, pooled, strict=True):
+    for text, vector in zip(texts, pooled, strict=True):
         windows = [encoder.model(torch.tensor([ids])).last_hidden_state[0] for ids in encoder.windows.of(text)]
-        assert torch.allclose(own, torch.cat(windows).mean(0), atol=2e-3)
+        assert torch.allclose(vector, torch.cat(windows).mean(0), atol=2e-3)
     pooled[:, 0].sum().backward()
     assert any(weight.grad is not None and weight.grad.any() for weight in encoder.model.parameters())
 
 
+@pytest.mark.model
 @pytest.mark.parametrize(("family", "shard"), [("roberta", "1GB"), ("xlm-roberta", "40KB")])
 def test_a_pack_is_made_from_each_kind_of_tokenizer_and_from_sharded_weights(corpus, tmp_path, family, shard):
     train(
@@ -54,13 +59,14 @@ def test_a_pack_is_made_from_each_kind_of_tokenizer_and_from_sharded_weights(cor
     if shard == "40KB":
         with pytest.raises(PackError, match="without --starter"):
             export_pack(tmp_path / "run", tmp_path / "pack", starter=True)
-    export_pack(tmp_path / "run", tmp_path / "pack", reasoner=False)
+    export_pack(tmp_path / "run", tmp_path / "pack", reader=False)
     text = f"The {TOPICS['16 U.S.C. § 9002']} were in the record."
     top = Pincite.load(tmp_path / "pack").analyze(text).suggestions[0]
     assert top.provision.id == "16 U.S.C. § 9002"
     assert text[top.words[0].start : top.words[0].end] in TOPICS[top.provision.id].split()
 
 
+@pytest.mark.model
 def test_an_encoder_with_outliers_still_gets_an_int8_pack(corpus, tmp_path):
     model = AutoModel.from_pretrained(folder := stand_in(tmp_path / "base", "roberta", initializer_range=0.2))
     for layer in model.encoder.layer:
@@ -68,7 +74,7 @@ def test_an_encoder_with_outliers_still_gets_an_int8_pack(corpus, tmp_path):
     model.save_pretrained(folder)
     train("citations", tmp_path / "run", **sources(corpus), encoder=folder, epochs=0)
     assert export_pack(tmp_path / "run", tmp_path / "pack", starter=True).base.has_outliers
-    pack = Pincite.load(tmp_path / "pack").pack
+    pack = Pincite.load(tmp_path / "pack", with_reader=False).pack
     assert pack.encoder.parity(pack.contents.probes) > 0.95
 
 

@@ -59,7 +59,8 @@ def test_no_network_on_first_use_is_said_plainly(first_use, cli, server):
 
 
 def test_a_download_that_is_not_the_recorded_file_is_never_used(first_use, server):
-    server.files["/tokenizer.json"] = b"{}" * 1000
+    for name in Manifest.read(ASSETS / "packs/us").base.files:
+        server.files[f"/{name}"] = b"{}" * 1000
     steps = []
     with pytest.raises(PackError, match="not the file that the pack was made with"):
         Pincite.load(progress=lambda step, done, total: steps.append((done, total)))
@@ -73,7 +74,7 @@ def test_the_other_law_needs_no_network_after_the_first_use(own_home, tmp_path, 
         server.files[f"/{name}"] = download.base_file(base, name, cache_path() / "bases", silent).read_bytes()
     shutil.rmtree(cache_path() / "bases", ignore_errors=True)
     for graph in cache_path().glob("encoders/*/encoder-int8.onnx"):
-        if graph.stat().st_size < 100_000_000:  # the entailment model stays
+        if graph.stat().st_size < 100_000_000:  # the reader stays
             shutil.rmtree(graph.parent)
     monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "hub"))
     monkeypatch.setattr(download, "hf_hub_url", lambda _, name, revision: f"{server.url}/{name}")

@@ -2,8 +2,9 @@
 
 import random
 
+from pincite.training import train
 from samples import opinion, provision, write_rows
-from stand_ins import tiny_bert
+from stand_ins import ENTAILMENT_LABELS, tiny_bert
 
 TOPICS = {
     "7 U.S.C. § 9001": "bees hive honey queen swarm wax",
@@ -13,6 +14,8 @@ TOPICS = {
 }
 REPEALED = "20 U.S.C. § 9004"
 FILLER = "court party appeal record order claim judge motion"
+POOL_RULE = "A guest may swim if the pool is open."
+POOL_SILENT = "Ada is staying at the inn by the lake."
 
 
 def sentence(chooser, words):
@@ -32,6 +35,20 @@ def write_corpus(folder):
     patterns = [{"text": sentence(chooser, TOPICS[s]), "labels": [s] * (s != REPEALED)} for s in list(TOPICS) * 8]
     write_rows(folder / "patterns.jsonl", patterns)
     return folder
+
+
+def train_pool_reader(folder):
+    base = tiny_bert(folder / "base", "the pool is open shut blue", ENTAILMENT_LABELS, initializer_range=0.2)
+    row = {
+        "condition": "The pool is open.",
+        "met": ["The pool is open."],
+        "not_met": ["The pool is shut."],
+        "silent": ["The pool is blue.", POOL_SILENT],
+    }
+    conditions = write_rows(folder / "rows.jsonl", [row] * 4)
+    settings = {"model": base, "epochs": 80, "learning_rate": 1e-2, "echoes": False, "model_written": []}
+    train("reader", folder / "run", conditions=conditions, **settings)
+    return folder / "run"
 
 
 def sources(corpus):

@@ -43,7 +43,7 @@ def test_each_regulariser_is_switchable_and_reaches_the_selector(name, form):
 
 def test_the_regularisers_push_the_intended_way():
     weights = replace(NONE, sparsity=1, continuity=1, silver=1)
-    many, few = (terms_and_gradients(weights, own) for own in ([1.0, -1, 1, 1, 1, -1], [1.0, -1, -1, -1, -1, -1]))
+    many, few = (terms_and_gradients(weights, logits) for logits in ([1.0, -1, 1, 1, 1, -1], [1.0, -1, -1, -1, -1, -1]))
     assert (many["sparsity"][1] > 0).all()
     assert (few["sparsity"][1] < 0).all()
     assert many["continuity"][1][1] < 0
@@ -73,18 +73,20 @@ def cases(tmp_path_factory):
     return folder
 
 
+@pytest.mark.model
 @pytest.mark.parametrize("reads_all", [False, True])
 def test_train_export_and_load(cases, tmp_path, cli, reads_all):
     options = ["--convention", cases / "convention.jsonl", "--encoder", cases / "encoder", *["--all"] * reads_all]
     trained = cli("train", "rationales", cases / "cases.jsonl", *options, "--epochs", 3, "--out", tmp_path / "run")
     assert json.loads(trained.out)["dev_micro_f1"] > 0.9, trained.err
-    assert cli("export", tmp_path / "run", "--out", tmp_path / "pack", "--no-reasoner").code == 0
+    assert cli("export", tmp_path / "run", "--out", tmp_path / "pack", "--no-reader").code == 0
     text = "\n\n".join([*[f"{FILLER.capitalize()}."] * 5, f"{TOPICS['5'].capitalize()} {TOPICS['5']}."])
     analysis = Pincite.load(tmp_path / "pack").analyze(text)
     assert (analysis.suggestions[0].provision.id, analysis.paragraphs[-1].selected) == ("5", True)
     assert all(paragraph.selected for paragraph in analysis.paragraphs) == reads_all
 
 
+@pytest.mark.model
 def test_a_killed_run_resumes_to_the_same_result_despite_dropout(cases, tmp_path):
     files = {"cases": cases / "cases.jsonl", "convention": cases / "convention.jsonl", "patterns": []}
     given = files | {"encoder": cases / "encoder", "epochs": 2, "checkpoint_seconds": 0}

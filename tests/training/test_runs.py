@@ -21,6 +21,8 @@ from pincite.training.citations import tally
 from pincite.training.recipes import read_recipe
 from runs import Killed, kill_at, same_files
 
+pytestmark = pytest.mark.model
+
 RECIPE = """
 [citations]
 opinions = "opinions.jsonl"
@@ -90,6 +92,11 @@ def test_another_seed_gives_another_result(recipe, whole, tmp_path):
     assert abs(losses[:2].mean() - first["loss"]) > 1e-3
 
 
+def up_factors(run):
+    adapter = load_file(run / "adapter.safetensors")
+    return np.concatenate([adapter[name].ravel() for name in sorted(adapter) if name.endswith(":up")])
+
+
 def test_two_processes_learn_what_one_does(recipe, whole, tmp_path):
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
@@ -100,20 +107,10 @@ def test_two_processes_learn_what_one_does(recipe, whole, tmp_path):
     assert result.returncode == 0, result.stderr
     one, two = Manifest.read(whole), Manifest.read(tmp_path / "run")
     assert (two.training["processes"], json.loads(result.stdout)) == (2, two.scores)
-    losses = [[own["loss"] for own in run.training["checkpoints"][1:]] for run in (one, two)]
+    losses = [[checkpoint["loss"] for checkpoint in run.training["checkpoints"][1:]] for run in (one, two)]
     # Where bfloat16 is native, it rounds a half batch otherwise than a whole one.
     assert losses[1] == pytest.approx(losses[0], rel=0.02)
-    adapters = [
-        np.concatenate(
-            [
-                own.ravel()
-                for name, own in sorted(load_file(run / "adapter.safetensors").items())
-                if name.endswith(":up")
-            ]
-        )
-        for run in (whole, tmp_path / "run")
-    ]
-    assert np.corrcoef(*adapters)[0, 1] > 0.99
+    assert np.corrcoef(up_factors(whole), up_factors(tmp_path / "run"))[0, 1] > 0.99
     first, second = (Contents.read(run).index for run in (whole, tmp_path / "run"))
     assert first.cases == second.cases
     assert np.vecdot(first.precedents.vectors, second.precedents.vectors).min() > 0.99
@@ -167,7 +164,7 @@ def test_options_win_over_a_recipe_and_keep_the_rest_of_it(recipe, tmp_path, cli
         ("[citations]\nencoder = '.'", "Cannot load the model"),
         ("epochs = 3", "under the heading"),
         ("[rationales]", "no [citations] table"),
-        ("format = 2\n[citations]", "Upgrade Pincite"),
+        ("format = 3\n[citations]", "Upgrade Pincite"),
         ('[citations]\ndev = "C:\\users"', "not valid TOML"),
     ],
 )

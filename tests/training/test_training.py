@@ -16,6 +16,8 @@ from pincite.training import train
 from pincite_export import export_pack
 from samples import opinion
 
+pytestmark = pytest.mark.model
+
 
 @pytest.fixture(scope="module")
 def run(corpus):
@@ -54,7 +56,7 @@ def test_training_tunes_the_top_layers_and_keeps_the_best_checkpoint(run):
 
 
 def test_a_self_contained_pack_needs_no_base_model_or_network(run, corpus, tmp_path, monkeypatch, cli):
-    result = cli("export", run, "--out", tmp_path / "pack", "--no-reasoner")
+    result = cli("export", run, "--out", tmp_path / "pack", "--no-reader")
     assert (result.code, json.loads(result.out)["parity_int8"] > 0.95) == (0, True)
     monkeypatch.setattr(socket, "socket", None)
     (corpus / "encoder").rename(corpus / "away")
@@ -67,16 +69,16 @@ def test_a_self_contained_pack_needs_no_base_model_or_network(run, corpus, tmp_p
         assert REPEALED not in [suggestion.provision.id for suggestion in found]
         assert section in (found[0].provision.id, REPEALED)
         assert found[0].precedents[0].name.startswith("Party")
-    with pytest.raises(PackError, match="without a reasoner"):
+    with pytest.raises(PackError, match="without a reader"):
         pincite.reason("The bees swarmed.", "A keeper is liable if the bees swarm.")
 
 
-def test_a_starter_pack_holds_no_base_weights_and_mends_its_cache(run, corpus, tmp_path, alone, home):
+def test_a_starter_pack_holds_no_base_weights_and_mends_its_cache(run, corpus, tmp_path, home):
     before = set(home.rglob("encoder-int8.onnx"))
     export_pack(run, tmp_path / "pack", starter=True)
     weights = load_file(corpus / "encoder/model.safetensors")["embeddings.word_embeddings.weight"]
     assert weights[7].tobytes() not in (tmp_path / "pack/graph.onnx").read_bytes()
-    first = Pincite.load(tmp_path / "pack").analyze("bees and honey")
+    first = Pincite.load(tmp_path / "pack", with_reader=False).analyze("bees and honey")
     [cached] = set(home.rglob("encoder-int8.onnx")) - before
     cached.write_bytes(b"damaged")
     assert Pincite.load(tmp_path / "pack").analyze("bees and honey") == first

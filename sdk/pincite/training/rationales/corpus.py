@@ -19,6 +19,7 @@ from pincite.law.body import Law
 from pincite.law.draft import Draft
 from pincite.law.jurisdictions import may_suggest
 from pincite.law.records import IN_FORCE, ProvisionRow
+from pincite.packs.contents import TERM_WEIGHT_LEVELS
 from pincite.suggesting.rationales.paragraphs import Facts
 from pincite.text.terms import Floats, Vocabulary, stem_ids, term_ids
 from pincite.training.citations.cutting import stable_hash
@@ -34,8 +35,7 @@ _FEWEST_EXAMPLES = 8
 _FEWEST_TEXTS_A_TERM = 4
 _HOLD_OUT_ONE_CASE_IN = 6
 _HOLD_OUT_ONE_PATTERN_IN = 5
-# A pack stores a term's rarity in one byte.
-_RARITY_LEVELS = 255
+
 _WITHOUT_DIGITS = str.maketrans("", "", string.digits)
 
 
@@ -168,5 +168,5 @@ def _vocabulary(drafts: list[Draft]) -> Vocabulary:
     kept = draft_counts >= min(_FEWEST_TEXTS_A_TERM, draft_counts.max())
     idf = np.log(len(drafts) / draft_counts[kept]) + 1
     rarity = idf / (np.log(len(drafts)) + 1)
-    as_stored = np.round(rarity * _RARITY_LEVELS) / _RARITY_LEVELS
+    as_stored = np.round(rarity * TERM_WEIGHT_LEVELS) / TERM_WEIGHT_LEVELS
     return Vocabulary(ids[kept], as_stored.astype(np.float32))

@@ -1,0 +1,30 @@
+"""A stand-in for onnxruntime-gpu."""
+
+import onnxruntime
+
+from pincite.packs import runtime
+
+CPU = "CPUExecutionProvider"
+CUDA = "CUDAExecutionProvider"
+
+
+def pretend_cuda(monkeypatch):
+    """Offer CUDA, but compute on the CPU. The class that is returned lists the graphs that went to CUDA."""
+
+    class Session(onnxruntime.InferenceSession):
+        loads = True
+        graphs = []  # noqa: RUF012
+
+        def __init__(self, model, options, providers, **rest):
+            self.claimed = providers if self.loads else [CPU]
+            if self.claimed == [CUDA] and not isinstance(model, bytes):
+                self.graphs.append(model.name)
+            super().__init__(model, options, providers=[CPU], **rest)
+
+        def get_providers(self):
+            return self.claimed
+
+    monkeypatch.setattr(onnxruntime, "InferenceSession", Session)
+    monkeypatch.setattr(runtime, "cuda_is_offered", lambda: True)
+    monkeypatch.setattr(runtime, "installed_runtimes", lambda: ["onnxruntime-gpu"])
+    return Session
