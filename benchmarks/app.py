@@ -12,7 +12,7 @@ import time
 from statistics import median
 
 from common import labelled, library, parser, row
-from pincite_tui.app.desk import PAUSE_SECONDS
+from pincite_tui.app.workbench import PAUSE_SECONDS
 from pincite_tui.settings import Settings
 
 KEYS = "ĀĒĪŌŪĂĔĬŎŬĄĘĮŲĆĈĊČĎĐ"
@@ -31,8 +31,11 @@ class Terminal:
         data = text.encode()
         while data:
             readable, writable, _ = select.select([self._end], [self._end], [])
-            data = data[os.write(self._end, data[:1024]) :] if writable else data
-            os.read(self._end, 1 << 16) if readable and data else None
+            if writable:
+                written = os.write(self._end, data[:1024])
+                data = data[written:]
+            if readable and data:
+                os.read(self._end, 1 << 16)
         return time.perf_counter()
 
     def paste(self, text: str) -> float:
@@ -54,8 +57,8 @@ def main() -> None:
     options = parser(__doc__).parse_args()
     if Settings.read() is None:
         sys.exit("Open the app once first, so that it has no welcome screen to show.")
-    words = [item.text.split() for item in labelled(options.data / "us/passages-dev.jsonl")]
-    passages = [" ".join(own[:200]) for own in words if len(own) >= 200]
+    texts = [item.text.split() for item in labelled(options.data / "us/passages-dev.jsonl")]
+    passages = [" ".join(words[:200]) for words in texts if len(words) >= 200]
     terminal = Terminal(["--law", "us", "--library", str(library(options))])
     try:
         row("first frame", f"{terminal.wait('County deputies') - terminal.started:.2f} s")
@@ -66,7 +69,7 @@ def main() -> None:
             pasted = terminal.paste(passage)
             waits.append(terminal.wait("░") - pasted - PAUSE_SECONDS)
         row("results after the pause, 200 words", f"median {median(waits):.2f} s, longest {max(waits):.2f} s")
-        terminal.paste("\r\r".join(" ".join(own) for own in words)[:200_000])
+        terminal.paste("\r\r".join(" ".join(words) for words in texts)[:200_000])
         terminal.wait("Analyzing")
         waits = []
         for number, key in enumerate(KEYS):

@@ -6,7 +6,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 from pincite import Pincite
-from pincite_tui.app import PinciteApp, actions
+from pincite_tui.app import PinciteApp, actions, jobs
 from pincite_tui.app.examples import examples
 from pincite_tui.settings import Settings
 
@@ -18,10 +18,10 @@ async def main() -> None:
         example = next(example for example in examples() if example.title == title)
         app = PinciteApp(lambda law, _: Pincite.load(law, library=False), law=example.law)
         async with app.run_test(size=(130, 40)) as pilot:
-            actions.show_example(app, example)
-            app.editor.move_cursor((0, 0))
+            actions.show_example(app.workbench, example)
+            app.workbench.editor.move_cursor((0, 0))
             await pilot.press(key)
-            while app.jobs.running or not app.desk.findings:
+            while jobs.running(app) or not app.session.findings:
                 await pilot.pause(0.2)
             await pilot.pause(0.5)
             # Without its web fonts, so that opening it asks no server for anything.

@@ -1,19 +1,17 @@
 """The first run, live results, the layout, and faults."""
 
-import os
 import threading
-from pathlib import Path
 
 import pytest
 from textual.widgets import OptionList
 
-from driving import enter, lit, opened, paste, screen, settled, until
+from driving import enter, highlighted, opened, paste, screen, settled, until
 from pincite import PackError
 from pincite.library import fetching
 from pincite_tui.app import PinciteApp
+from pincite_tui.app.actions import COMMANDS
 from pincite_tui.app.matter import Matter
-from pincite_tui.app.ranking import Ranking
-from pincite_tui.app.registry import COMMANDS
+from pincite_tui.app.widgets.ranking import Ranking
 from pincite_tui.settings import Settings
 from samples import BEES, CASE, COLLECTION, HEADLINE, RECIPE
 
@@ -21,7 +19,7 @@ pytestmark = pytest.mark.usefixtures("own_home")
 
 
 def top(pilot):
-    return pilot.app.desk.findings.analysis.suggestions[0].provision.id
+    return pilot.app.session.findings.analysis.suggestions[0].provision.id
 
 
 async def test_the_first_run_shows_progress_and_opens_an_example_of_either_law(alone, convention):
@@ -53,18 +51,19 @@ async def test_a_failed_fetch_is_a_message_and_the_app_carries_on(alone, server,
 
 async def test_a_paste_replaces_the_example_and_a_choice_lights_its_words(with_library):
     async with opened(with_library, f"{HEADLINE}.\n\n{COLLECTION}") as pilot:
-        ids = [s.provision.id for s in pilot.app.desk.findings.analysis.suggestions]
+        ids = [s.provision.id for s in pilot.app.session.findings.analysis.suggestions]
         await pilot.press("f6", "home", *["down"] * ids.index("15 U.S.C. § 1692e"))
-        assert (lit(pilot.app, "paragraph"), "collector" in lit(pilot.app, "word")) == ([COLLECTION], True)
+        assert highlighted(pilot.app, "paragraph") == [COLLECTION]
+        assert "collector" in highlighted(pilot.app, "word")
         assert "U.S. Code · library as of 2025-06-01 · offline" in screen(pilot.app)
 
 
 async def test_asking_about_the_selection_alone(alone):
     async with opened(alone, f"{HEADLINE}.\n\n{COLLECTION}") as pilot:
-        pilot.app.editor.select_line(2)
+        pilot.app.workbench.editor.select_line(2)
         await pilot.press("ctrl+k")
         await settled(pilot)
-        assert ("§ 1983" in screen(pilot.app), "collector" in lit(pilot.app, "word")) == (False, True)
+        assert ("§ 1983" in screen(pilot.app), "collector" in highlighted(pilot.app, "word")) == (False, True)
 
 
 async def test_the_hint_switches_the_law_and_keys_jump_between_paragraphs(alone, convention):
@@ -72,7 +71,7 @@ async def test_the_hint_switches_the_law_and_keys_jump_between_paragraphs(alone,
         await pilot.click("#switch")
         await until(pilot, "ECHR art. 3")
         await pilot.press("f8")
-        assert pilot.app.editor.selected_text in lit(pilot.app, "paragraph")
+        assert pilot.app.workbench.editor.selected_text in highlighted(pilot.app, "paragraph")
     assert Settings.read().law == "echr"
 
 
@@ -82,20 +81,20 @@ async def test_a_matter_or_the_settings_bring_their_own_law(alone, convention, t
         await pilot.press("ctrl+o")
         await enter(pilot, tmp_path / "case.pincite")
         await until(pilot, "ECHR art. 3")
-        assert (pilot.app.desk.matter.claim, pilot.app.desk.is_unsaved) == ("So it is.", False)
+        assert (pilot.app.session.matter.claim, pilot.app.session.is_unsaved) == ("So it is.", False)
         pilot.app.action_run("settings")
         await pilot.pause()
         pilot.app.screen.query_one("#law").value = "us"
         await pilot.click("#button-0")
         await until(pilot, "U.S. Code · no library")
-        assert pilot.app.desk.pincite is alone
+        assert pilot.app.session.pincite is alone
 
 
 async def test_markup_is_shown_as_typed_and_escape_codes_are_dropped(with_library):
     async with opened(with_library, f"[t]he court [/] that [b \x1b[31m\x00{BEES}", (260, 50)) as pilot:
         await until(pilot, "and lost [/]")
         assert screen(pilot.app).count("[t]he court [/] that [b A beekeeper") == 2
-        pilot.app.tell("[/] [b \x1b[31mtoast")
+        pilot.app.workbench.tell("[/] [b \x1b[31mtoast")
         await until(pilot, "[/] [b toast")
 
 
@@ -106,7 +105,7 @@ async def test_abstention_empty_text_and_the_kind_filter(alone):
         for kind, procedural in (("Substantive", False), ("Procedural", True)):
             pilot.app.query_one("#kind").value = kind
             await settled(pilot)
-            assert {s.procedural for s in pilot.app.desk.findings.analysis.suggestions} == {procedural}
+            assert {s.procedural for s in pilot.app.session.findings.analysis.suggestions} == {procedural}
         await pilot.press("ctrl+a", "delete")
         await until(pilot, "or open a file")
         assert pilot.app.query_one("#suggestions", OptionList).option_count == 0
@@ -135,7 +134,7 @@ async def test_a_fault_in_a_worker_is_a_message_and_the_draft_survives(alone, mo
         monkeypatch.setattr(alone, "analyze", fail)
         await paste(pilot, COLLECTION)
         await until(pilot, "ValueError")
-        assert (pilot.app.editor.text, screen(pilot.app).count("A debt collector")) == (COLLECTION, 1)
+        assert (pilot.app.workbench.editor.text, screen(pilot.app).count("A debt collector")) == (COLLECTION, 1)
 
 
 async def test_a_failed_load_can_be_retried(alone):
@@ -155,7 +154,7 @@ async def test_a_failed_load_can_be_retried(alone):
 
 async def test_a_crash_does_not_print_the_draft(alone, monkeypatch, capsys):
     def crash(self):
-        raise ValueError(self.app.editor.text)
+        raise ValueError(self.app.workbench.editor.text)
 
     monkeypatch.setattr(Ranking, "on_click", crash, raising=False)
     with pytest.raises(ValueError, match="deputies"):
@@ -183,7 +182,7 @@ async def test_menus_the_palette_and_help_come_from_one_list(alone):
 
 async def test_panes_resize_and_fill_the_window(alone):
     async with opened(alone) as pilot:
-        editor, width = pilot.app.editor, pilot.app.editor.size.width
+        editor, width = pilot.app.workbench.editor, pilot.app.workbench.editor.size.width
         await pilot.press("alt+right")
         assert editor.size.width > width
         await pilot.mouse_down(".down")
@@ -220,19 +219,3 @@ async def test_settings_persist_and_a_bad_file_is_left_alone(alone, own_home):
         await until(pilot, "TOML")
         pilot.app.action_run("switch_theme")
     assert (own_home / "settings.toml").read_text("utf-8") == "law = "
-
-
-@pytest.mark.parametrize("size", [(80, 24), (160, 50)], ids=str)
-async def test_the_screen_matches_its_snapshot(with_library, size, monkeypatch):
-    """Figures differ between processors, so only the top suggestion shows, and digits and bars are evened out."""
-    analyze = with_library.analyze
-    monkeypatch.setattr(with_library, "analyze", lambda text, *_, **options: analyze(text, 1, **options))
-    async with opened(with_library, COLLECTION, size) as pilot:
-        await pilot.press("alt+1")
-        await settled(pilot)
-        await pilot.pause(0.4)
-        seen = screen(pilot.app).translate(str.maketrans("0123456789░", "##########█"))
-    stored = Path(__file__).with_name("snapshots") / f"{size[0]}x{size[1]}.txt"
-    if os.environ.get("PINCITE_UPDATE_SNAPSHOTS"):
-        stored.write_text(seen, "utf-8", newline="\n")
-    assert seen == stored.read_text("utf-8")

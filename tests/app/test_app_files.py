@@ -5,12 +5,14 @@ import pytest
 from textual import events
 from textual._xterm_parser import XTermParser
 
-from driving import enter, opened, settled, until
+from driving import StandInReader, enter, eventually, opened, settled, until
 from files import run, write_docx
 from pincite.documents import read_document
 from pincite_tui.app.actions import file as file_menu
 from pincite_tui.app.matter import Matter
 from pincite_tui.app.panes import CiteCheckPane
+
+pytestmark = pytest.mark.usefixtures("own_home")
 
 DRAFT = "A collector threatened my client with jail over a medical bill."
 
@@ -50,7 +52,7 @@ async def test_structure_survives_an_edit_and_a_save(with_library, brief, tmp_pa
     async with opened(with_library) as pilot:
         await open_file(pilot, brief)
         await pilot.press("space")
-        assert pilot.app.editor.text.startswith(" The")
+        assert pilot.app.workbench.editor.text.startswith(" The")
         assert await checked(pilot) == expected
         await pilot.press("ctrl+s")
         await enter(pilot, "client")
@@ -85,14 +87,14 @@ async def test_saving_asks_before_it_could_lose_something(alone, tmp_path, meddl
         await pilot.press("x", "ctrl+s")
         await until(pilot, reason)
         await pilot.press("escape")
-        assert (path.read_bytes(), pilot.app.desk.is_unsaved) == (theirs, True)
+        assert (path.read_bytes(), pilot.app.session.is_unsaved) == (theirs, True)
         await pilot.press("ctrl+s")
         await pilot.click("#button-1")
         await until(pilot, "Saved in")
         assert Matter.open(path).text == f"x{DRAFT}"
         assert path.is_symlink() == (meddle is link)
         await pilot.press("y", "ctrl+s")
-        assert pilot.app.desk.is_unsaved == (reason == "read-only")
+        assert pilot.app.session.is_unsaved == (reason == "read-only")
 
 
 async def test_export_never_replaces_the_open_brief(alone, brief):
@@ -109,6 +111,7 @@ async def test_export_never_replaces_the_open_brief(alone, brief):
 
 
 async def test_quitting_waits_for_a_report(alone, brief, monkeypatch):
+    StandInReader.install(monkeypatch)
     go_on = threading.Event()
     check_draft = file_menu.check_draft
     monkeypatch.setattr(file_menu, "check_draft", lambda *arguments: go_on.wait(60) and check_draft(*arguments))
@@ -121,8 +124,7 @@ async def test_quitting_waits_for_a_report(alone, brief, monkeypatch):
         await pilot.press("enter")
         assert pilot.app.return_code is None
         go_on.set()
-        while pilot.app.return_code is None and pilot.app.jobs.running:
-            await pilot.pause(0.03)
+        await eventually(lambda: pilot.app.return_code is not None)
         assert pilot.app.return_code == 0
     assert "1692e" in brief.with_name("report.md").read_text("utf-8")
 
@@ -138,12 +140,12 @@ async def send(pilot, sequence):
 async def test_alt_keys_from_an_old_terminal_type_nothing(alone):
     async with opened(alone, DRAFT) as pilot:
         for key, tab in [("1", "provision"), ("2", "cases"), ("3", "why"), ("6", "map"), ("4", "map"), ("x", "map")]:
-            pilot.app.editor.focus().select_all()
+            pilot.app.workbench.editor.focus().select_all()
             await pilot.pause()
             await send(pilot, f"\x1b{key}")
-            assert (pilot.app.editor.text, pilot.app.tabs.active) == (DRAFT, f"{tab}-tab")
+            assert (pilot.app.workbench.editor.text, pilot.app.workbench.tabs.active) == (DRAFT, f"{tab}-tab")
         await send(pilot, "§")
-        assert pilot.app.editor.text == "§"
+        assert pilot.app.workbench.editor.text == "§"
 
 
 @pytest.mark.parametrize("keys", [["f6"], ["f5", "f9"]])
@@ -152,4 +154,4 @@ async def test_a_paste_after_new_goes_into_the_draft(alone, keys):
         await pilot.press(*keys, "ctrl+n")
         pilot.app.post_message(events.Paste(DRAFT))
         await until(pilot, "A collector threatened")
-        assert pilot.app.editor.text == DRAFT
+        assert pilot.app.workbench.editor.text == DRAFT

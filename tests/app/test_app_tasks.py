@@ -7,7 +7,7 @@ import docx
 import pytest
 from textual.widgets import OptionList, Tree
 
-from driving import enter, lit, opened, paste, screen, settled, until
+from driving import StandInReader, enter, highlighted, opened, paste, screen, settled, until
 from pincite import InputError
 from pincite_tui.app.matter import Matter
 from pincite_tui.app.panes import CasesPane
@@ -25,7 +25,7 @@ async def choose_line(pilot, pane, words):
     outline.focus()
     for _ in range(outline.option_count):
         await pilot.press("down")
-        if pilot.app.editor.selected_text == words:
+        if pilot.app.workbench.editor.selected_text == words:
             return
     raise AssertionError(f"no line leads to {words!r}:\n{screen(pilot.app)}")
 
@@ -45,8 +45,8 @@ async def test_cases_are_filtered_and_open_whole(with_library):
         pane = pilot.app.query_one(CasesPane)
         pane.query_one("#years").value = "1970-1989"
         await settled(pilot)
-        assert pane._cases
-        assert all(1970 <= case.year <= 1989 for case in pane._cases)
+        assert pane.cases
+        assert all(1970 <= case.year <= 1989 for case in pane.cases)
         pane.query_one("#years").value = "2011"
         pane.query_one("#court").value = "4th Cir."
         await settled(pilot)
@@ -62,8 +62,8 @@ async def test_a_dissent_is_marked_in_the_list_and_in_its_citation(with_library)
         pane.show((type(pane.case)(**vars(pane.case) | {"kind": "dissent"}),))
         await until(pilot, "[dissent]")
         await pilot.click("#insert_case")
-        assert pilot.app.editor.text.startswith("County deputies")
-        assert pilot.app.editor.text.endswith("J., dissenting)")
+        assert pilot.app.workbench.editor.text.startswith("County deputies")
+        assert pilot.app.workbench.editor.text.endswith("J., dissenting)")
 
 
 async def test_the_library_is_searched_by_words_and_by_citation(with_library):
@@ -86,7 +86,7 @@ async def test_a_point_on_the_map_opens_its_case(alone):
         point = next(point for point in plot.points if point.provision)
         await pilot.click(plot, plot.cell(point))
         await until(pilot, "Your passage")
-        near = [own.candidate.case.name for own in plot.points if own.candidate and plot.cell(own) == plot.cell(point)]
+        near = [p.candidate.case.name for p in plot.points if p.candidate and plot.cell(p) == plot.cell(point)]
         assert pilot.app.query_one(CasesPane).case.name in near
 
 
@@ -97,12 +97,12 @@ async def test_the_why_tab_switches_views_and_keeps_marks_only_when_asked(alone,
         pilot.app.query_one("#view").value = 1.0
         await until(pilot, "model-labelled")
         for column in (4, 10, 4):
-            pilot.app.editor.move_cursor((0, column))
+            pilot.app.workbench.editor.move_cursor((0, column))
             await pilot.press("ctrl+t")
-        pilot.app.editor.insert("Today: ", (0, 0))
+        pilot.app.workbench.editor.insert("Today: ", (0, 0))
         await pilot.pause()
         await settled(pilot)
-        assert (lit(pilot.app, "mark"), (own_home / "marks.jsonl").exists()) == (["collector"], False)
+        assert (highlighted(pilot.app, "mark"), (own_home / "marks.jsonl").exists()) == (["collector"], False)
         await pilot.click("#save-marks")
         assert json.loads((own_home / "marks.jsonl").read_text("utf-8"))["marks"] == [[14, 23]]
 
@@ -131,7 +131,7 @@ async def test_accept_dismiss_cite_copy_and_undo(with_library, tmp_path):
     async with opened(with_library, COLLECTION) as pilot:
         await pilot.press("f6", "d")
         await settled(pilot)
-        assert FDCPA not in [s.provision.id for s in pilot.app.desk.findings.analysis.suggestions]
+        assert FDCPA not in [s.provision.id for s in pilot.app.session.findings.analysis.suggestions]
         await pilot.press("ctrl+z")
         await settled(pilot)
         await pilot.press("home", "a")
@@ -142,15 +142,16 @@ async def test_accept_dismiss_cite_copy_and_undo(with_library, tmp_path):
         await pilot.click("#button-1")
         await enter(pilot, tmp_path / "cite")
         await pilot.press("ctrl+b")
-        assert (pilot.app.editor.text, (tmp_path / "cite.txt").read_text("utf-8")) == (
+        assert (pilot.app.workbench.editor.text, (tmp_path / "cite.txt").read_text("utf-8")) == (
             f"{COLLECTION} {FDCPA}(4)",
             f"{FDCPA}(4)\n",
         )
         await pilot.press("ctrl+z")
-        assert pilot.app.editor.text == COLLECTION
+        assert pilot.app.workbench.editor.text == COLLECTION
 
 
-async def test_a_document_opens_and_a_report_is_exported(with_library, tmp_path):
+async def test_a_document_opens_and_a_report_is_exported(with_library, tmp_path, monkeypatch):
+    StandInReader.install(monkeypatch)
     document = docx.Document()
     document.add_paragraph(f"{COLLECTION} See 15 U.S.C. § 1692e(9).")
     document.save(tmp_path / "letter [1].docx")
@@ -186,7 +187,7 @@ async def test_a_file_that_may_not_be_looked_at_is_listed_and_refused(alone, tmp
     (folder / "sealed.txt").touch()
     async with opened(alone) as pilot:
         monkeypatch.setattr(os, "stat", guarded)
-        pilot.app.folder = folder
+        pilot.app.session.folder = folder
         await pilot.press("ctrl+o")
         await until(pilot, "sealed.txt")
         await pilot.press("shift+tab", "end", "enter")
@@ -206,7 +207,7 @@ async def test_quitting_asks_first_and_a_matter_reopens_whole(alone, tmp_path, o
         await pilot.press("ctrl+o")
         await enter(pilot, tmp_path / "client.pincite")
         await until(pilot, "[accepted]")
-        assert (pilot.app.editor.text, pilot.app.desk.is_unsaved) == (COLLECTION, False)
+        assert (pilot.app.workbench.editor.text, pilot.app.session.is_unsaved) == (COLLECTION, False)
         await paste(pilot, HEADLINE)
         await pilot.press("ctrl+n")
         await until(pilot, "Save your work?")

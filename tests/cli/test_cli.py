@@ -3,6 +3,8 @@ import json
 import pytest
 
 from pincite import Pincite, errors
+from pincite.packs.loading import Pack
+from pincite.reasoning.cards import all_cards
 from samples import BEES, HEADLINE, RECIPE, write_rows
 
 
@@ -83,6 +85,33 @@ def test_evaluate_counts_hits_and_abstentions(cli, alone, tmp_path):
         0.5,
         1,
     )
+
+
+def test_setup_prepares_the_reader_and_says_so(cli, alone, monkeypatch):
+    prepared = []
+    monkeypatch.setattr(Pack, "set_up_reader", lambda pack, progress: prepared.append(pack.name))
+    result = cli("setup")
+    assert (result.code, result.out, prepared) == (0, "", ["us"])
+    assert "now works offline" in result.err
+
+
+def test_setup_fails_if_the_reader_cannot_be_had(cli, alone, monkeypatch):
+    def fail(pack, progress):
+        raise errors.PackError("Cannot download the reader.")
+
+    monkeypatch.setattr(Pack, "set_up_reader", fail)
+    result = cli("setup")
+    assert (result.code, result.err) == (2, "Error: Cannot download the reader.\n")
+
+
+def test_cards_lists_every_card_or_those_with_some_words(cli):
+    every_line = cli("cards").out.splitlines()
+    assert len(every_line) == len(all_cards())
+    matching = cli("cards", "EXCESSIVE FORCE").out.splitlines()
+    assert matching
+    assert matching == [line for line in every_line if "excessive force" in line.lower()]
+    nothing = cli("cards", "zeppelin")
+    assert (nothing.code, nothing.out, "No card" in nothing.err) == (2, "", True)
 
 
 def test_doctor_names_the_provider_and_any_problem(cli, alone, tmp_path):

@@ -1,3 +1,5 @@
+"""`python -m pincite_tui`"""
+
 from pincite_tui.cli import main
 
 main()

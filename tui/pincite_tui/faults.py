@@ -5,9 +5,11 @@ import traceback
 from pincite import PinciteError
 
 COULD_NOT_RUN = 2
+"""The exit code of any error."""
 
 
 def describe_fault(error: BaseException) -> str:
+    """One line that is safe to show. Only Pincite's own errors and the system's give their message."""
     if isinstance(error, PinciteError):
         return str(error)
     if isinstance(error, OSError) and error.strerror:

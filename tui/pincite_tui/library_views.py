@@ -38,11 +38,11 @@ def status(library: Library) -> Table:
 
 def changes(made: Changes) -> Text:
     """Count what an import, a fetch or a removal did."""
-    lines = [
-        f"{name}: " + ", ".join(f"{count:,} {_OUTCOMES[outcome]}" for outcome, count in counts.items())
-        for name, counts in (("Provisions", made.provisions), ("Opinions and documents", made.opinions))
-        if counts
-    ]
+    lines = []
+    for name, counts in (("Provisions", made.provisions), ("Opinions and documents", made.opinions)):
+        if counts:
+            outcomes = [f"{count:,} {_OUTCOMES[outcome]}" for outcome, count in counts.items()]
+            lines.append(f"{name}: {', '.join(outcomes)}")
     return plain("\n".join(lines) or "Nothing was added.")
 
 

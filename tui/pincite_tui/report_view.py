@@ -8,7 +8,7 @@ from rich.table import Column
 from rich.table import Table as Grid
 from rich.text import Text
 
-from pincite.reports.outline import Block, Run, Table
+from pincite.reports.outline import Block, Line, Run, Table
 
 _MARKS = {
     "strong": "bold",
@@ -19,26 +19,46 @@ _MARKS = {
     "highlight": "reverse",
 }
 _LINES = {"title": "bold", "heading": "bold underline", "subheading": "bold", "note": "italic"}
+_INDENT = 2
 
 
 def blocks_view(blocks: Iterable[Block], spaced: bool = True) -> Iterator[RenderableType]:
+    """Draw each block of a report's outline. If `spaced`, a heading has an empty line above it."""
     for block in blocks:
         if isinstance(block, Table):
-            grid = Grid(*(Column(_text([run])) for run in block.rows[0]), box=None, pad_edge=False, header_style="dim")
-            for row in block.rows[1:]:
-                grid.add_row(*(_text([run]) for run in row))
-            yield grid
+            yield _table(block)
         elif block.style == "item":
-            grid = Grid.grid(padding=(0, 1))
-            grid.add_row("•", _text(block.runs))
-            yield Padding(grid, (0, 0, 0, 2 * block.depth), expand=False)
+            yield _item(block)
         else:
-            above = int(spaced and block.style in ("heading", "subheading"))
-            indent = 2 * (block.depth + (block.style == "quote"))
-            yield Padding(_text(block.runs, _LINES.get(block.style, "")), (above, 0, 0, indent), expand=False)
+            yield _line(block, spaced)
+
+
+def _table(table: Table) -> Grid:
+    headings, *rows = table.rows
+    columns = [Column(_text([heading])) for heading in headings]
+    grid = Grid(*columns, box=None, pad_edge=False, header_style="dim")
+    for row in rows:
+        grid.add_row(*(_text([cell]) for cell in row))
+    return grid
+
+
+def _item(line: Line) -> Padding:
+    grid = Grid.grid(padding=(0, 1))
+    grid.add_row("•", _text(line.runs))
+    return Padding.indent(grid, _INDENT * line.depth)
+
+
+def _line(line: Line, spaced: bool) -> Padding:
+    above = 1 if spaced and line.style in ("heading", "subheading") else 0
+    depth = line.depth + 1 if line.style == "quote" else line.depth
+    text = _text(line.runs, _LINES.get(line.style, ""))
+    return Padding(text, (above, 0, 0, _INDENT * depth), expand=False)
 
 
 def _text(runs: list[Run], style: str = "") -> Text:
-    # A difference must also show in a pipe or a file, where there is no colour.
-    pieces = ((f"»{run.text}«" if run.mark == "difference" else run.text, _MARKS.get(run.mark, "")) for run in runs)
-    return Text.assemble(*pieces, style=style, overflow="fold")
+    text = Text(style=style, overflow="fold")
+    for run in runs:
+        # A difference must also show in a pipe or a file, where there is no colour.
+        words = f"»{run.text}«" if run.mark == "difference" else run.text
+        text.append(words, _MARKS.get(run.mark, ""))
+    return text

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 
 class LanguageModelSettings(BaseModel):
+    """The server that IRAC also asks, if the user has one."""
+
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     server: str = ""
@@ -35,6 +37,8 @@ class LanguageModelSettings(BaseModel):
 
 
 class Settings(BaseModel):
+    """The contents of `settings.toml`."""
+
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     format: Literal[1] = 1
@@ -48,7 +52,7 @@ class Settings(BaseModel):
 
     @classmethod
     def read(cls) -> "Settings | None":
-        """None before the first run."""
+        """The stored settings, or None before the first run. Raises `InputError` if they cannot be used."""
         path = settings_path()
         try:
             with file_errors(path):
@@ -59,6 +63,7 @@ class Settings(BaseModel):
             raise InputError(f"The settings were not used. {error}") from None
 
     def write(self) -> None:
+        """Store the settings, in a file that only the user can read."""
         settings_path().parent.mkdir(parents=True, exist_ok=True)
         # People link their settings to a folder of their own, and the link must stay.
         write_file(settings_path().resolve(), tomli_w.dumps(self.model_dump()).encode())

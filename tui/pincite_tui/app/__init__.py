@@ -1,5 +1,5 @@
-"""The Textual app."""
+"""The Textual app. docs/architecture.md shows how its parts fit together."""
 
-from pincite_tui.app.workbench import PinciteApp
+from pincite_tui.app.application import PinciteApp
 
 __all__ = ["PinciteApp"]

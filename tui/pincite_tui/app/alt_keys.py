@@ -12,6 +12,7 @@ def restore_alt_keys() -> None:
     """Such a terminal sends Escape and the digit, which Textual turns into a Mac's ¡ ™ £ or §.
 
     The key event cannot be told from a § that was really typed, so the parser's own table has to change.
+    That table is private, which is one reason why pyproject.toml caps Textual's version.
     """
     table = cast(dict[str, Any], ANSI_SEQUENCES_KEYS)
     for character, name in _KEY_NAMES.items():

@@ -59,15 +59,22 @@ class Structure(BaseModel):
 
     def document(self, text: str) -> Document | None:
         """The document again. None if another program has changed the text or the offsets, so that they do not fit."""
-        edges = [edge for saved in self.paragraphs for edge in (saved.start, saved.end)] + [len(text)]
-        is_in_order = edges == sorted(edges) and all(saved.start < saved.end for saved in self.paragraphs)
-        if _sha256(text) != self.text_sha256 or not is_in_order:
-            return None
-        if any((saved.called_at or 0) > len(text) for saved in self.paragraphs):
+        if _sha256(text) != self.text_sha256 or not self._fits(len(text)):
             return None
         numbered = enumerate(self.paragraphs, start=1)
         paragraphs = tuple(Paragraph(number, **saved.model_dump()) for number, saved in numbered)
         return Document(self.name, text, paragraphs, self.unread)
+
+    def _fits(self, length: int) -> bool:
+        """Whether the paragraphs follow one another, inside a text of this length."""
+        previous_end = 0
+        for saved in self.paragraphs:
+            if not previous_end <= saved.start < saved.end <= length:
+                return False
+            if saved.called_at is not None and saved.called_at > length:
+                return False
+            previous_end = saved.end
+        return True
 
 
 class Matter(BaseModel):
@@ -87,7 +94,13 @@ class Matter(BaseModel):
     structure: Structure | None = None
     """The pages, notes and block quotations of `text`."""
 
+    @property
+    def accepted(self) -> list[str]:
+        """The ids of the provisions that the user has accepted."""
+        return [provision for provision, choice in self.choices.items() if choice == "accepted"]
+
     def __repr__(self) -> str:
+        """Nothing of the draft, since a log or a traceback may print it."""
         return "Matter()"
 
     __str__ = __repr__

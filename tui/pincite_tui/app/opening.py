@@ -1,4 +1,4 @@
-"""Read a document or a matter for the desk."""
+"""Read a document or a matter for the app."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,7 +15,7 @@ class Opened:
     """A draft, and where it came from."""
 
     matter: Matter
-    document: Document | None
+    document: Document | None = None
     matter_file: KnownFile | None = None
     source: Path | None = None
     warning: str | None = None
@@ -29,7 +29,8 @@ def read_draft(path: Path, law: Law) -> Opened:
     from pincite.documents.editing import editable  # the app draws its first frame without the readers
 
     document = editable(read_document(path))
-    return Opened(Matter(law=law, text=printable(document.text)), document, source=path, warning=document.unread)
+    matter = Matter(law=law, text=printable(document.text))
+    return Opened(matter, document, source=path, warning=document.unread)
 
 
 def _read_matter(path: Path) -> Opened:
@@ -41,5 +42,6 @@ def _read_matter(path: Path) -> Opened:
         warning = f"{path.name} was changed by another program, so its pages, notes and block quotations are lost."
     # A matter can come from someone else, and the terminal would obey an escape code in it.
     texts = {field: printable(getattr(matter, field)) for field in ("text", "claim", "rule")}
-    # The desk keeps the structure in its document, and works it out afresh for each save.
-    return Opened(matter.model_copy(update=texts | {"structure": None}), document, matter_file=known, warning=warning)
+    # The session keeps the structure in its document, and works it out afresh for each save.
+    matter = matter.model_copy(update=texts | {"structure": None})
+    return Opened(matter, document, matter_file=known, warning=warning)

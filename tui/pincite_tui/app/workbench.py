@@ -1,246 +1,263 @@
-"""The app's main screen."""
+"""The main screen. It keeps its widgets in step with the session."""
 
 import gc
-import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import TYPE_CHECKING
 
 from textual import on
-from textual.app import App, ComposeResult, SystemCommand
-from textual.binding import Binding, BindingType
+from textual.app import ComposeResult
 from textual.containers import Horizontal, Vertical
 from textual.screen import Screen
-from textual.widgets import OptionList, Select, Static, TabbedContent, TabPane, TextArea
+from textual.timer import Timer
+from textual.widgets import TextArea
 
-from pincite import Memo, PinciteError
+from pincite import Suggestion
 from pincite.common.progress import Progress
 from pincite.law.body import Law
 from pincite.text.cleaning import printable
-from pincite_tui import views
-from pincite_tui.app import actions
-from pincite_tui.app.alt_keys import restore_alt_keys
-from pincite_tui.app.desk import ABOUT_THE_DRAFT, Desk
-from pincite_tui.app.editor import DraftEditor
-from pincite_tui.app.jobs import Finished, Jobs
-from pincite_tui.app.matter import Matter
-from pincite_tui.app.menu import Menu, MenuBar
-from pincite_tui.app.panes import PANES, Pane
-from pincite_tui.app.ranking import Ranking
-from pincite_tui.app.registry import COMMANDS, MENUS, bound_commands
-from pincite_tui.app.splitter import Splitter
-from pincite_tui.app.status import StatusLine, library_state, resting_state
-from pincite_tui.faults import describe_fault
+from pincite_tui.app import jobs
+from pincite_tui.app.dialogs.texts import RuleDialog
+from pincite_tui.app.findings import Findings
+from pincite_tui.app.opening import Opened
+from pincite_tui.app.panes import IracPane, Outline, Pane, PaneTabs, WhyPane
+from pincite_tui.app.session import Session
+from pincite_tui.app.widgets.editor import DraftEditor
+from pincite_tui.app.widgets.menu import MenuBar
+from pincite_tui.app.widgets.ranking import Ranking
+from pincite_tui.app.widgets.splitter import Splitter
+from pincite_tui.app.widgets.status import StatusLine, library_state, resting_state
 from pincite_tui.settings import Settings
 
 if TYPE_CHECKING:
     from pincite import Pincite
 
 Load = Callable[[str, Progress], "Pincite"]
-"""From a starter pack's name, or a pack's folder."""
+"""Loads a model from a starter pack's name, or a pack's folder."""
 
-# A busy worker gives way to a keystroke this often.
-_SWITCH_SECONDS = 0.001
-_FIRST_FRAME_SECONDS = 0.15
+PAUSE_SECONDS = 0.4
+"""How long typing must stop before the draft is analyzed."""
+
+_NOTICE_SECONDS = 5
+_ERROR_SECONDS = 12
+_WARM_UP_TEXT = "Warming up. " * 150
 
 
-class PinciteApp(App[None]):
-    TITLE = "Pincite"
-    CSS_PATH = "workbench.tcss"
-    ESCAPE_TO_MINIMIZE = True
-    BINDINGS: ClassVar[list[BindingType]] = [
-        Binding(command.key, f"run('{command.id}')", command.label, id=command.id, priority=command.key != "escape")
-        for command in bound_commands()
-    ]
+class Workbench(Screen[None]):
+    """The draft, the suggestions and the tabs. Widgets post messages to it, and the commands call it."""
 
-    def __init__(
-        self, load: Load, *, law: Law | None = None, pack: str | None = None, library: Path | None = None
-    ) -> None:
-        """`law` and `pack` hold for this run only. `library` is where fetched text goes."""
+    def __init__(self, session: Session, load: Load) -> None:
         super().__init__()
-        self._load, self.library_path, self.settings_fault = load, library, ""
-        try:
-            stored = Settings.read()
-        except PinciteError as error:
-            stored, self.settings_fault = Settings(), str(error)
-        self.settings, self._is_first_run = stored or Settings(), stored is None
-        self.pack = pack or ("" if law else self.settings.pack)
-        self.folder = Path.cwd()
-        self.has_exported = False
-        """The last report that was asked for has been written."""
-        self.quits_after_export = False
-        restore_alt_keys()
-        self.jobs, self.desk = Jobs(self), Desk(self, Matter(law=law or self.settings.law))
-        self.editor, self.ranking, self.tabs = DraftEditor(), Ranking(), TabbedContent(initial="cases-tab", id="tabs")
-        self._status, self._title, self._library_state = StatusLine(), MenuBar(), "loading"
+        self.session = session
+        self.menu_bar = MenuBar()
+        self.editor = DraftEditor()
+        self.ranking = Ranking()
+        self.tabs = PaneTabs(session.snapshot())
+        self._load_pack = load
+        self._pause: Timer | None = None
 
     def compose(self) -> ComposeResult:
-        yield self._title
+        """Lay out the screen."""
+        yield self.menu_bar
         with Vertical(id="body"):
             with Horizontal(id="top"):
                 yield self.editor
                 yield Splitter(across=False, percent=47)
                 yield self.ranking
             yield Splitter(across=True, percent=42)
-            with self.tabs:
-                for pane in PANES:
-                    with TabPane(pane.LABEL, id=f"{pane.JOB}-tab"):
-                        yield pane(self)
-        yield self._status
-
-    def on_mount(self) -> None:
-        sys.setswitchinterval(_SWITCH_SECONDS)
-        self.apply_settings(self.settings)
-        actions.show_example(self)
-        if self.settings_fault:
-            self.tell(self.settings_fault, error=True)
-        if self._is_first_run:
-            self.action_run("welcome")
-        # Loading imports large libraries, which would hold up the first frame.
-        self.call_after_refresh(self.set_timer, _FIRST_FRAME_SECONDS, self._load_unless_begun)
-
-    def _load_unless_begun(self) -> None:
-        if self.is_running and self.desk.pincite is None and "load" not in self.jobs.running:
-            self.load_model()
-
-    def on_unmount(self) -> None:
-        self.jobs.close()
-
-    def apply_settings(self, settings: Settings) -> None:
-        self.settings, self.theme = settings, f"textual-{settings.theme}"
-        self.set_keymap(settings.keys)
-        self.desk.light()
-
-    def use_law(self, law: Law, pack: str = "") -> None:
-        """With no pack's folder, the law's starter pack."""
-        self.desk.change(law=law)
-        self.pack = pack
-        self.load_model()
-
-    def load_model(self) -> None:
-        self.desk.drop()
-        self.desk.pincite = None
-        self.desk.clear("Getting ready…")
-        name = self.pack or self.desk.matter.law
-
-        def work(progress: Progress) -> tuple["Pincite", str]:
-            pincite = self._load(name, progress)
-            pincite.analyze("Warming up. " * 150, 1)  # so that the first long paste does not wait for imports
-            state = library_state(pincite)
-            gc.freeze()  # or each collection would walk the model's tables, and hold up typing
-            return pincite, state
-
-        def failed(reason: str) -> None:
-            self.desk.clear(f"{reason} To try again, press Ctrl+R.")
-            self._library_state = "not ready"
-
-        self.jobs.start("load", "Getting ready", work, self._loaded, failed)
-
-    def _loaded(self, loaded: tuple["Pincite", str]) -> None:
-        self.desk.pincite, self._library_state = loaded
-        self.desk.memo = Memo()
-        self.desk.change(law=loaded[0].law)
-        self.desk.analyze()
-        # Behind the first suggestions, which do not need it. If it fails, the IRAC tab tries again and says why.
-        self.jobs.start("reader", "Setting up IRAC", loaded[0].pack.set_up_reader, lambda _: None, lambda _: None)
+            yield self.tabs
+        yield StatusLine()
 
     def tell(self, message: str, *, error: bool = False) -> None:
-        self.notify(
-            printable(message), severity="error" if error else "information", timeout=12 if error else 5, markup=False
-        )
+        """Show a notice for a few seconds."""
+        if error:
+            self.notify(printable(message), severity="error", timeout=_ERROR_SECONDS, markup=False)
+        else:
+            self.notify(printable(message), timeout=_NOTICE_SECONDS, markup=False)
 
-    def focus_draft(self) -> None:
-        """Bring the draft into view and give it the keyboard, so that a paste lands in it."""
-        screen = self.editor.screen
-        if screen.maximized not in (None, self.editor):
-            screen.minimize()
-        self.editor.focus()
+    def show_session(self) -> None:
+        """Call this after any change to the session. It sets the title, and hands the panes a new snapshot."""
+        self.menu_bar.show_file(self.session.file_name, self.session.is_unsaved)
+        self.tabs.set_snapshot(self.session.snapshot())
 
-    def show_title(self) -> None:
-        name = self.desk.path.name if self.desk.path else self.desk.document.name if self.desk.document else ""
-        words = f"{name}{' (not saved)' if self.desk.is_unsaved else ''}  F10 Menus  F1 Help"
-        self._title.query_one("#title", Static).update(views.plain(words), layout=False)
+    def show_highlights(self) -> None:
+        """Pick out the chosen suggestion's paragraphs and words in the draft."""
+        self.editor.highlight(self.session.highlights())
 
-    def refresh_panes(self) -> None:
-        """Only the pane on show works at once. The others wait until they are opened."""
-        self.jobs.cancel(*(name for name in ABOUT_THE_DRAFT if name not in ("analyze", "check")))
-        for pane in self.tabs.query(Pane):
-            pane.is_stale = True
-        self._pane_opened()
+    def show_status(self) -> None:
+        """Show the newest job, or else what is loaded, here and in any dialog that has a status line."""
+        if not self.app.is_running:  # the widgets go before the last timers and jobs do
+            return
+        session = self.session
+        running = jobs.running(self)
+        for screen in self.app.screen_stack:
+            for line in screen.query(StatusLine):
+                if running:
+                    line.show_job(running[-1])
+                else:
+                    line.say(resting_state(session.matter.law, session.library_state, session.settings))
 
-    def action_run(self, command: str) -> None:
+    def apply_settings(self, settings: Settings) -> None:
+        """Use these settings from now on. It does not store them."""
+        self.session.settings = settings
+        self.app.theme = f"textual-{settings.theme}"
+        self.app.set_keymap(settings.keys)
+        self.show_session()
+        self.show_highlights()
+
+    def use_law(self, law: Law, pack: str = "") -> None:
+        """Load the pack in a folder or, with none, the law's starter pack."""
+        self.session.change_matter(law=law)
+        self.session.pack = pack
+        self.load_model()
+
+    def ensure_model(self) -> None:
+        """Load the model, unless that is done or under way."""
+        if self.app.is_running and self.session.pincite is None and not jobs.is_running(self, jobs.LOAD):
+            self.load_model()
+
+    def load_model(self) -> None:
+        """Load the model and the library afresh, and then analyze the draft."""
+        self._forget_findings()
+        self.session.pincite = None
+        self.clear_suggestions("Getting ready…")
+        self._load(self.session.pack or self.session.matter.law)
+
+    @jobs.job(jobs.LOAD, "Getting ready")
+    async def _load(self, pack: str) -> None:
         try:
-            COMMANDS[command].run(self)
-        except Exception as error:
-            self.tell(describe_fault(error), error=True)
+            pincite, library = await jobs.in_thread(partial(_warmed_up, self._load_pack, pack))
+        except jobs.JobError as error:
+            self.session.library_state = "not ready"
+            self.clear_suggestions(f"{error} To try again, press Ctrl+R.")
+            return
+        self.session.use_model(pincite, library)
+        self.analyze()
+        self._set_up_reader(pincite)
 
-    def action_menu(self, name: str) -> None:
-        regions = {menu: self._title.query_one(f"#menu-{menu.lower()}").region for menu in MENUS}
-        menu = Menu(name, {own: range(region.x, region.right) for own, region in regions.items()}, self.settings.keys)
-        self.push_screen(menu, self._menu_closed)
+    @jobs.job(jobs.SET_UP_READER, "Setting up IRAC")
+    async def _set_up_reader(self, pincite: "Pincite") -> None:
+        """The first suggestions do not need the reader, so it is downloaded behind them."""
+        with suppress(jobs.JobError):  # the IRAC tab tries again, and says what went wrong
+            await jobs.in_thread(pincite.pack.set_up_reader)
 
-    def _menu_closed(self, chosen: str | None) -> None:
-        if chosen:
-            self.call_later(self.action_run, chosen)
-
-    async def action_quit(self) -> None:
-        self.action_run("quit")
-
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        """A dialog has the keys to itself."""
-        return action != "run" or len(self.screen_stack) == 1
-
-    def get_system_commands(self, screen: Screen[Any]) -> Iterable[SystemCommand]:
-        for command in COMMANDS.values():
-            where = " · ".join(filter(None, [f"{command.menu} menu", command.shortcut(self.settings.keys)]))
-            yield SystemCommand(command.label, where, partial(self.action_run, command.id))
+    def open_draft(self, draft: Opened) -> None:
+        """Show another draft, with the keyboard in it so that a paste lands there."""
+        is_other_law = draft.matter.law != self.session.matter.law
+        self.session.open(draft)
+        self.editor.load_text(draft.matter.text)
+        if self.maximized not in (None, self.editor):
+            self.minimize()
+        self.editor.focus()
+        self._forget_findings()
+        if is_other_law:
+            self.use_law(draft.matter.law)
+        if self.session.pincite:
+            self.clear_suggestions("Reading the draft…")
+        self.analyze()
 
     @on(TextArea.Changed)
-    def _draft_changed(self, event: TextArea.Changed) -> None:
-        if event.text_area is self.editor:
-            self.desk.draft_changed(self.editor.text)
+    def take_edits(self) -> None:
+        """Bring the session up to date with the editor, and analyze the draft once the typing stops."""
+        text = self.editor.text
+        if text != self.session.matter.text:
+            self.session.edit(text)
+            self._forget_findings()
+            self._pause = self.set_timer(PAUSE_SECONDS, self.analyze)
 
-    @on(OptionList.OptionHighlighted, "#suggestions")
-    @on(OptionList.OptionSelected, "#suggestions")
-    def _suggestion_chosen(self, event: OptionList.OptionMessage) -> None:
-        findings, place = self.desk.findings, event.option_list.highlighted
-        if findings and place is not None and findings.analysis.suggestions[place] is not self.desk.suggestion:
-            self.desk.choose(findings.analysis.suggestions[place], by_user=True)
-
-    @on(Select.Changed, "#kind")
-    def _kind_chosen(self, event: Select.Changed) -> None:
-        if event.value != self.desk.kind:
-            self.desk.kind = str(event.value)
-            self.desk.analyze()
-
-    @on(TabbedContent.TabActivated)
-    def _pane_opened(self) -> None:
-        for pane in self.tabs.active_pane.query(Pane) if self.tabs.active_pane else ():
-            pane.open()
-
-    def on_finished(self, message: Finished) -> None:
-        if not self.is_running:
+    def analyze(self) -> None:
+        """Analyze the draft now, or the selection if that is what the user has asked about."""
+        if not self.app.is_running:
             return
+        self._forget_findings()
+        self.editor.border_title = "Your draft (asking about the selection)" if self.session.scope else "Your draft"
+        if work := self.session.prepare_analysis():
+            self._analyze(work)
+        elif self.session.pincite:
+            self.clear_suggestions("Paste or type a passage, or open a file from the File menu.")
+
+    @jobs.job(jobs.ANALYZE, "Analyzing")
+    async def _analyze(self, work: Callable[[Progress], Findings]) -> None:
         try:
-            self.jobs.finish(message)
-        except Exception as error:
-            self.tell(describe_fault(error), error=True)
-        self.on_progressed()
-
-    def on_progressed(self) -> None:
-        if not self.is_running:  # the widgets go before the last timers and jobs do
+            findings = await jobs.in_thread(work)
+        except jobs.JobError as error:
+            self.clear_suggestions(str(error))
             return
-        job = next(reversed(self.jobs.running.values()), None)
-        for line in (line for screen in self.screen_stack for line in screen.query(StatusLine)):
-            if job:
-                line.show_job(job)
-            else:
-                line.say(resting_state(self.desk.matter.law, self._library_state, self.settings))
+        self.session.findings = findings
+        suggestion = self.session.suggestion_to_open()
+        self.ranking.show(findings.analysis, self.session.matter.accepted, suggestion)
+        self._choose(suggestion)
 
-    def _handle_exception(self, error: Exception) -> None:
-        """Textual's own crash report prints local variables, and so the draft."""
-        self._return_code = 1
-        self._exception = self._exception or error
-        self._exception_event.set()
-        self.panic(views.plain(describe_fault(error)))
+    def clear_suggestions(self, message: str) -> None:
+        """Show a message in place of the suggestions."""
+        self.session.forget_findings()
+        self.ranking.say(message)
+        self._choose(None)
+
+    def _forget_findings(self) -> None:
+        """What is on the screen stays until new results come, but nothing may act on it."""
+        if self._pause:
+            self._pause.stop()
+        jobs.cancel(self, jobs.ANALYZE)
+        self.tabs.cancel_jobs()
+        self.session.forget_findings()
+        self.show_session()
+
+    def _choose(self, suggestion: Suggestion | None) -> None:
+        self.session.choose(suggestion)
+        self.show_session()
+        self.show_highlights()
+        self.tabs.update_panes()
+
+    @on(Ranking.SuggestionChosen)
+    def _suggestion_chosen(self, message: Ranking.SuggestionChosen) -> None:
+        suggestion = message.suggestion
+        if suggestion is self.session.suggestion or not self.session.is_current(suggestion):
+            return
+        self.session.preferred_provision = suggestion.provision.id
+        self._choose(suggestion)
+        if self.session.findings and suggestion.paragraphs:
+            best = max(suggestion.paragraphs, key=lambda paragraph: paragraph.score)
+            self.editor.reveal(self.session.findings.in_draft(best.start, best.end), select=False)
+
+    @on(Ranking.KindChosen)
+    def _kind_chosen(self, message: Ranking.KindChosen) -> None:
+        if message.kind is not self.session.kind:
+            self.session.kind = message.kind
+            self.analyze()
+
+    @on(Pane.MatterEdited)
+    def _matter_edited(self, message: Pane.MatterEdited) -> None:
+        self.session.change_matter(**message.fields)
+        self.show_session()
+        if message.pane_to_update:
+            message.pane_to_update.update()
+
+    @on(Outline.PlaceChosen)
+    def _place_chosen(self, message: Outline.PlaceChosen) -> None:
+        if self.session.findings:  # after an edit the places are no longer true
+            self.editor.reveal(message.span, select=True)
+
+    @on(WhyPane.Explained)
+    def _explained(self, message: WhyPane.Explained) -> None:
+        if self.session.findings and message.suggestion is self.session.suggestion:
+            self.session.explanation = message.explanation
+            self.show_highlights()
+
+    @on(IracPane.RuleRequested)
+    def _rule_requested(self, message: IracPane.RuleRequested) -> None:
+        self.app.push_screen(RuleDialog(self.session.matter.rule), message.pane.use_rule)
+
+    @on(jobs.JobFailed)
+    def _job_failed(self, message: jobs.JobFailed) -> None:
+        self.tell(message.reason, error=True)
+
+
+def _warmed_up(load: Load, pack: str, progress: Progress) -> tuple["Pincite", str]:
+    """Load a model, and describe its library."""
+    pincite = load(pack, progress)
+    pincite.analyze(_WARM_UP_TEXT, 1)  # so that the first long paste does not wait for imports
+    library = library_state(pincite)
+    gc.freeze()  # or each collection would walk the model's tables, and hold up typing
+    return pincite, library

@@ -1,18 +1,25 @@
 """The `pincite` command."""
 
 import io
+import os
 import sys
+import threading
 from contextlib import redirect_stderr
 from importlib import import_module
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from typer.core import TyperGroup
 
+from pincite.common.progress import Progress
 from pincite_tui.cli import options
 from pincite_tui.cli.pipes import ClosablePipe
 from pincite_tui.faults import COULD_NOT_RUN, describe_fault
 
+if TYPE_CHECKING:
+    from pincite import Pincite
+
+_SECONDS_TO_STOP = 3
 _COMMANDS = ("analyze", "check", "reason", "cards", "library", "train", "export", "evaluate", "setup", "doctor")
 # Typer's own tracebacks print local variables, and so the draft.
 _PLAIN: dict[str, Any] = {"add_completion": False, "pretty_exceptions_enable": False, "rich_markup_mode": None}
@@ -22,9 +29,11 @@ class LazyCommands(TyperGroup):
     """A command's module is imported only when it is asked for, so that the app opens quickly."""
 
     def list_commands(self, ctx: Any) -> list[str]:
+        """The commands' names, in the order that the help lists them."""
         return list(_COMMANDS)
 
     def get_command(self, ctx: Any, cmd_name: str) -> Any:
+        """The function of this name in the module of this name, or else that module's group of `commands`."""
         if cmd_name not in _COMMANDS:
             return None
         module = import_module(f"pincite_tui.cli.{cmd_name}")
@@ -63,14 +72,23 @@ def open_app(
         context.fail("The app needs a terminal. For a pipe or a script, use: pincite analyze")
     from pincite_tui.app import PinciteApp
 
-    app = PinciteApp(
-        lambda name, progress: options.load(name, None, library, no_library, device, progress, with_reader=False),
-        law=law.value if law else None,
-        pack=str(pack) if pack else None,
-        library=library,
-    )
+    def load(name: str, progress: Progress) -> "Pincite":
+        # The app sets the reader up itself, behind its first suggestions.
+        return options.load(name, None, library, no_library, device, progress, with_reader=False)
+
+    app = PinciteApp(load, law=law.value if law else None, pack=str(pack) if pack else None, library=library)
     app.run()
-    raise typer.Exit(COULD_NOT_RUN if app.return_code else 0)
+    exit_code = COULD_NOT_RUN if app.return_code else 0
+    _limit_wait_for_threads(exit_code)
+    raise typer.Exit(exit_code)
+
+
+def _limit_wait_for_threads(exit_code: int) -> None:
+    """Python waits for the app's threads as it exits. One that waits on a silent server must not keep it open."""
+    sys.stdout.flush()
+    timer = threading.Timer(_SECONDS_TO_STOP, os._exit, [exit_code])
+    timer.daemon = True
+    timer.start()
 
 
 def main() -> None:

@@ -1,6 +1,7 @@
 """`pincite analyze`"""
 
 from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -17,6 +18,8 @@ from pincite_tui.cli import options
 from pincite_tui.cli.inputs import Entry, entries, is_json_lines, read_text, require_writable
 from pincite_tui.cli.terminal import progress_bar, show, show_json, tell
 from pincite_tui.faults import COULD_NOT_RUN
+
+_DEFAULT_VIEW = "faithful"
 
 
 def analyze(
@@ -47,19 +50,17 @@ def analyze(
     device: options.DeviceOption = options.Device.auto,
 ) -> None:
     """Suggest provisions for a passage, with the cases behind each. Many passages are streamed, in order."""
-    require_view(view or "faithful", alignment, SAMPLES)
+    require_view(view or _DEFAULT_VIEW, alignment, SAMPLES)
     files = files or ["-"]
 
     def research(pincite: Pincite, text: str, progress: Progress = silent) -> Research:
         memo = Memo()
         analysis = pincite.analyze(text, top, hide_procedural=hide_procedural, progress=progress, memo=memo)
-        explanations = [
-            pincite.explain(
-                text, s.provision.id, view or "faithful", alignment=alignment, seed=seed, progress=progress, memo=memo
-            )
-            for s in analysis.suggestions
-            if view or alignment is not None
-        ]
+        explanations = []
+        if view or alignment is not None:
+            explain = partial(pincite.explain, alignment=alignment, seed=seed, progress=progress, memo=memo)
+            for suggestion in analysis.suggestions:
+                explanations.append(explain(text, suggestion.provision.id, view or _DEFAULT_VIEW))
         return Research(text, analysis, explanations, own_files=own_files)
 
     if json_lines or len(files) > 1 or is_json_lines(files[0]):
@@ -68,27 +69,30 @@ def analyze(
         with progress_bar() as progress:
             pincite = options.load(law, pack, library, no_library, device, progress)
         # Reading ahead would keep a program that writes a line waiting for that line's answer.
-        each: Callable[..., Any] = map if "-" in files else pincite.map
-        found = each(lambda entry: _attempt(entry, lambda text: research(pincite, text)), entries(files, json_lines))
-        raise Exit(0 if _stream(found, as_json or json_lines) else COULD_NOT_RUN)
+        map_entries: Callable[..., Any] = map if "-" in files else pincite.map
+        attempt = partial(_attempt, partial(research, pincite))
+        results = map_entries(attempt, entries(files, json_lines))
+        all_read = _stream(results, as_json or json_lines)
+        raise Exit(0 if all_read else COULD_NOT_RUN)
 
     require_writable(out, [Path(files[0])], overwrite)
     text = read_text(files[0])
     Draft.require_usable(text)  # before a first use downloads anything
     with progress_bar() as progress:
-        result = research(options.load(law, pack, library, no_library, device, progress), text, progress)
+        pincite = options.load(law, pack, library, no_library, device, progress)
+        result = research(pincite, text, progress)
     for path in out or ():
         write_report(result, path)
         tell(f"Wrote {path}.")
     if as_json:
-        show_json(_plain(result))
+        show_json(_to_dict(result))
     elif not out:
         show(views.analysis(result.analysis, text, result.explanations))
     if (out or as_json) and result.analysis.has_own_files and not own_files:
         tell("Files that you imported also match. They may be other clients', so only --own-files includes them.")
 
 
-def _attempt(entry: Entry, research: Callable[[str], Research]) -> tuple[Entry, Research | InputError]:
+def _attempt(research: Callable[[str], Research], entry: Entry) -> tuple[Entry, Research | InputError]:
     try:
         return entry, research(entry.read())
     except InputError as error:
@@ -103,16 +107,17 @@ def _stream(results: Iterable[tuple[Entry, Research | InputError]], as_json: boo
             all_read = False
             tell(f"Error: {entry.place}: {result}")
         if as_json:
-            outcome = {"error": str(result)} if isinstance(result, InputError) else _plain(result)
+            outcome = {"error": str(result)} if isinstance(result, InputError) else _to_dict(result)
             show_json({"source": entry.source, "line": entry.line, "id": entry.id} | outcome, indent=None)
         elif isinstance(result, Research):
-            heading = views.plain(entry.place + ("" if entry.id is None else f" ({entry.id})"), "bold underline")
-            show(heading, views.analysis(result.analysis, result.text, result.explanations), "")
+            heading = entry.place if entry.id is None else f"{entry.place} ({entry.id})"
+            body = views.analysis(result.analysis, result.text, result.explanations)
+            show(views.plain(heading, "bold underline"), body, "")
     return all_read
 
 
-def _plain(result: Research) -> dict[str, Any]:
-    plain = result.analysis.to_dict(own_files=result.own_files)
+def _to_dict(result: Research) -> dict[str, Any]:
+    fields = result.analysis.to_dict(own_files=result.own_files)
     if result.explanations:
-        plain["explanations"] = [explanation.to_dict() for explanation in result.explanations]
-    return plain
+        fields["explanations"] = [explanation.to_dict() for explanation in result.explanations]
+    return fields

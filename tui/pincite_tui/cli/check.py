@@ -34,7 +34,8 @@ def check(
     document = read_input(str(file))
     require_writable(out, [file], overwrite)
     with progress_bar() as progress:
-        report = options.load(law, pack, library, no_library, device, progress).check(document, progress=progress)
+        pincite = options.load(law, pack, library, no_library, device, progress)
+        report = pincite.check(document, progress=progress)
     for path in out or ():
         write_report(report, path)
     with redirect_stdout(ClosablePipe(sys.stdout)):

@@ -32,9 +32,10 @@ def doctor(
     checks: dict[str, Callable[[], str]] = {
         "Runtime": _runtime,
         "Provider": partial(_provider, device),
-        **{f"Pack {name}": partial(_pack, folder, device) for name, folder in packs.items()},
-        "Library": partial(_library, library),
     }
+    for name, folder in packs.items():
+        checks[f"Pack {name}"] = partial(_pack, folder, device)
+    checks["Library"] = partial(_library, library)
     facts = {"Pincite": version("pincite"), "Python": platform.python_version(), "Cache": str(cache_path())}
     faults = 0
     for name, check in checks.items():
@@ -72,13 +73,15 @@ def _pack(pack: Path, device: options.Device) -> str:
     manifest = Manifest.read(folder)
     reader = reader_folder(folder, manifest)
     lacks_reader = reader.is_dir() and not is_set_up(Manifest.read(reader, "reasoner"), runtime)
-    whole = f"{manifest.form}, format {manifest.format}, law as of {manifest.code_as_of or 'an unknown date'}"
+    summary = f"{manifest.form}, format {manifest.format}, law as of {manifest.code_as_of or 'an unknown date'}"
     if not is_set_up(manifest, runtime):
-        return f"{whole}; it will set itself up at its first use"
+        return f"{summary}; it will set itself up at its first use"
     loaded = Pincite.load(folder, library=False, device=device.value).pack
     parity = loaded.encoder.parity(loaded.contents.probes)
-    running = f"{whole}; runs on {loaded.encoder.provider}; cosine with torch {parity:.4f}"
-    return f"{running}; IRAC needs the network until you run: pincite setup" if lacks_reader else running
+    summary += f"; runs on {loaded.encoder.provider}; cosine with torch {parity:.4f}"
+    if lacks_reader:
+        summary += "; IRAC needs the network until you run: pincite setup"
+    return summary
 
 
 def _library(path: Path | None) -> str:

@@ -63,12 +63,12 @@ def evaluate(
 ) -> None:
     """Measure a pack, the reasoner, a language model or an aligner on a labelled file."""
     task = task_of(file)
+    if task == "cases":
+        law = options.Law.echr
     approaches = _approaches(approach, bool(server or model)) if task == "problems" else [BUILT_IN]
     with progress_bar() as progress:
         language_model = options.language_model(server, model, allow_remote, device)
-        pincite = options.load(
-            options.Law.echr if task == "cases" else law, pack, library, no_library, device, progress
-        )
+        pincite = options.load(law, pack, library, no_library, device, progress)
         results = [
             evaluate_file(
                 pincite,
@@ -92,7 +92,9 @@ def evaluate(
 
 
 def _approaches(asked: list[str] | None, has_model: bool) -> list[str]:
-    approaches = [name.lower() for name in asked or [BUILT_IN, *["zero-shot"] * has_model]]
+    if not asked:
+        return [BUILT_IN, "zero-shot"] if has_model else [BUILT_IN]
+    approaches = [name.lower() for name in asked]
     for name in approaches:
         if name != BUILT_IN:
             require_approach(name)
@@ -102,8 +104,9 @@ def _approaches(asked: list[str] | None, has_model: bool) -> list[str]:
 
 
 def _worded(scores: Mapping[str, object]) -> dict[str, str]:
-    return {
-        _NAMES.get(name, name.replace("_", " ").capitalize()): str(value)
-        for name, value in scores.items()
-        if value is not None
-    }
+    rows = {}
+    for name, value in scores.items():
+        if value is not None:
+            label = _NAMES.get(name, name.replace("_", " ").capitalize())
+            rows[label] = str(value)
+    return rows

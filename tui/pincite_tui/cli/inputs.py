@@ -41,30 +41,40 @@ class Entry:
 
 
 def is_json_lines(file: str) -> bool:
-    return file.lower().removesuffix(".xz").removesuffix(".bz2").endswith((".jsonl", ".ndjson"))
+    """Whether a file's name says that it is JSON Lines, compressed or not."""
+    name = file.lower().removesuffix(".xz").removesuffix(".bz2")
+    return name.endswith((".jsonl", ".ndjson"))
 
 
 def entries(files: list[str], json_lines: bool) -> Iterator[Entry]:
+    """Each document, and each row of JSON Lines. With `json_lines`, every file is read as that."""
     for file in files:
+        if not json_lines and not is_json_lines(file):
+            yield Entry(file, partial(read_text, file))
+            continue
         try:
-            yield from _rows(file) if json_lines or is_json_lines(file) else [Entry(file, partial(read_text, file))]
+            yield from _rows(file)
         except InputError as error:
             yield Entry(file, partial(_refuse, str(error)))
 
 
 def _rows(file: str) -> Iterator[Entry]:
     lines = stream_lines(sys.stdin.buffer, "Standard input") if file == "-" else text_lines(Path(file), silent)
-    empty = True
+    is_empty = True
     for number, line in enumerate(lines, start=1):
         if line.strip():
-            empty = False
-            try:
-                row = _Line.model_validate_json(line)
-                yield Entry(file, partial(str, row.text), number, row.id)
-            except ValidationError as error:
-                yield Entry(file, partial(_refuse, f"{describe(error)}."), number)
-    if empty:
+            is_empty = False
+            yield _row(file, number, line)
+    if is_empty:
         raise InputError("It is empty.")
+
+
+def _row(file: str, number: int, line: str) -> Entry:
+    try:
+        row = _Line.model_validate_json(line)
+    except ValidationError as error:
+        return Entry(file, partial(_refuse, f"{describe(error)}."), number)
+    return Entry(file, lambda: row.text, number, row.id)
 
 
 def _refuse(message: str) -> str:

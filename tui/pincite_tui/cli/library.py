@@ -16,6 +16,9 @@ from pincite.library.store import HOW_TO_GET_TEXT
 from pincite_tui import library_views, views
 from pincite_tui.cli import options
 from pincite_tui.cli.terminal import progress_bar, show, show_json, tell
+from pincite_tui.faults import COULD_NOT_RUN
+
+_PARTLY_DONE = 1
 
 commands = Typer(help="Get, import and look up the law's text and your own files.", no_args_is_help=True)
 
@@ -104,9 +107,10 @@ def search(
     library: options.LibraryOption = None,
 ) -> None:
     """Search provisions, opinions and your own files. Exits 1 if nothing is found."""
+    searches_own_files = own_files or not as_json
     with Library(library or library_path()) as opened:
-        hits = lookup.search(opened, " ".join(words), limit, own_files=own_files or not as_json)
-        withheld = as_json and not own_files and opened.status().own_files
+        hits = lookup.search(opened, " ".join(words), limit, own_files=searches_own_files)
+        withheld = not searches_own_files and opened.status().own_files > 0
     if as_json:
         show_json([asdict(hit) for hit in hits])
     else:
@@ -127,7 +131,8 @@ def show_(
 ) -> None:
     """Print a provision, a subsection or a case."""
     with Library(library or library_path()) as opened:
-        show(*library_views.texts(lookup.look_up(opened, " ".join(citation))))
+        texts = lookup.look_up(opened, " ".join(citation))
+        show(*library_views.texts(texts))
 
 
 def _finish(changes: Changes, failure: str, advice: str) -> None:
@@ -137,4 +142,4 @@ def _finish(changes: Changes, failure: str, advice: str) -> None:
     if changes.skipped:
         lines = [f"  {reason}" for reason in changes.skipped]
         tell("\n".join([f"{failure} {len(lines):,}:", *lines, advice]))
-        raise Exit(1 if changes.provisions or changes.opinions else 2)
+        raise Exit(_PARTLY_DONE if changes.provisions or changes.opinions else COULD_NOT_RUN)

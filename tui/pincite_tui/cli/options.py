@@ -16,11 +16,15 @@ if TYPE_CHECKING:  # the app draws its first frame before these load
 
 
 class Law(StrEnum):
+    """The choices of `--law`."""
+
     us = "us"
     echr = "echr"
 
 
 class Device(StrEnum):
+    """The choices of `--device`."""
+
     auto = "auto"
     cpu = "cpu"
     cuda = "cuda"
@@ -49,12 +53,12 @@ AllowRemoteOption = Annotated[bool, Option("--allow-remote", help="Let the text 
 
 
 def language_model(server: str | None, model: str | None, allow_remote: bool, device: Device) -> "LanguageModel | None":
+    """The language model that the options name: a server's, one on this machine, or none."""
     if server:
         from pincite.language import ServerModel
 
-        return ServerModel(
-            server, model or "", api_key=os.environ.get("PINCITE_API_KEY", ""), allow_remote=allow_remote
-        )
+        api_key = os.environ.get("PINCITE_API_KEY", "")
+        return ServerModel(server, model or "", api_key=api_key, allow_remote=allow_remote)
     if model:
         from pincite.language.local import LocalModel
 
@@ -71,6 +75,7 @@ def load(
     progress: Progress,
     with_reader: bool = True,
 ) -> "Pincite":
+    """Load the pack and the library that the options name."""
     from pincite import Pincite
 
     if library and no_library:

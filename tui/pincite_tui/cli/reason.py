@@ -54,20 +54,21 @@ def reason(
         raise InputError("Give --rule or --rule-file, not both.")
     if no_facts and file:
         raise InputError("--no-facts takes no file.")
-    order, approach = order.lower(), approach.lower()
+    order = order.lower()
+    approach = approach.lower()
     require_order(order)
     require_approach(approach)
-    require_writable(out, [Path(name) for name in (file, rule_file) if name], overwrite)
+    sources = [Path(name) for name in (file, rule_file) if name]
+    require_writable(out, sources, overwrite)
     language_model = options.language_model(server, model, allow_remote, device)
-    rule = read_text(str(rule_file)) if rule_file else rule
+    if rule_file:
+        rule = read_text(str(rule_file))
     facts = "" if no_facts else read_text(file or "-")
-    given: dict[Status, list[str] | None] = {"met": met, "not met": not_met, "not addressed": not_addressed}
-    findings = {element: status for status, elements in given.items() for element in elements or ()}
-    if len(findings) < sum(len(set(elements or ())) for elements in given.values()):
-        raise InputError("An element has two findings. Give it one.")
+    findings = _findings({"met": met, "not met": not_met, "not addressed": not_addressed})
     checked_question(facts, rule, claim, provision, allegations_true, card)  # before a first use downloads anything
     with progress_bar() as progress:
-        reasoning = options.load(law, pack, library, no_library, device, progress).reason(
+        pincite = options.load(law, pack, library, no_library, device, progress)
+        reasoning = pincite.reason(
             facts,
             rule,
             claim,
@@ -86,3 +87,13 @@ def reason(
         show_json(reasoning.to_dict())
     elif not out:
         show(*blocks_view(reasoning_outline(reasoning, order)))
+
+
+def _findings(elements_by_status: dict[Status, list[str] | None]) -> dict[str, Status]:
+    findings: dict[str, Status] = {}
+    for status, elements in elements_by_status.items():
+        for element in elements or ():
+            if findings.get(element, status) != status:
+                raise InputError("An element has two findings. Give it one.")
+            findings[element] = status
+    return findings

@@ -17,6 +17,7 @@ _LOG_SECONDS = 30
 
 
 def show(*renderables: RenderableType) -> None:
+    """Print results, with no markup read in them."""
     console = Console(markup=False, emoji=False, highlight=False)
     with console.capture() as captured:
         for renderable in renderables:
@@ -27,12 +28,15 @@ def show(*renderables: RenderableType) -> None:
 
 
 def show_json(value: object, indent: int | None = 1) -> None:
+    """Print a result as JSON. With no `indent` it takes one line."""
     # ASCII only, so that no control character in a source text reaches the terminal.
     print(json.dumps(value, indent=indent), flush=True)
 
 
 def tell(message: str) -> None:
-    Console(stderr=True, markup=False, emoji=False, highlight=False, soft_wrap=True).print(printable(message))
+    """Say something on stderr."""
+    console = Console(stderr=True, markup=False, emoji=False, highlight=False, soft_wrap=True)
+    console.print(printable(message))
 
 
 @contextmanager
@@ -52,7 +56,8 @@ def progress_bar() -> Iterator[Progress]:
         task = display.add_task("", visible=False)
 
         def report(step: str, done: int, total: int) -> None:
-            if (description := printable(step)) != display.tasks[0].description:
+            description = printable(step)
+            if description != display.tasks[0].description:
                 display.reset(task, description=description, visible=True)
             display.update(task, completed=done, total=total)
 
@@ -67,7 +72,8 @@ class _ProgressLog:
     def __call__(self, step: str, done: int, total: int) -> None:
         now = time.monotonic()
         if step != self._step:
-            self._step, self._due = step, now + _QUIET_SECONDS
+            self._step = step
+            self._due = now + _QUIET_SECONDS
         if now >= self._due:
             self._due = now + _LOG_SECONDS
             tell(f"{step}: {done / max(total, 1):.0%}")

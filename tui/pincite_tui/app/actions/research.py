@@ -4,170 +4,208 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from pincite import Suggestion
 from pincite.common.progress import Progress
 from pincite.documents import SUFFIXES
 from pincite.law.bodies import BODIES
 from pincite.law.cases.records import LATER_HISTORY
 from pincite.law.jurisdictions import JURISDICTIONS
-from pincite_tui.app.actions.edit import chosen_case
-from pincite_tui.app.actions.file import EXPORT_JOB, keep_settings
-from pincite_tui.app.desk import ABOUT_THE_DRAFT, Findings
+from pincite_tui import views
+from pincite_tui.app import jobs
+from pincite_tui.app.actions.chosen import chosen_case, chosen_suggestion
+from pincite_tui.app.actions.registry import command
+from pincite_tui.app.actions.saving import keep_settings
 from pincite_tui.app.dialogs.base import Question
 from pincite_tui.app.dialogs.files import FileDialog
-from pincite_tui.app.dialogs.texts import Reader
-from pincite_tui.app.matter import Choice
-from pincite_tui.app.panes import Pane
-from pincite_tui.app.registry import command
+from pincite_tui.app.dialogs.texts import TextViewer
+from pincite_tui.app.workbench import Workbench
 
 if TYPE_CHECKING:
     from pincite.library import Changes
-    from pincite_tui.app.workbench import PinciteApp
 
 _NO_LIBRARY = "There is no library yet. Choose “Get the law's text” in the Research menu."
-_IMPORTS = (*SUFFIXES, ".zip", ".xml", ".json", ".jsonl", ".xz", ".csv")
+_IMPORT_SUFFIXES = (*SUFFIXES, ".zip", ".xml", ".json", ".jsonl", ".xz", ".csv")
 
 
 @command("Research", "Analyze the whole draft now", "ctrl+r")
-def analyze(app: "PinciteApp") -> None:
-    app.desk.scope = None
-    if app.desk.pincite:
-        app.desk.analyze()
-    elif "load" not in app.jobs.running:
-        app.load_model()
+def analyze(workbench: Workbench) -> None:
+    """Analyze the whole draft. If the model failed to load, try that again first."""
+    workbench.session.scope = None
+    if workbench.session.pincite:
+        workbench.analyze()
+    else:
+        workbench.ensure_model()
 
 
 @command("Research", "Ask about the selected text only", "ctrl+k")
-def analyze_selection(app: "PinciteApp") -> None:
-    if app.editor.selected_text.strip():
-        app.desk.scope = app.editor.selected_span
-        app.desk.analyze()
+def analyze_selection(workbench: Workbench) -> None:
+    """Analyze only the selection, until the next edit."""
+    if workbench.editor.selected_text.strip():
+        workbench.session.scope = workbench.editor.selected_span
+        workbench.analyze()
     else:
-        app.tell("First select some text in the draft.")
+        workbench.tell("First select some text in the draft.")
 
 
 @command("Research", "Stop", "escape")
-def stop(app: "PinciteApp") -> None:
-    running = [name for name in app.jobs.running if name != "load"]
-    # A long download stops only when nothing else is under way.
-    names = [name for name in running if name != "library"] or running
-    app.jobs.cancel(*names)
-    if "analyze" in names:
-        app.desk.clear("Stopped. To analyze the draft, press Ctrl+R.")
-    for pane in (pane for pane in app.tabs.query(Pane) if pane.JOB in names and pane.JOB in ABOUT_THE_DRAFT):
-        pane.say("Stopped. To try again, press Ctrl+R.")
-        pane.is_stale = True
-    if EXPORT_JOB in names:
-        app.tell("The report was stopped.")
-    if "library" in names:
-        app.tell("Stopped. What had already been stored is kept.")
+def stop(workbench: Workbench) -> None:
+    """Stop what is under way, except for setting the models up."""
+    names = {job.name for job in jobs.running(workbench)} - set(jobs.SETTING_UP)
+    if len(names) > 1:
+        names.discard(jobs.CHANGE_LIBRARY)  # a long download stops only when nothing else is under way
+    jobs.cancel(workbench, *names)
+    if jobs.ANALYZE in names:
+        workbench.clear_suggestions("Stopped. To analyze the draft, press Ctrl+R.")
+    for pane in workbench.tabs.panes:
+        if pane.NAME in names:
+            pane.show_stopped()
+    if jobs.EXPORT in names:
+        workbench.tell("The report was stopped.")
+    if jobs.CHANGE_LIBRARY in names:
+        workbench.tell("Stopped. What had already been stored is kept.")
 
 
 @command("Research", "Accept the suggestion")
-def accept(app: "PinciteApp") -> None:
-    app.desk.with_suggestion(_deciding(app, "accepted"))
+def accept(workbench: Workbench) -> None:
+    """Accept the chosen suggestion. Accepting it twice takes that back."""
+    if suggestion := chosen_suggestion(workbench):
+        workbench.session.toggle_choice(suggestion.provision.id, "accepted")
+        workbench.analyze()
 
 
 @command("Research", "Dismiss the suggestion")
-def dismiss(app: "PinciteApp") -> None:
-    app.desk.with_suggestion(_deciding(app, "dismissed"))
+def dismiss(workbench: Workbench) -> None:
+    """Leave the chosen suggestion out of the list."""
+    if suggestion := chosen_suggestion(workbench):
+        workbench.session.toggle_choice(suggestion.provision.id, "dismissed")
+        workbench.analyze()
+        workbench.tell(f"Dismissed {suggestion.provision.name}. Ctrl+Z brings it back.")
 
 
 @command("Research", "Bring back dismissed suggestions")
-def restore(app: "PinciteApp") -> None:
-    app.desk.decide({name: choice for name, choice in app.desk.matter.choices.items() if choice == "accepted"})
+def restore(workbench: Workbench) -> None:
+    """Let every dismissed provision be suggested again."""
+    workbench.session.restore_dismissed()
+    workbench.analyze()
 
 
 @command("Research", "Read the whole opinion")
-def open_opinion(app: "PinciteApp") -> None:
-    case, library = chosen_case(app), app.desk.library
-    opinion = library.opinion(case.opinion_id) if case and case.opinion_id and library else None
-    if case and opinion:
-        notes = "  ".join(filter(None, [*(f"[{label}]" for label in case.labels), case.url, LATER_HISTORY]))
-        app.push_screen(Reader(case.bluebook, notes, opinion.text, case.passage or ""))
-    elif case:
-        app.tell(f"Your library does not hold this case. {f'It is at {case.url}' if case.url else ''}")
+def open_opinion(workbench: Workbench) -> None:
+    """Show the chosen case's opinion from the library, or else say where it is."""
+    case = chosen_case(workbench)
+    if case is None:
+        return
+    library = workbench.session.library
+    opinion = library.opinion(case.opinion_id) if library and case.opinion_id else None
+    if opinion is None:
+        where = f"It is at {case.url}" if case.url else ""
+        workbench.tell(f"Your library does not hold this case. {where}")
+        return
+    labels = [f"[{label}]" for label in case.labels]
+    notes = views.spaced(*labels, case.url, LATER_HISTORY)
+    workbench.app.push_screen(TextViewer(case.bluebook, notes, opinion.text, case.passage or ""))
 
 
 @command("Research", "Search the library…", "ctrl+f")
-def search(app: "PinciteApp") -> None:
-    from pincite_tui.app.dialogs.search import SearchDialog
+def search(workbench: Workbench) -> None:
+    """Search the library by words or by citation."""
+    from pincite_tui.app.dialogs.search import SearchDialog  # the app draws its first frame without the library
 
-    if library := app.desk.library:
-        app.push_screen(SearchDialog(library, app.jobs))
+    if library := workbench.session.library:
+        workbench.app.push_screen(SearchDialog(library))
     else:
-        app.tell(_NO_LIBRARY)
+        workbench.tell(_NO_LIBRARY)
 
 
 @command("Research", "Switch between U.S. and Convention")
-def switch_law(app: "PinciteApp") -> None:
+def switch_law(workbench: Workbench) -> None:
+    """Go on to the next law's starter pack, and remember that choice."""
+    session = workbench.session
     laws = list(JURISDICTIONS)
-    law = laws[(laws.index(app.desk.matter.law) + 1) % len(laws)]
-    keep_settings(app, app.settings.model_copy(update={"law": law, "pack": ""}))
-    app.use_law(law)
+    index = laws.index(session.matter.law) + 1
+    law = laws[index % len(laws)]
+    keep_settings(workbench, session.settings.model_copy(update={"law": law, "pack": ""}))
+    workbench.use_law(law)
 
 
 @command("Research", "Get the law's text…")
-def get_text(app: "PinciteApp") -> None:
+def get_text(workbench: Workbench) -> None:
+    """Ask how much of the law's text to download, and do so."""
+
+    def answered(answer: str | None) -> None:
+        if answer:
+            fetch_text(workbench, with_cases=answer == "Statutes and cases")
+
     words = (
         "This downloads the law's text from its publishers, and sends them nothing of your draft. "
         "The cases take over an hour more. You can work meanwhile."
     )
     question = Question("Get the law's text", words, "Statutes", "Statutes and cases", "Cancel")
-    app.push_screen(question, lambda answer: fetch_text(app, cases=answer != "Statutes") if answer else None)
+    workbench.app.push_screen(question, answered)
 
 
 @command("Research", "Add a file to the library…")
-def import_file(app: "PinciteApp") -> None:
-    def add(path: Path, progress: Progress) -> "Changes":
-        from pincite import import_files
-
-        return import_files([path], app.library_path, progress)
+def import_file(workbench: Workbench) -> None:
+    """Ask for a file, and import it."""
 
     def chosen(path: Path | None) -> None:
-        if path:
-            _change_library(app, "Adding to the library", lambda progress: add(path, progress))
+        if path and _library_is_free(workbench):
+            _import(workbench, path)
 
-    app.push_screen(FileDialog("Add a file to the library", app.folder, _IMPORTS), chosen)
+    dialog = FileDialog("Add a file to the library", workbench.session.folder, _IMPORT_SUFFIXES)
+    workbench.app.push_screen(dialog, chosen)
 
 
-def fetch_text(app: "PinciteApp", cases: bool = False) -> None:
+def fetch_text(workbench: Workbench, with_cases: bool = False) -> None:
+    """Start to download the law's text into the library."""
+    if _library_is_free(workbench):
+        _fetch(workbench, None if with_cases else list(BODIES))
+
+
+def _library_is_free(workbench: Workbench) -> bool:
+    if jobs.is_running(workbench, jobs.CHANGE_LIBRARY):
+        workbench.tell("The library is being changed already. Wait for that, or press Esc to stop it.")
+        return False
+    return True
+
+
+@jobs.job(jobs.CHANGE_LIBRARY, "Getting the law's text")
+async def _fetch(workbench: Workbench, parts: list[str] | None) -> None:
+    library_path = workbench.session.library_path
+
     def work(progress: Progress) -> "Changes":
         from pincite.library.fetching import fetch
 
-        return fetch(None if cases else list(BODIES), library=app.library_path, progress=progress)
+        return fetch(parts, library=library_path, progress=progress)
 
-    _change_library(app, "Getting the law's text", work)
+    await _change_library(workbench, work)
 
 
-def _change_library(app: "PinciteApp", step: str, work: Callable[[Progress], "Changes"]) -> None:
-    def failed(reason: str) -> None:
-        app.tell(f"{reason} Pincite carries on without it.", error=True)
+@jobs.job(jobs.CHANGE_LIBRARY, "Adding to the library")
+async def _import(workbench: Workbench, path: Path) -> None:
+    library_path = workbench.session.library_path
 
-    def done(changes: "Changes") -> None:
-        if changes.skipped:
-            others = len(changes.skipped) - 1
-            failed(f"Not everything could be had. {changes.skipped[0]}{f' ({others:,} more.)' * bool(others)}")
-        else:
-            app.tell("The library is up to date.")
-        if changes.provisions or changes.opinions:
-            app.load_model()
+    def work(progress: Progress) -> "Changes":
+        from pincite import import_files
 
-    if "library" in app.jobs.running:
-        app.tell("The library is being changed already. Wait for that, or press Esc to stop it.")
+        return import_files([path], library_path, progress)
+
+    await _change_library(workbench, work)
+
+
+async def _change_library(workbench: Workbench, work: Callable[[Progress], "Changes"]) -> None:
+    def tell_failure(reason: str) -> None:
+        workbench.tell(f"{reason} Pincite carries on without it.", error=True)
+
+    try:
+        changes = await jobs.in_thread(work)
+    except jobs.JobError as error:
+        tell_failure(str(error))
+        return
+    if changes.skipped:
+        first, *others = changes.skipped
+        more = f" ({len(others):,} more.)" if others else ""
+        tell_failure(f"Not everything could be had. {first}{more}")
     else:
-        app.jobs.start("library", step, work, done, failed)
-
-
-def _deciding(app: "PinciteApp", choice: Choice) -> Callable[[Findings, Suggestion], None]:
-    """Accepting twice takes the acceptance back."""
-
-    def decide(_: Findings, suggestion: Suggestion) -> None:
-        choices, name = dict(app.desk.matter.choices), suggestion.provision.id
-        if choices.pop(name, None) != choice:
-            choices[name] = choice
-        app.desk.decide(choices)
-        if choice == "dismissed":
-            app.tell(f"Dismissed {suggestion.provision.name}. Ctrl+Z brings it back.")
-
-    return decide
+        workbench.tell("The library is up to date.")
+    if changes.provisions or changes.opinions:
+        workbench.load_model()

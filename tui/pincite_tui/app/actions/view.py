@@ -1,105 +1,117 @@
 """The View menu."""
 
-from typing import TYPE_CHECKING
+from functools import partial
 
 from textual.widget import Widget
 
-from pincite_tui.app.actions.file import keep_settings
+from pincite_tui.app.actions.registry import command
+from pincite_tui.app.actions.saving import keep_settings
 from pincite_tui.app.panes import PANES, Pane
-from pincite_tui.app.registry import command
-from pincite_tui.app.splitter import Splitter
-
-if TYPE_CHECKING:
-    from pincite_tui.app.workbench import PinciteApp
+from pincite_tui.app.widgets.splitter import Splitter
+from pincite_tui.app.workbench import Workbench
 
 _RESIZE_PERCENT = 8
 
 
-def show_pane(app: "PinciteApp", pane: type[Pane]) -> None:
-    app.screen.minimize()
-    app.screen.set_focus(app.tabs.query_one("ContentTabs"))
-    app.tabs.active = f"{pane.JOB}-tab"
+def _show_pane(pane_class: type[Pane], workbench: Workbench) -> None:
+    workbench.minimize()
+    workbench.set_focus(workbench.tabs.tab_bar)
+    workbench.tabs.open(pane_class)
 
 
-def _pane_command(pane: type[Pane], key: str) -> None:
-    def show(app: "PinciteApp") -> None:
-        show_pane(app, pane)
-
-    show.__name__ = f"show_{pane.JOB}"
-    command("View", pane.LABEL, key)(show)
-
-
-for _pane, _key in zip(PANES, ("alt+1", "alt+2", "alt+3", "f4", "f5", "alt+6"), strict=True):
-    _pane_command(_pane, _key)
+for _pane_class in PANES:
+    _register = command("View", _pane_class.LABEL, _pane_class.KEY, id=f"show_{_pane_class.NAME}")
+    _register(partial(_show_pane, _pane_class))
 
 
 @command("View", "Next highlighted paragraph", "f8")
-def next_paragraph(app: "PinciteApp") -> None:
-    _jump(app, forwards=True)
+def next_paragraph(workbench: Workbench) -> None:
+    """Select the suggestion's next paragraph, or after its last its first."""
+    _jump(workbench, forwards=True)
 
 
 @command("View", "Previous highlighted paragraph", "f7")
-def previous_paragraph(app: "PinciteApp") -> None:
-    _jump(app, forwards=False)
+def previous_paragraph(workbench: Workbench) -> None:
+    """Select the suggestion's paragraph before this one, or before its first its last."""
+    _jump(workbench, forwards=False)
 
 
 @command("View", "Next pane", "f6")
-def next_pane(app: "PinciteApp") -> None:
-    app.screen.minimize()
-    order = [app.editor, app.ranking.query_one("#suggestions"), app.tabs.query_one("ContentTabs")]
-    order[([app.editor, app.ranking, app.tabs].index(_focused_pane(app)) + 1) % len(order)].focus()
+def next_pane(workbench: Workbench) -> None:
+    """Move the keyboard from the draft to the suggestions, to the tabs, and back."""
+    workbench.minimize()
+    area = _focused_area(workbench)
+    if area is workbench.editor:
+        workbench.ranking.options.focus()
+    elif area is workbench.ranking:
+        workbench.tabs.tab_bar.focus()
+    else:
+        workbench.editor.focus()
 
 
 @command("View", "Fill the window with this pane", "f9")
-def maximize(app: "PinciteApp") -> None:
-    if app.screen.maximized:
-        app.screen.minimize()
+def maximize(workbench: Workbench) -> None:
+    """Fill the window with the part that has the keyboard, or go back."""
+    if workbench.maximized:
+        workbench.minimize()
     else:
-        app.tabs.ALLOW_MAXIMIZE = True  # type: ignore[misc]
-        app.screen.maximize(_focused_pane(app), container=False)
+        workbench.maximize(_focused_area(workbench), container=False)
 
 
 @command("View", "Wider draft", "alt+right")
-def wider(app: "PinciteApp") -> None:
-    _resize(app, "down", 1)
+def wider(workbench: Workbench) -> None:
+    """Give the draft some of the suggestions' width."""
+    _resize(workbench, ".down", _RESIZE_PERCENT)
 
 
 @command("View", "Narrower draft", "alt+left")
-def narrower(app: "PinciteApp") -> None:
-    _resize(app, "down", -1)
+def narrower(workbench: Workbench) -> None:
+    """Give the suggestions some of the draft's width."""
+    _resize(workbench, ".down", -_RESIZE_PERCENT)
 
 
 @command("View", "Taller draft", "alt+down")
-def taller(app: "PinciteApp") -> None:
-    _resize(app, "across", 1)
+def taller(workbench: Workbench) -> None:
+    """Give the draft some of the tabs' height."""
+    _resize(workbench, ".across", _RESIZE_PERCENT)
 
 
 @command("View", "Shorter draft", "alt+up")
-def shorter(app: "PinciteApp") -> None:
-    _resize(app, "across", -1)
+def shorter(workbench: Workbench) -> None:
+    """Give the tabs some of the draft's height."""
+    _resize(workbench, ".across", -_RESIZE_PERCENT)
 
 
 @command("View", "Light or dark colors")
-def switch_theme(app: "PinciteApp") -> None:
-    keep_settings(app, app.settings.model_copy(update={"theme": "light" if app.settings.theme == "dark" else "dark"}))
+def switch_theme(workbench: Workbench) -> None:
+    """Use the other theme, and remember that choice."""
+    settings = workbench.session.settings
+    theme = "light" if settings.theme == "dark" else "dark"
+    keep_settings(workbench, settings.model_copy(update={"theme": theme}))
 
 
-def _focused_pane(app: "PinciteApp") -> Widget:
-    holders = app.focused.ancestors_with_self if app.focused else []
-    return next((pane for pane in (app.ranking, app.tabs) if pane in holders), app.editor)
+def _focused_area(workbench: Workbench) -> Widget:
+    """The suggestions or the tabs if the keyboard is there, and otherwise the draft."""
+    if workbench.focused:
+        for area in (workbench.ranking, workbench.tabs):
+            if area in workbench.focused.ancestors_with_self:
+                return area
+    return workbench.editor
 
 
-def _resize(app: "PinciteApp", kind: str, step: int) -> None:
-    splitter = app.screen.query_one(f".{kind}", Splitter)
-    splitter.move(splitter.percent + step * _RESIZE_PERCENT)
+def _resize(workbench: Workbench, selector: str, percent: int) -> None:
+    splitter = workbench.query_one(selector, Splitter)
+    splitter.move(splitter.percent + percent)
 
 
-def _jump(app: "PinciteApp", forwards: bool) -> None:
-    findings, suggestion = app.desk.findings, app.desk.suggestion
-    if findings is None or suggestion is None or not suggestion.paragraphs:
-        app.tell("No paragraph is highlighted.")
+def _jump(workbench: Workbench, forwards: bool) -> None:
+    spans = workbench.session.paragraph_spans()
+    if not spans:
+        workbench.tell("No paragraph is highlighted.")
         return
-    spans = [findings.in_draft(own.start, own.end) for own in suggestion.paragraphs][:: 1 if forwards else -1]
-    here = app.editor.selected_span
-    following = (span for span in spans if (span > here if forwards else span < here))
-    app.editor.reveal(next(following, spans[0]), select=True)
+    here = workbench.editor.selected_span
+    if forwards:
+        target = next((span for span in spans if span > here), spans[0])
+    else:
+        target = next((span for span in reversed(spans) if span < here), spans[-1])
+    workbench.editor.reveal(target, select=True)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import ClassVar, Generic, TypeVar
 
+from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, Vertical
@@ -23,29 +24,36 @@ class Dialog(ModalScreen[T | None], Generic[T]):
 
     def __init__(self, heading: str, *buttons: str) -> None:
         super().__init__()
-        self._heading, self._buttons = heading, buttons
+        self._heading = heading
+        self._buttons = buttons
 
     def compose(self) -> ComposeResult:
+        """Lay out the body, a line for warnings, and the buttons."""
         with Vertical(classes="dialog large" if self.LARGE else "dialog") as box:
             box.border_title = views.plain(self._heading)
             yield from self.body()
             yield Static(classes="fault", markup=False)
             with Horizontal(classes="buttons"):
-                for place, label in enumerate(self._buttons):
-                    yield Button(
-                        label, "default" if place else "primary", name=label, id=f"button-{place}", compact=True
-                    )
+                for index, label in enumerate(self._buttons):
+                    button = Button(label, name=label, id=f"button-{index}", compact=True)
+                    if index == 0:
+                        button.variant = "primary"
+                    yield button
 
     def body(self) -> Iterable[Widget]:
+        """The widgets inside the box."""
         raise NotImplementedError
 
     def pressed(self, label: str) -> None:
+        """Act on any button but the last."""
         raise NotImplementedError
 
-    def complain(self, message: str) -> None:
+    def warn(self, message: str) -> None:
+        """Show a warning above the buttons. An empty one clears it."""
         self.query_one(".fault", Static).update(views.plain(message))
 
-    def on_button_pressed(self, event: Button.Pressed) -> None:
+    @on(Button.Pressed)
+    def _button_pressed(self, event: Button.Pressed) -> None:
         event.stop()
         if event.button.name == self._buttons[-1]:
             self.dismiss()
@@ -61,7 +69,9 @@ class Question(Dialog[str]):
         self._words = words
 
     def body(self) -> Iterable[Widget]:
+        """The question."""
         yield Static(views.plain(self._words))
 
     def pressed(self, label: str) -> None:
+        """Give back the answer."""
         self.dismiss(label)

@@ -14,9 +14,13 @@ from pincite_tui import views
 from pincite_tui.app.dialogs.base import Dialog, Question
 
 _MOST_LISTED = 2000
+# Word's lock files start with a tilde.
+_HIDDEN_PREFIXES = (".", "~")
 
 
 class FileDialog(Dialog[Path]):
+    """Lists a folder, and gives back the path that is chosen or typed."""
+
     LARGE = True
     AUTO_FOCUS = "Input"
 
@@ -35,57 +39,62 @@ class FileDialog(Dialog[Path]):
         self._entries: list[Path] = []
 
     def body(self) -> Iterable[Widget]:
+        """The folder's name and entries, above the box for a file's name."""
         yield Static(id="folder", markup=False)
         yield OptionList(id="entries", markup=False, compact=True)
         yield Static(f"File name ({', '.join(self._suffixes)})", classes="note", markup=False)
         yield Input(self._save_as or "", compact=True)
 
     def on_mount(self) -> None:
+        """List the first folder."""
         self._list(self._folder)
 
-    def _list(self, folder: Path) -> None:
-        try:
-            # Path.is_dir raises for an entry that may not be looked at, which system folders often hold.
-            inside = sorted(
-                (not os.path.isdir(path), path.name.lower(), path)  # noqa: PTH112
-                for path in folder.iterdir()
-                if path.name[0] not in ".~"
-            )
-        except OSError as error:
-            self.complain(f"Cannot look in {folder}: {error.strerror}.")
-            return
-        shown = [(is_file, path) for is_file, _, path in inside if not is_file or path.suffix.lower() in self._suffixes]
-        self._folder, self._entries = folder, [folder.parent, *(path for _, path in shown[:_MOST_LISTED])]
-        names = [
-            "↑ Up one folder",
-            *(f"{'  ' if is_file else '▸ '}{path.name}" for is_file, path in shown[:_MOST_LISTED]),
-        ]
-        self.query_one("#folder", Static).update(views.plain(str(folder), "bold"))
-        self.query_one(OptionList).set_options(map(views.plain, names))
-        self.complain("")
+    @on(Input.Submitted)
+    def _name_entered(self) -> None:
+        self.pressed("")
+
+    def pressed(self, label: str) -> None:
+        """Take the name that is typed, or else the entry that the cursor is on."""
+        # A path that was dragged in or copied often comes in quotation marks.
+        typed = self.query_one(Input).value.strip().strip("\"'")
+        index = self.query_one(OptionList).highlighted
+        if typed:
+            self._choose(Path(typed))
+        elif index is not None:
+            self._choose(self._entries[index])
 
     @on(OptionList.OptionSelected)
     def _entry_chosen(self, event: OptionList.OptionSelected) -> None:
         self._choose(self._entries[event.option_index])
 
-    def on_input_submitted(self) -> None:
-        self.pressed("")
-
-    def pressed(self, label: str) -> None:
-        # A path that was dragged in or copied often comes in quotation marks.
-        typed, listed = self.query_one(Input).value.strip().strip("\"'"), self.query_one(OptionList).highlighted
-        if typed:
-            self._choose(Path(typed))
-        elif listed is not None:
-            self._choose(self._entries[listed])
+    def _list(self, folder: Path) -> None:
+        try:
+            paths = [path for path in folder.iterdir() if not path.name.startswith(_HIDDEN_PREFIXES)]
+        except OSError as error:
+            self.warn(f"Cannot look in {folder}: {error.strerror}.")
+            return
+        folders = []
+        files = []
+        for path in sorted(paths, key=lambda path: (path.name.lower(), path)):
+            # Path.is_dir raises for an entry that may not be looked at, which system folders often hold.
+            if os.path.isdir(path):  # noqa: PTH112
+                folders.append((f"▸ {path.name}", path))
+            elif path.suffix.lower() in self._suffixes:
+                files.append((f"  {path.name}", path))
+        entries = [("↑ Up one folder", folder.parent), *(folders + files)[:_MOST_LISTED]]
+        self._folder = folder
+        self._entries = [path for _, path in entries]
+        self.query_one("#folder", Static).update(views.plain(str(folder), "bold"))
+        self.query_one(OptionList).set_options(views.plain(label) for label, _ in entries)
+        self.warn("")
 
     def _choose(self, path: Path) -> None:
         try:
             self._enter(self._folder / path.expanduser())
         except PermissionError as error:
-            self.complain(f"Cannot look at {path}: {error.strerror}.")
+            self.warn(f"Cannot look at {path}: {error.strerror}.")
         except (OSError, RuntimeError, ValueError):
-            self.complain("That is not a name that a file can have.")
+            self.warn("That is not a name that a file can have.")
 
     def _enter(self, path: Path) -> None:
         if path.is_dir():
@@ -94,7 +103,7 @@ class FileDialog(Dialog[Path]):
         elif self._save_as is None and path.exists():
             self.dismiss(path)
         elif self._save_as is None:
-            self.complain(f"There is no file {path}.")
+            self.warn(f"There is no file {path}.")
         else:
             self._save_under(path)
 
@@ -104,7 +113,7 @@ class FileDialog(Dialog[Path]):
         if not os.path.lexists(path):
             self.dismiss(path)
         elif path.exists() and any(kept.exists() and path.samefile(kept) for kept in self._keep):
-            self.complain(f"{path.name} is the file that you have open. Give another name.")
+            self.warn(f"{path.name} is the file that you have open. Give another name.")
         else:
             words = f"{path.name} {protection(path) or 'already exists'}."
             question = Question("Replace the file?", words, "Replace", "Cancel")

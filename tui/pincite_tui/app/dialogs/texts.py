@@ -10,33 +10,42 @@ from textual.widgets import Static
 from pincite.text.cleaning import printable
 from pincite_tui import views
 from pincite_tui.app.dialogs.base import Dialog
-from pincite_tui.app.editor import DraftEditor
+from pincite_tui.app.findings import Highlights
+from pincite_tui.app.widgets.editor import DraftEditor
 
 
-class Reader(Dialog[None]):
+class TextViewer(Dialog[None]):
     """A long text, opened at a passage."""
 
     LARGE = True
 
     def __init__(self, heading: str, notes: str, text: str, passage: str = "") -> None:
         super().__init__(heading, "Close")
-        self._notes, self._text, self._passage = notes, printable(text), printable(passage)
+        self._notes = notes
+        self._text = printable(text)
+        self._passage = printable(passage)
 
     def body(self) -> Iterable[Widget]:
+        """The notes, above the text."""
         yield Static(views.plain(self._notes), classes="note")
-        area = DraftEditor()
-        area.read_only, area.border_title = True, None
-        area.load_text(self._text)
-        yield area
+        editor = _untitled_editor(self._text)
+        editor.read_only = True
+        yield editor
 
     def on_mount(self) -> None:
-        if self._passage and (start := self._text.find(self._passage)) >= 0:
-            area, span = self.query_one(DraftEditor), (start, start + len(self._passage))
-            area.light(paragraph=[span])
-            self.call_after_refresh(area.reveal, span, select=False)
+        """Highlight the passage, and scroll to it."""
+        if not self._passage or self._passage not in self._text:
+            return
+        start = self._text.index(self._passage)
+        span = (start, start + len(self._passage))
+        editor = self.query_one(DraftEditor)
+        editor.highlight(Highlights(paragraphs=[span]))
+        self.call_after_refresh(editor.reveal, span, select=False)
 
 
 class RuleDialog(Dialog[str]):
+    """Gives back the user's own rule, or "" to go back to the suggestion."""
+
     LARGE = True
 
     def __init__(self, rule: str) -> None:
@@ -44,17 +53,20 @@ class RuleDialog(Dialog[str]):
         self._rule = rule
 
     def body(self) -> Iterable[Widget]:
+        """A line of help, above the rule."""
         yield Static("Paste a rule, a statute or a contract. Pincite tests your draft's facts against it.")
-        area = DraftEditor()
-        area.border_title, area.placeholder = None, "A tenant may … if … and …, unless …"
-        area.load_text(self._rule)
-        yield area
+        editor = _untitled_editor(self._rule)
+        editor.placeholder = "A tenant may … if … and …, unless …"
+        yield editor
 
     def pressed(self, label: str) -> None:
+        """Give back the rule, or none."""
         self.dismiss(self.query_one(DraftEditor).text if label == "Use this rule" else "")
 
 
 class Page(Dialog[None]):
+    """Something to read, such as the help."""
+
     LARGE = True
 
     def __init__(self, heading: str, content: RenderableType) -> None:
@@ -62,4 +74,12 @@ class Page(Dialog[None]):
         self._content = content
 
     def body(self) -> Iterable[Widget]:
+        """The content, which scrolls."""
         yield VerticalScroll(Static(self._content))
+
+
+def _untitled_editor(text: str) -> DraftEditor:
+    editor = DraftEditor()
+    editor.border_title = None
+    editor.load_text(text)
+    return editor

@@ -9,7 +9,7 @@ from textual.widgets import OptionList, Static
 from pincite.law.jurisdictions import JURISDICTIONS
 from pincite_tui.app.dialogs.base import Dialog
 from pincite_tui.app.examples import Example, examples
-from pincite_tui.app.status import StatusLine
+from pincite_tui.app.widgets.status import StatusLine
 
 _WELCOME = (
     "Paste a passage and see which provisions to cite, the cases behind them, and whether the facts meet each element. "
@@ -22,11 +22,14 @@ _TEXT = (
 
 
 class Welcome(Dialog[Example]):
+    """Gives back the example that was chosen. It calls `fetch` if the user asks for the law's text."""
+
     def __init__(self, fetch: Callable[[], object]) -> None:
         super().__init__("Welcome to Pincite", "Get the law's text", "Start without it")
         self._fetch = fetch
 
     def body(self) -> Iterable[Widget]:
+        """The examples, the offer of the law's text, and the models' progress."""
         yield Static(_WELCOME)
         titles = [f"{example.title} ({JURISDICTIONS[example.law].name})" for example in examples()]
         yield OptionList(*titles, markup=False, compact=True)
@@ -34,6 +37,7 @@ class Welcome(Dialog[Example]):
         yield StatusLine()
 
     def pressed(self, label: str) -> None:
+        """Start the download, and close."""
         self._fetch()
         self.dismiss()
 

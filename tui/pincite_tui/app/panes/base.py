@@ -1,21 +1,19 @@
-"""What the tabs share."""
+"""What the panes share."""
 
-from collections.abc import Callable, Sequence
-from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
+from collections.abc import Mapping, Sequence
+from typing import ClassVar
 
+from textual import on
 from textual.containers import Vertical
+from textual.message import Message
 from textual.widgets import OptionList, Static
 
-from pincite.common.progress import Progress
 from pincite.reports.outline import Block, Line, Run
 from pincite.text.cleaning import Span
 from pincite_tui import views
+from pincite_tui.app import jobs
+from pincite_tui.app.findings import Snapshot
 from pincite_tui.report_view import blocks_view
-
-if TYPE_CHECKING:
-    from pincite_tui.app.workbench import PinciteApp
-
-T = TypeVar("T")
 
 NOTHING_CHOSEN = "Choose a suggestion to see this."
 
@@ -23,60 +21,89 @@ _MOST_LINES = 300
 
 
 class Pane(Vertical):
-    """It has a Static of class "message", which shows in place of everything of class "content"."""
+    """One tab's contents. It shows its `snapshot`, and posts a message for anything that it wants changed.
 
+    It has a Static of class "message", which shows in place of everything of class "content".
+    """
+
+    NAME: ClassVar[str]
+    """Names its job, its tab, and the command that opens it."""
     LABEL: ClassVar[str]
-    JOB: ClassVar[str]
+    KEY: ClassVar[str]
     HELP: ClassVar[str]
+    FOLLOWS_THE_SUGGESTION: ClassVar[bool] = True
+    """False if its job may go on when another suggestion is chosen."""
 
-    def __init__(self, workbench: "PinciteApp") -> None:
+    class MatterEdited(Message):
+        """The user has given new values to these fields of the matter."""
+
+        def __init__(self, fields: Mapping[str, object], pane_to_update: "Pane | None" = None) -> None:
+            super().__init__()
+            self.fields = fields
+            self.pane_to_update = pane_to_update
+
+    def __init__(self, snapshot: Snapshot) -> None:
         super().__init__()
-        self.workbench, self.desk, self.is_stale = workbench, workbench.desk, True
-
-    def open(self) -> None:
-        if self.is_stale and self.is_mounted:
-            self.is_stale = False
-            self.update()
+        self.snapshot = snapshot
+        self.is_stale = True
+        """Whether it must be updated when it is next opened."""
 
     def update(self) -> None:
+        """Show the snapshot. Anything slow goes into a job called `NAME`."""
         raise NotImplementedError
 
     def say(self, message: str) -> None:
-        """An empty message brings the content back."""
+        """Show a message in place of the content. An empty one brings the content back."""
         note = self.query_one(".message", Static)
         note.update(views.plain(message))
         note.display = bool(message)
         for widget in self.query(".content"):
             widget.display = not message
 
-    def work(self, step: str, job: Callable[[Progress], T], then: Callable[[T], Any]) -> None:
-        self.workbench.jobs.start(self.JOB, step, job, then, self.say)
+    def cancel_job(self) -> None:
+        """Stop this pane's job, if it has one under way."""
+        jobs.cancel(self, self.NAME)
+
+    def show_stopped(self) -> None:
+        """Say that the user has stopped its job."""
+        self.say("Stopped. To try again, press Ctrl+R.")
+        self.is_stale = True
+
+    @on(jobs.JobFailed)
+    def _job_failed(self, message: jobs.JobFailed) -> None:
+        message.stop()
+        self.say(message.reason)
 
 
 class Outline(OptionList):
-    """A report's lines. Choosing one that is about the draft jumps there."""
+    """A report's lines. Choosing one that is about the draft asks to jump there."""
 
-    def __init__(self, workbench: "PinciteApp") -> None:
+    class PlaceChosen(Message):
+        """The user wants to see this span of the draft."""
+
+        def __init__(self, span: Span) -> None:
+            super().__init__()
+            self.span = span
+
+    def __init__(self) -> None:
         super().__init__(classes="content", markup=False, compact=True)
-        self._workbench = workbench
-        self._places: list[Span | None] = []
+        self._spans: dict[int, Span] = {}
 
     def show(self, blocks: Sequence[Block], offset: int = 0) -> None:
+        """Show a report on the text that starts at `offset` in the draft."""
         if len(blocks) > _MOST_LINES:
             more = f"There are {len(blocks) - _MOST_LINES:,} more lines. To read them, use File, Export a report."
             blocks = [*blocks[:_MOST_LINES], Line("note", [Run(more)])]
-        places = (block.place if isinstance(block, Line) else None for block in blocks)
-        self._places = [place and (place[0] + offset, place[1] + offset) for place in places]
+        self._spans = {}
+        for index, block in enumerate(blocks):
+            if isinstance(block, Line) and block.place:
+                start, end = block.place
+                self._spans[index] = (start + offset, end + offset)
         self.set_options(blocks_view(blocks, spaced=False))
         self.scroll_home(animate=False)
 
-    def on_option_list_option_highlighted(self, event: OptionList.OptionHighlighted) -> None:
-        self._jump(event.option_index)
-
-    def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
-        self._jump(event.option_index)
-
-    def _jump(self, index: int) -> None:
-        # After an edit the places are no longer true.
-        if self._workbench.desk.findings and index < len(self._places) and (place := self._places[index]):
-            self._workbench.editor.reveal(place, select=True)
+    @on(OptionList.OptionHighlighted)
+    @on(OptionList.OptionSelected)
+    def _line_chosen(self, event: OptionList.OptionMessage) -> None:
+        if span := self._spans.get(event.option_index):
+            self.post_message(self.PlaceChosen(span))

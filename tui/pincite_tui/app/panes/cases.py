@@ -1,46 +1,74 @@
 """The cases behind a suggestion, each beside the user's own passage."""
 
 import re
-from typing import ClassVar
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, ClassVar
 
 from rich.console import Group
-from rich.table import Table
+from rich.table import Column, Table
+from rich.text import Text
 from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.containers import Horizontal, VerticalScroll
-from textual.widgets import Button, Input, OptionList, Select, Static
+from textual.widgets import Input, OptionList, Select, Static
 
-from pincite import Precedent
+from pincite import InputError, Precedent
 from pincite.common.progress import Progress
 from pincite.law.cases.records import LATER_HISTORY
 from pincite_tui import views
+from pincite_tui.app import jobs
 from pincite_tui.app.panes.base import NOTHING_CHOSEN, Pane
+from pincite_tui.app.widgets.buttons import CommandButton, CommandRequested
+
+if TYPE_CHECKING:
+    from pincite import Pincite
 
 _ANY_COURT = "Any court"
 _YEARS = re.compile(r"\s*(\d{4})?\s*([-–]|to)?\s*(\d{4})?\s*")
+_EARLIEST_YEAR = 1
+_LATEST_YEAR = 9998
+_LONGEST_PASSAGE = 3000
 
 
 class CasesPane(Pane):
-    LABEL, JOB = "Cases", "cases"
+    """Lists the chosen provision's cases, by court and year.
+
+    Attributes:
+        cases: Those in the list.
+    """
+
+    NAME = "cases"
+    LABEL = "Cases"
+    KEY = "alt+2"
     HELP = "Real cases, beside your passage. Enter opens the whole opinion. Years can be 1999, 1990-2005 or 2010-."
-    BINDINGS: ClassVar[list[BindingType]] = [Binding("o", "app.run('open_opinion')", show=False)]
-    _cases: tuple[Precedent, ...] = ()
+    BINDINGS: ClassVar[list[BindingType]] = [Binding("o", "open_opinion", show=False)]
+
+    cases: tuple[Precedent, ...] = ()
     _courts: tuple[str, ...] = ()
     _court = _ANY_COURT
     _passage = ""
 
     @property
     def case(self) -> Precedent | None:
-        place = self.query_one("#case-list", OptionList).highlighted
-        return self._cases[place] if place is not None and place < len(self._cases) and not self.is_stale else None
+        """The case that the cursor is on, unless the list is out of date."""
+        index = self._case_list.highlighted
+        if self.is_stale or index is None or index >= len(self.cases):
+            return None
+        return self.cases[index]
+
+    @property
+    def _case_list(self) -> OptionList:
+        return self.query_one("#case-list", OptionList)
 
     def compose(self) -> ComposeResult:
+        """Lay out the filters above the list and the chosen case."""
         with Horizontal(classes="tools"):
             yield Select([(_ANY_COURT, _ANY_COURT)], allow_blank=False, id="court", compact=True)
             yield Input(placeholder="Years: 1990-2005", id="years", compact=True)
-            for label, command in (("Whole opinion", "open_opinion"), ("Cite", "insert_case"), ("Copy", "copy_case")):
-                yield Button(label, id=command, action=f"app.run('{command}')", compact=True)
+            yield CommandButton("Whole opinion", "open_opinion")
+            yield CommandButton("Cite", "insert_case")
+            yield CommandButton("Copy", "copy_case")
         yield Static(classes="message", markup=False)
         with Horizontal(classes="content"):
             yield OptionList(id="case-list", markup=False, compact=True)
@@ -48,57 +76,82 @@ class CasesPane(Pane):
                 yield Static(id="case", markup=False)
         yield Static(LATER_HISTORY, classes="content note", markup=False)
 
+    @on(Input.Changed)
     def update(self) -> None:
-        findings, suggestion, court = self.desk.findings, self.desk.suggestion, self._court
-        written = _YEARS.fullmatch(self.query_one(Input).value)
-        if findings is None or suggestion is None or written is None:
-            self._cases = ()
-            self.say(NOTHING_CHOSEN if written else "Give a year, such as 1999, or a range, such as 1990-2005.")
+        """Show the suggestion's own cases at once, and look for more."""
+        findings = self.snapshot.findings
+        suggestion = self.snapshot.suggestion
+        self.cancel_job()
+        try:
+            years = _parse_years(self.query_one(Input).value)
+        except InputError as error:
+            self._show_no_cases(str(error))
             return
-        first, dash, last = written.groups()
-        years = range(int(first or 1), int(last or (9998 if dash else first)) + 1) if first or last else None
-        self._passage = findings.text[suggestion.start : suggestion.end]
-        if court == _ANY_COURT and years is None:
+        if findings is None or suggestion is None:
+            self._show_no_cases(NOTHING_CHOSEN)
+            return
+        court = None if self._court == _ANY_COURT else self._court
+        self._passage = findings.passage(suggestion)
+        if court is None and years is None:
             self.show(suggestion.precedents)
+        self._browse(findings.pincite, self._passage, suggestion.provision.id, court, years)
 
+    def show(self, cases: tuple[Precedent, ...], cursor: int = 0) -> None:
+        """List these cases, with the cursor on one of them."""
+        self.cases = cases
+        self.say("" if cases else "Pincite knows no such case for this provision.")
+        self._case_list.set_options(map(_list_entry, cases))
+        self._case_list.highlighted = cursor if cases else None
+        self._show_case()
+
+    def show_only(self, case: Precedent, passage: str) -> None:
+        """Show one case that was found elsewhere, beside the passage that it is near."""
+        self.cancel_job()
+        self.is_stale = False
+        self._passage = passage
+        self.show((case,))
+
+    @on(OptionList.OptionSelected, "#case-list")
+    def action_open_opinion(self) -> None:
+        """Ask to read the whole of the chosen case."""
+        self.post_message(CommandRequested("open_opinion"))
+
+    @jobs.job(NAME, "Finding more cases")
+    async def _browse(
+        self, pincite: "Pincite", passage: str, provision: str, court: str | None, years: range | None
+    ) -> None:
         def browse(_: Progress) -> tuple[tuple[Precedent, ...], list[str]]:
             from pincite.suggesting.browsing import CaseBrowser
 
-            browser, provision = CaseBrowser(findings.pincite.suggester, self._passage), suggestion.provision.id
-            return browser.cases(provision, None if court == _ANY_COURT else court, years), browser.courts(provision)
+            browser = CaseBrowser(pincite.suggester, passage)
+            return browser.cases(provision, court, years), browser.courts(provision)
 
-        self.work(
-            "Finding more cases", browse, lambda found: self._found(*found, keep=court == _ANY_COURT and not years)
-        )
+        cases, courts = await jobs.in_thread(browse)
+        if court is None and years is None:
+            self._add_cases(cases)
+        else:
+            self.show(cases)
+        self._offer_courts(courts)
 
-    def show(self, cases: tuple[Precedent, ...], place: int = 0) -> None:
-        self._cases, options = cases, self.query_one("#case-list", OptionList)
-        self.say("" if cases else "Pincite knows no such case for this provision.")
-        options.set_options(
-            views.plain(f"{case.name} ({case.year or 'year unknown'})")
-            + views.plain(f" [{case.kind}]" * (case.kind in ("dissent", "concurrence")), "bold italic")
-            for case in cases
-        )
-        options.highlighted = place if cases else None
-        self._case_chosen()
+    def _show_no_cases(self, message: str) -> None:
+        self.cases = ()
+        self.say(message)
 
-    def show_first(self, case: Precedent, passage: str) -> None:
-        self.workbench.jobs.cancel(self.JOB)
-        self.is_stale, self._passage = False, passage
-        self.show((case,))
-
-    def _found(self, cases: tuple[Precedent, ...], courts: list[str], keep: bool) -> None:
+    def _add_cases(self, cases: Sequence[Precedent]) -> None:
         """What is already on show keeps its place."""
-        shown = self._cases if keep else ()
-        more = tuple(
-            case for case in cases if all(case.citation != own.citation or case.name != own.name for own in shown)
-        )
-        self.show(shown + more, (self.query_one("#case-list", OptionList).highlighted or 0) * keep)
-        if (names := tuple(dict.fromkeys([_ANY_COURT, *courts, self._court]))) != self._courts:
-            self._courts, select = names, self.query_one(Select)
-            with select.prevent(Select.Changed):
-                select.set_options((views.plain(name), name) for name in names)
-                select.value = self._court
+        listed = {(case.citation, case.name) for case in self.cases}
+        more = tuple(case for case in cases if (case.citation, case.name) not in listed)
+        self.show(self.cases + more, self._case_list.highlighted or 0)
+
+    def _offer_courts(self, courts: Sequence[str]) -> None:
+        names = tuple(dict.fromkeys([_ANY_COURT, *courts, self._court]))
+        if names == self._courts:
+            return
+        self._courts = names
+        select = self.query_one(Select)
+        with select.prevent(Select.Changed):
+            select.set_options((views.plain(name), name) for name in names)
+            select.value = self._court
 
     @on(Select.Changed)
     def _court_chosen(self, event: Select.Changed) -> None:
@@ -106,19 +159,34 @@ class CasesPane(Pane):
             self._court = str(event.value)
             self.update()
 
-    def on_input_changed(self) -> None:
-        self.update()
-
-    @on(OptionList.OptionSelected, "#case-list")
-    def _case_opened(self, event: OptionList.OptionSelected) -> None:
-        self.workbench.action_run("open_opinion")
-
     @on(OptionList.OptionHighlighted, "#case-list")
-    def _case_chosen(self) -> None:
-        if case := self.case:
-            title, *body, source = views.case(case, None)
-            beside = Table("The case", "Your passage", box=None, expand=True, pad_edge=False, header_style="dim")
-            beside.columns[0].ratio, beside.columns[1].ratio = 3, 2
-            beside.add_row(Group(*body), views.plain(" ".join(self._passage[:3000].split())))
-            self.query_one("#case", Static).update(Group(title, beside, source))
-            self.query_one(VerticalScroll).scroll_home(animate=False)
+    def _show_case(self) -> None:
+        if self.case is None:
+            return
+        title, *body, source = views.case(self.case, None)
+        passage = views.plain(views.one_line(self._passage[:_LONGEST_PASSAGE]))
+        columns = (Column("The case", ratio=3), Column("Your passage", ratio=2))
+        side_by_side = Table(*columns, box=None, expand=True, pad_edge=False, header_style="dim")
+        side_by_side.add_row(Group(*body), passage)
+        self.query_one("#case", Static).update(Group(title, side_by_side, source))
+        self.query_one(VerticalScroll).scroll_home(animate=False)
+
+
+def _parse_years(typed: str) -> range | None:
+    """Read "1999", "1990-2005", "2010-" or "-1980". None if no year is given."""
+    match = _YEARS.fullmatch(typed)
+    if match is None:
+        raise InputError("Give a year, such as 1999, or a range, such as 1990-2005.")
+    first, dash, last = match.groups()
+    if not first and not last:
+        return None
+    if not last:
+        last = _LATEST_YEAR if dash else first
+    return range(int(first or _EARLIEST_YEAR), int(last) + 1)
+
+
+def _list_entry(case: Precedent) -> Text:
+    entry = views.plain(views.name_and_year(case.name, case.year))
+    if case.kind in ("dissent", "concurrence"):
+        entry += views.plain(f" [{case.kind}]", "bold italic")
+    return entry

@@ -1,153 +1,191 @@
 """Whether a claim follows, element by element."""
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
 
 from textual import on
 from textual.app import ComposeResult
 from textual.containers import Horizontal
 from textual.message import Message
 from textual.widgets import Button, Checkbox, Input, Select, Static
+from textual.worker import Worker, get_current_worker
 
-from pincite import Memo, Reasoning, Suggestion
+from pincite import Memo, Reasoning
 from pincite.common.progress import Progress
 from pincite.language.orders import METHODS
 from pincite.reasoning.results import Element
 from pincite.reports.outline import Line, Run
 from pincite.reports.reasoning import element_lines, reasoning_outline, verdict_run
-from pincite_tui.app.checkbox import TickBox
-from pincite_tui.app.desk import Findings
-from pincite_tui.app.dialogs.texts import RuleDialog
-from pincite_tui.app.matter import Matter
+from pincite_tui.app import jobs
+from pincite_tui.app.findings import Findings, Snapshot
 from pincite_tui.app.panes.base import Outline, Pane
-
-if TYPE_CHECKING:
-    from pincite.language import LanguageModel
+from pincite_tui.app.research import reason_about
+from pincite_tui.app.widgets.checkbox import TickBox
 
 _LAW_LINES = 3
-
-
-def reason_about(
-    findings: Findings,
-    matter: Matter,
-    suggestion: Suggestion | None,
-    progress: Progress,
-    model: "LanguageModel | None" = None,
-    memo: Memo | None = None,
-    on_element: Callable[[Element], object] = lambda element: None,
-) -> Reasoning:
-    """Under the user's own rule, or else under the suggestion."""
-    return findings.pincite.reason(
-        findings.text,
-        matter.rule or None,
-        matter.claim,
-        provision=suggestion.provision.id if suggestion and not matter.rule else None,
-        allegations_true=matter.allegations_true,
-        model=model,
-        memo=memo,
-        on_element=on_element,
-        progress=progress,
-    )
-
-
-class ElementsRead(Message):
-    """The elements that a job has read so far."""
-
-    def __init__(self, elements: list[Element]) -> None:
-        super().__init__()
-        self.elements = elements
+_LONGEST_CLAIM = 2000
+_READING = "Reading the facts…"
 
 
 class IracPane(Pane):
-    LABEL, JOB = "IRAC", "irac"
+    """Tests the facts against the chosen provision, or against the user's own rule and claim.
+
+    Attributes:
+        reasoning: The finished result that is on show.
+        order: The order that it is laid out in, such as "irac".
+    """
+
+    NAME = "irac"
+    LABEL = "IRAC"
+    KEY = "f4"
     HELP = (
         "Each element of the chosen provision, or of your own rule, against your facts. Choose one to see its sentence."
     )
-    reasoning: Reasoning | None = None
-    order = "irac"
-    _so_far: list[Element] | None = None
-    _readings: Memo | None = None
-    """What the reader has made of this draft and the last, so that an edit rereads only what it changed."""
-    _read_for: tuple[object, str] = (None, "")
+
+    class RuleRequested(Message):
+        """The user wants to write a rule. The answer goes to the pane's `use_rule`."""
+
+        def __init__(self, pane: "IracPane") -> None:
+            super().__init__()
+            self.pane = pane
+
+    class ElementsRead(Message):
+        """The elements that a job has read so far. The reading thread posts it."""
+
+        bubble = False
+
+        def __init__(self, job: Worker[None], elements: Sequence[Element]) -> None:
+            super().__init__()
+            self.job = job
+            self.elements = elements
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        super().__init__(snapshot)
+        self.reasoning: Reasoning | None = None
+        self.order = "irac"
+        self._facts_start = 0
+        self._readings = _Readings()
 
     def compose(self) -> ComposeResult:
-        yield Input(placeholder="Ask a claim of your own, then press Enter", id="claim", compact=True, max_length=2000)
+        """Lay out the claim and the options above the elements."""
+        hint = "Ask a claim of your own, then press Enter"
+        yield Input(placeholder=hint, id="claim", compact=True, max_length=_LONGEST_CLAIM)
         with Horizontal(classes="tools"):
             yield TickBox("Take allegations as true", id="allegations", compact=True)
             yield Button("Use my own rule", id="own-rule", compact=True)
-            yield Select(((name.upper(), name) for name in METHODS), allow_blank=False, id="order", compact=True)
+            yield Select([(name.upper(), name) for name in METHODS], allow_blank=False, id="order", compact=True)
         yield Static(classes="message", markup=False)
-        yield Outline(self.workbench)
+        yield Outline()
 
     def update(self) -> None:
-        findings, suggestion, matter = self.desk.findings, self.desk.suggestion, self.desk.matter
-        self.reasoning = self._so_far = None
+        """Show the matter's question, and start to answer it."""
+        matter = self.snapshot.matter
+        findings = self.snapshot.findings
+        self.cancel_job()
+        self.reasoning = None
         with self.prevent(Checkbox.Changed, Input.Changed):
-            self.query_one(Input).value, self.query_one(Checkbox).value = matter.claim, matter.allegations_true
+            self.query_one(Input).value = matter.claim
+            self.query_one(Checkbox).value = matter.allegations_true
         self.query_one("#own-rule", Button).label = "Change my rule" if matter.rule else "Use my own rule"
-        if findings is None or not (suggestion or matter.rule or matter.claim):
+        has_question = self.snapshot.suggestion or matter.rule or matter.claim
+        if findings is None or not has_question:
             self.say("Choose a suggestion, or give a rule of your own, to test the facts against it.")
             return
-        server = self.workbench.settings.language_model
-        self.say("Reading the facts…")
-        memo = self._memo_for(findings)
-        so_far = self._so_far = list[Element]()
+        self._facts_start = findings.offset
+        self.say(_READING)
+        self._reason(findings, self.snapshot)
+
+    def use_rule(self, rule: str | None) -> None:
+        """Reason under this rule from now on. An empty one goes back to the suggestion, and None changes nothing."""
+        if rule is not None:
+            self.post_message(self.MatterEdited({"rule": rule.strip()}, pane_to_update=self))
+
+    @jobs.job(NAME, "Reasoning")
+    async def _reason(self, findings: Findings, snapshot: Snapshot) -> None:
+        if jobs.is_running(self, jobs.SET_UP_READER):
+            self.say("Waiting for the model that reads the facts. It is downloaded only once.")
+            await jobs.wait_for(jobs.SET_UP_READER)
+            self.say(_READING)
+        job: Worker[None] = get_current_worker()
+        memo = self._readings.memo_for(findings)
+        elements: list[Element] = []
 
         def on_element(element: Element) -> None:
-            so_far.append(element)
-            self.post_message(ElementsRead(so_far))
+            elements.append(element)
+            self.post_message(self.ElementsRead(job, tuple(elements)))
 
-        def work(progress: Progress) -> Reasoning:
-            return reason_about(findings, matter, suggestion, progress, server.client(), memo, on_element)
+        def reason(progress: Progress) -> Reasoning:
+            model = snapshot.language_model.client()
+            return reason_about(findings, snapshot.matter, snapshot.suggestion, progress, model, memo, on_element)
 
-        self.work("Reasoning", work, self._show)
+        reasoning = await jobs.in_thread(reason)
+        self._readings.finished(findings)
+        self._show_reasoning(reasoning)
 
-    def _memo_for(self, findings: Findings) -> Memo:
-        pack, text = self._read_for
-        if self._readings is None or pack is not findings.pincite.pack:
-            self._readings = Memo()
-        elif text != findings.text:
-            self._readings.forget_unused()
-        self._read_for = (findings.pincite.pack, findings.text)
-        return self._readings
-
-    def on_elements_read(self, message: ElementsRead) -> None:
-        if message.elements is self._so_far and self.JOB in self.workbench.jobs.running and self.desk.findings:
-            self.say("")
-            lines = [line for element in message.elements for line in element_lines(element)]
-            self.query_one(Outline).show([Line("note", [Run("Still reading…")]), *lines], self.desk.findings.offset)
-
-    def _show(self, reasoning: Reasoning) -> None:
-        self.reasoning, findings = reasoning, self.desk.findings
+    @on(ElementsRead)
+    def _show_elements_so_far(self, message: ElementsRead) -> None:
+        if message.job not in jobs.running(self):
+            return
+        lines = [Line("note", [Run("Still reading…")])]
+        for element in message.elements:
+            lines.extend(element_lines(element))
         self.say("")
+        self.query_one(Outline).show(lines, self._facts_start)
+
+    def _show_reasoning(self, reasoning: Reasoning) -> None:
+        self.reasoning = reasoning
         # The verdict comes first too, since a small pane shows only a few lines.
-        statuses = [element.status for element in reasoning.application if not element.is_exception]
-        tally = f". Elements met: {statuses.count('met')} of {len(statuses)}." if statuses else ""
-        verdict = Line("text", [verdict_run(reasoning), Run(tally)])
-        self.query_one(Outline).show(
-            [verdict, *reasoning_outline(reasoning, self.order, _LAW_LINES)], findings.offset if findings else 0
-        )
+        blocks = [_verdict_line(reasoning), *reasoning_outline(reasoning, self.order, _LAW_LINES)]
+        self.say("")
+        self.query_one(Outline).show(blocks, self._facts_start)
 
-    def on_input_changed(self, event: Input.Changed) -> None:
-        self.desk.change(claim=event.value)
+    @on(Input.Changed)
+    def _claim_typed(self, event: Input.Changed) -> None:
+        self.post_message(self.MatterEdited({"claim": event.value}))
 
-    def on_input_submitted(self) -> None:
-        self.update()
+    @on(Input.Submitted)
+    def _claim_asked(self, event: Input.Submitted) -> None:
+        self.post_message(self.MatterEdited({"claim": event.value}, pane_to_update=self))
 
-    def on_checkbox_changed(self, event: Checkbox.Changed) -> None:
-        self.desk.change(allegations_true=event.value)
-        self.update()
+    @on(Checkbox.Changed)
+    def _allegations_toggled(self, event: Checkbox.Changed) -> None:
+        self.post_message(self.MatterEdited({"allegations_true": event.value}, pane_to_update=self))
 
-    def on_select_changed(self, event: Select.Changed) -> None:
+    @on(Select.Changed)
+    def _order_chosen(self, event: Select.Changed) -> None:
         self.order = str(event.value)
         if self.reasoning:
-            self._show(self.reasoning)
+            self._show_reasoning(self.reasoning)
 
     @on(Button.Pressed, "#own-rule")
-    def _ask_for_rule(self) -> None:
-        def given(rule: str | None) -> None:
-            if rule is not None:
-                self.desk.change(rule=rule.strip())
-                self.update()
+    def _rule_button_pressed(self) -> None:
+        self.post_message(self.RuleRequested(self))
 
-        self.app.push_screen(RuleDialog(self.desk.matter.rule), given)
+
+class _Readings:
+    """What the reader has made of this draft and the last, so that an edit rereads only what it changed."""
+
+    def __init__(self) -> None:
+        self._memo = Memo()
+        self._pack: object = None
+        self._finished_text: str | None = None
+
+    def memo_for(self, findings: Findings) -> Memo:
+        """The memo to read these facts with."""
+        if findings.pincite.pack is not self._pack:
+            self._pack = findings.pincite.pack
+            self._memo = Memo()
+        elif self._finished_text not in (None, findings.text):
+            # Only a reading that came to its end shows what is still needed.
+            self._memo.forget_unused()
+        self._finished_text = None
+        return self._memo
+
+    def finished(self, findings: Findings) -> None:
+        """Note that these facts were read to the end."""
+        self._finished_text = findings.text
+
+
+def _verdict_line(reasoning: Reasoning) -> Line:
+    statuses = [element.status for element in reasoning.application if not element.is_exception]
+    tally = f". Elements met: {statuses.count('met')} of {len(statuses)}." if statuses else ""
+    return Line("text", [verdict_run(reasoning), Run(tally)])

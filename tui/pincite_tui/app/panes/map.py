@@ -3,27 +3,40 @@
 from typing import TYPE_CHECKING, ClassVar
 
 from rich.text import Text
-from textual import events
+from textual import events, on
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.message import Message
 from textual.widget import Widget
 from textual.widgets import Static
 
-from pincite import Precedent
+from pincite import Precedent, Suggestion
 from pincite.common.progress import Progress
 from pincite_tui import views
+from pincite_tui.app import jobs
+from pincite_tui.app.findings import Findings
 from pincite_tui.app.panes.base import Pane
-from pincite_tui.app.panes.cases import CasesPane
 
 if TYPE_CHECKING:
     from pincite.suggesting.browsing import CaseBrowser, Point
 
 _COLOURS = ("#4c9be8", "#d9822b", "#3aa66a", "#b266d9", "#d95763")
+_PASSAGE_LABEL = "◆You"
+_LEFT_MARGIN = 1
+# Room for the passage's label.
+_RIGHT_MARGIN = 5
+# A cell is twice as tall as it is wide.
+_COLUMNS_IN_A_ROW = 2
+_MOUSE_REACH = 2
+_LEGEND = "Each number is a case for that suggestion. Nearer is roughly more alike."
 
 
 class Plot(Widget, can_focus=True):
-    """Each case is drawn as the rank of its provision, so that it needs no colour."""
+    """Each case is drawn as the rank of its provision, so that it needs no colour.
+
+    Attributes:
+        points: The cases from left to right. The one point with no provision is the user's passage.
+    """
 
     ALLOW_SELECT = False
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -33,60 +46,85 @@ class Plot(Widget, can_focus=True):
     ]
 
     class Pointed(Message):
+        """The user has moved to a case's point, or has `opened` it."""
+
         def __init__(self, point: "Point", opened: bool) -> None:
             super().__init__()
-            self.point, self.opened = point, opened
+            self.point = point
+            self.opened = opened
 
     def __init__(self) -> None:
         super().__init__(classes="content")
         self.points: list[Point] = []
-        self._ranks: list[str] = []
+        self._provisions: list[str] = []
         self._chosen: Point | None = None
 
     def show(self, points: list["Point"], provisions: list[str]) -> None:
-        self.points, self._ranks, self._chosen = sorted(points, key=lambda point: point.x), provisions, None
+        """Draw these points. `provisions` are the suggestions' ids, best first."""
+        self.points = sorted(points, key=lambda point: point.x)
+        self._provisions = provisions
+        self._chosen = None
         self.refresh()
 
     def cell(self, point: "Point") -> tuple[int, int]:
-        return round(point.x * (self.size.width - 6)) + 1, round(point.y * (self.size.height - 1))
+        """The column and the row that a point is drawn at."""
+        width = self.size.width - _LEFT_MARGIN - _RIGHT_MARGIN
+        column = _LEFT_MARGIN + round(point.x * width)
+        row = round(point.y * (self.size.height - 1))
+        return column, row
 
     def render(self) -> Text:
-        width = self.size.width
-        letters = [" "] * (width * self.size.height)
-        styles = {}
+        """Draw the cases, then the passage over them, and then the chosen case over all."""
+        width, height = self.size
+        rows = [[(" ", "")] * width for _ in range(height)]
         for point in sorted(self.points, key=lambda point: (point is self._chosen, point.provision is None)):
-            x, y = self.cell(point)
-            rank = self._ranks.index(point.provision) if point.provision else None
-            style = "bold" if rank is None else _COLOURS[rank % len(_COLOURS)]
-            for place, letter in enumerate("◆You" if rank is None else str(rank + 1), start=y * width + x):
-                if 0 <= place < len(letters):
-                    letters[place], styles[place] = letter, style + " reverse" * (rank is None or point is self._chosen)
-        rows = ("".join(letters[start : start + width]) for start in range(0, len(letters), max(width, 1)))
-        text = Text("\n".join(rows), no_wrap=True)
-        for place, style in styles.items():
-            text.stylize(style, place + place // width, place + place // width + 1)
-        return text
+            start, row = self.cell(point)
+            label, style = self._label(point)
+            for column, letter in enumerate(label, start):
+                if 0 <= row < height and 0 <= column < width:
+                    rows[row][column] = (letter, style)
+        return Text("\n", no_wrap=True).join(Text.assemble(*cells) for cells in rows)
 
     def action_step(self, step: int) -> None:
-        if cases := [point for point in self.points if point.provision]:
-            self._point_at(cases[(cases.index(self._chosen) + step) % len(cases) if self._chosen else 0], opened=False)
+        """Move to the next case on the right, or with -1 on the left."""
+        cases = self._case_points()
+        if not cases:
+            return
+        index = cases.index(self._chosen) + step if self._chosen else 0
+        self._point_at(cases[index % len(cases)], opened=False)
 
     def action_open(self) -> None:
+        """Open the chosen case."""
         self._point_at(self._chosen, opened=True)
 
     def on_mouse_move(self, event: events.MouseMove) -> None:
-        self._point_at(self._near(event), opened=False)
+        """Choose the case under the mouse."""
+        self._point_at(self._nearest(event), opened=False)
 
     def on_click(self, event: events.Click) -> None:
-        self._point_at(self._near(event), opened=True)
+        """Open the case under the mouse."""
+        self._point_at(self._nearest(event), opened=True)
 
-    def _near(self, event: events.MouseEvent) -> "Point | None":
+    def _case_points(self) -> list["Point"]:
+        return [point for point in self.points if point.provision]
+
+    def _label(self, point: "Point") -> tuple[str, str]:
+        """A point's text and its style."""
+        if not point.provision:
+            return _PASSAGE_LABEL, "bold reverse"
+        index = self._provisions.index(point.provision)
+        style = _COLOURS[index % len(_COLOURS)]
+        if point is self._chosen:
+            style += " reverse"
+        return str(index + 1), style
+
+    def _nearest(self, event: events.MouseEvent) -> "Point | None":
         def distance(point: "Point") -> int:
-            x, y = self.cell(point)
-            return abs(x - event.x) + 2 * abs(y - event.y)  # a cell is twice as tall as it is wide
+            column, row = self.cell(point)
+            return abs(column - event.x) + _COLUMNS_IN_A_ROW * abs(row - event.y)
 
         # Of those in one cell, the last is the one that is drawn.
-        near = [point for point in reversed(self.points) if point.provision and distance(point) <= 2]
+        near = [point for point in reversed(self._case_points()) if distance(point) <= _MOUSE_REACH]
         return min(near, key=distance, default=None)
 
     def _point_at(self, point: "Point | None", opened: bool) -> None:
@@ -97,54 +135,70 @@ class Plot(Widget, can_focus=True):
 
 
 class MapPane(Pane):
-    LABEL, JOB = "Map", "map"
+    """Plots the passage among the cases of every suggestion."""
+
+    NAME = "map"
+    LABEL = "Map"
+    KEY = "alt+6"
     HELP = (
         "Your passage among like cases, each shown as its suggestion's number. Click one, or use the arrows and Enter."
     )
+
     _browser: "CaseBrowser | None" = None
     _passage = ""
 
+    class CaseOpened(Message):
+        """The user wants to read a case beside their passage."""
+
+        def __init__(self, case: Precedent, passage: str) -> None:
+            super().__init__()
+            self.case = case
+            self.passage = passage
+
     def compose(self) -> ComposeResult:
+        """Lay out the plot above its legend."""
         yield Static(classes="message", markup=False)
         yield Plot()
         yield Static(id="legend", classes="content note", markup=False)
 
     def update(self) -> None:
-        findings, suggestion = self.desk.findings, self.desk.suggestion
+        """Draw the map around the chosen suggestion's passage."""
+        findings = self.snapshot.findings
+        suggestion = self.snapshot.suggestion
         if findings is None or suggestion is None:
             self.say("Choose a suggestion to see your passage among its cases.")
-            return
-        provisions = [own.provision.id for own in findings.analysis.suggestions]
-        passage = findings.text[suggestion.start : suggestion.end]
+        else:
+            self._draw(findings, suggestion)
 
-        def plot(_: Progress) -> tuple["CaseBrowser", list["Point"]]:
+    @jobs.job(NAME, "Drawing the map")
+    async def _draw(self, findings: Findings, chosen: Suggestion) -> None:
+        provisions = [suggestion.provision.id for suggestion in findings.analysis.suggestions]
+        passage = findings.passage(chosen)
+
+        def locate(_: Progress) -> tuple["CaseBrowser", list["Point"]]:
             from pincite.suggesting.browsing import CaseBrowser
 
             browser = CaseBrowser(findings.pincite.suggester, passage)
             return browser, browser.points(provisions)
 
-        def show(found: tuple["CaseBrowser", list["Point"]]) -> None:
-            self._browser, self._passage = found[0], passage
-            self.say("")
-            self.query_one(Plot).show(found[1], provisions)
-            self.query_one("#legend", Static).update(
-                "Each number is a case for that suggestion. Nearer is roughly more alike."
-            )
+        browser, points = await jobs.in_thread(locate)
+        self._browser = browser
+        self._passage = passage
+        self.say("")
+        self.query_one(Plot).show(points, provisions)
+        self.query_one("#legend", Static).update(_LEGEND)
 
-        self.work("Drawing the map", plot, show)
+    @on(Plot.Pointed)
+    def _case_pointed_at(self, message: Plot.Pointed) -> None:
+        candidate = message.point.candidate
+        if candidate is None or self._browser is None:
+            return
+        name = views.name_and_year(candidate.case.name, candidate.case.year)
+        self.query_one("#legend", Static).update(views.plain(f"{name}. Click or press Enter to open it."))
+        if message.opened:
+            self._open_case(self._browser, message.point)
 
-    def on_plot_pointed(self, event: Plot.Pointed) -> None:
-        point, browser = event.point, self._browser
-        if point.candidate and browser:
-            case = point.candidate.case
-            self.query_one("#legend", Static).update(
-                views.plain(f"{case.name} ({case.year or 'year unknown'}). Click or press Enter to open it.")
-            )
-            if event.opened:
-                self.work("Opening the case", lambda _: browser.case_at(point), self._open_case)
-
-    def _open_case(self, case: Precedent | None) -> None:
-        if case:
-            self.workbench.tabs.query_one(CasesPane).show_first(case, self._passage)
-            self.screen.set_focus(None)
-            self.workbench.tabs.active = f"{CasesPane.JOB}-tab"
+    @jobs.job(NAME, "Opening the case")
+    async def _open_case(self, browser: "CaseBrowser", point: "Point") -> None:
+        if case := await jobs.in_thread(lambda _: browser.case_at(point)):
+            self.post_message(self.CaseOpened(case, self._passage))

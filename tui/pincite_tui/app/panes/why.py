@@ -1,17 +1,22 @@
 """The words and the evidence behind a suggestion."""
 
 from rich.console import Group
+from textual import on
 from textual.app import ComposeResult
 from textual.containers import Horizontal, VerticalScroll
-from textual.widgets import Button, Select, Static
+from textual.message import Message
+from textual.widgets import Select, Static
 
-from pincite import Explanation
+from pincite import Explanation, Memo, Suggestion
 from pincite.common.progress import Progress
 from pincite.reports.research import how_faithful
 from pincite_tui import views
+from pincite_tui.app import jobs
+from pincite_tui.app.findings import Findings
 from pincite_tui.app.panes.base import NOTHING_CHOSEN, Pane
+from pincite_tui.app.widgets.buttons import CommandButton
 
-_VIEWS = {
+_ALIGNMENTS = {
     "What Pincite relied on": 0.0,
     "Mostly what Pincite relied on": 0.25,
     "Halfway between": 0.5,
@@ -21,43 +26,60 @@ _VIEWS = {
 
 
 class WhyPane(Pane):
-    LABEL, JOB = "Why", "why"
+    """Lists the highlighted words, and tests how much the suggestion depends on them."""
+
+    NAME = "why"
+    LABEL = "Why"
+    KEY = "alt+3"
     HELP = "The highlighted words, and how much the suggestion depends on them. You can mark words of your own."
+
     _alignment = 0.0
 
+    class Explained(Message):
+        """These are the words to highlight for a suggestion, in the view that the user chose."""
+
+        def __init__(self, suggestion: Suggestion, explanation: Explanation) -> None:
+            super().__init__()
+            self.suggestion = suggestion
+            self.explanation = explanation
+
     def compose(self) -> ComposeResult:
+        """Lay out the choice of view above the reasons."""
         with Horizontal(classes="tools"):
-            yield Select(_VIEWS.items(), allow_blank=False, id="view", compact=True)
-            yield Button("Mark or unmark", id="mark", action="app.run('toggle_mark')", compact=True)
-            yield Button("Save marks", id="save-marks", action="app.run('keep_marks')", compact=True)
+            yield Select(_ALIGNMENTS.items(), allow_blank=False, id="view", compact=True)
+            yield CommandButton("Mark or unmark", "toggle_mark", id="mark")
+            yield CommandButton("Save marks", "keep_marks", id="save-marks")
         yield Static(classes="message", markup=False)
         with VerticalScroll(classes="content"):
             yield Static(id="why", markup=False)
 
     def update(self) -> None:
-        findings, suggestion, alignment = self.desk.findings, self.desk.suggestion, self._alignment
-        self.say("" if findings and suggestion else NOTHING_CHOSEN)
+        """Show the analysis's own reasons at once, and the tested ones when they come."""
+        findings = self.snapshot.findings
+        suggestion = self.snapshot.suggestion
         if findings is None or suggestion is None:
+            self.say(NOTHING_CHOSEN)
             return
-        reasons, memo = list(views.reasons(suggestion, findings.analysis)), self.desk.memo
-        self.query_one("#why", Static).update(Group(*reasons))
+        self.say("")
+        self.query_one("#why", Static).update(Group(*views.reasons(suggestion, findings.analysis)))
+        self._explain(findings, suggestion, self._alignment, self.snapshot.memo)
 
+    @jobs.job(NAME, "Testing the highlights")
+    async def _explain(self, findings: Findings, suggestion: Suggestion, alignment: float, memo: Memo) -> None:
         def explain(progress: Progress) -> tuple[Explanation, str]:
-            pincite, provision = findings.pincite, suggestion.provision.id
-            explanation = pincite.explain(findings.text, provision, alignment=alignment, progress=progress, memo=memo)
+            explanation = findings.pincite.explain(
+                findings.text, suggestion.provision.id, alignment=alignment, progress=progress, memo=memo
+            )
             return explanation, how_faithful(explanation)  # it runs the model, so not on the app's thread
 
-        def show(found: tuple[Explanation, str]) -> None:
-            self.desk.explanation, faithful = found
-            self.desk.light()
-            own = views.reasons(suggestion, findings.analysis, found[0].highlights)
-            self.query_one("#why", Static).update(
-                Group(views.plain(found[0].note, "bold"), views.plain(faithful), *own)
-            )
+        explanation, faithfulness = await jobs.in_thread(explain)
+        self.post_message(self.Explained(suggestion, explanation))
+        reasons = views.reasons(suggestion, findings.analysis, explanation.highlights)
+        note = views.plain(explanation.note, "bold")
+        self.query_one("#why", Static).update(Group(note, views.plain(faithfulness), *reasons))
 
-        self.work("Testing the highlights", explain, show)
-
-    def on_select_changed(self, event: Select.Changed) -> None:
+    @on(Select.Changed)
+    def _view_chosen(self, event: Select.Changed) -> None:
         if isinstance(event.value, float) and event.value != self._alignment:
             self._alignment = event.value
             self.update()

@@ -1,0 +1,72 @@
+"""The list of panes, and the widget that holds them."""
+
+from textual import on
+from textual.widgets import TabbedContent, TabPane, Tabs
+
+from pincite_tui.app import jobs
+from pincite_tui.app.findings import Snapshot
+from pincite_tui.app.panes.base import Pane
+from pincite_tui.app.panes.cases import CasesPane
+from pincite_tui.app.panes.cite_check import CiteCheckPane
+from pincite_tui.app.panes.irac import IracPane
+from pincite_tui.app.panes.map import MapPane
+from pincite_tui.app.panes.provision import ProvisionPane
+from pincite_tui.app.panes.why import WhyPane
+
+PANES: tuple[type[Pane], ...] = (ProvisionPane, CasesPane, WhyPane, IracPane, CiteCheckPane, MapPane)
+"""The tabs, the View menu and the help are all made from this."""
+
+
+class PaneTabs(TabbedContent):
+    """A tab for each pane. Only the pane on show works at once; the others wait until they are opened."""
+
+    ALLOW_MAXIMIZE = True
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        super().__init__(initial=_tab_id(CasesPane), id="tabs")
+        self.panes = [pane_class(snapshot) for pane_class in PANES]
+        for pane in self.panes:
+            self.compose_add_child(TabPane(pane.LABEL, pane, id=_tab_id(type(pane))))
+
+    @property
+    def tab_bar(self) -> Tabs:
+        """The row of labels."""
+        return self.query_one(Tabs)
+
+    def open(self, pane_class: type[Pane]) -> None:
+        """Bring a pane to the front."""
+        self.active = _tab_id(pane_class)
+
+    def set_snapshot(self, snapshot: Snapshot) -> None:
+        """Give every pane the latest state. What they show stays until `update_panes`."""
+        for pane in self.panes:
+            pane.snapshot = snapshot
+
+    def cancel_jobs(self) -> None:
+        """Stop every pane's work, since the draft has changed."""
+        jobs.cancel(self, *(pane.NAME for pane in self.panes))
+
+    def update_panes(self) -> None:
+        """Have the panes show their snapshot, since the findings or the chosen suggestion have changed."""
+        for pane in self.panes:
+            pane.is_stale = True
+            if pane.FOLLOWS_THE_SUGGESTION:
+                pane.cancel_job()
+        self._update_pane_on_show()
+
+    @on(TabbedContent.TabActivated)
+    def _update_pane_on_show(self) -> None:
+        for pane in self.panes:
+            if pane.is_stale and pane.is_mounted and self.active == _tab_id(type(pane)):
+                pane.is_stale = False
+                pane.update()
+
+    @on(MapPane.CaseOpened)
+    def _case_opened(self, message: MapPane.CaseOpened) -> None:
+        self.query_one(CasesPane).show_only(message.case, message.passage)
+        self.screen.set_focus(None)  # or the focused map would bring its own tab back
+        self.open(CasesPane)
+
+
+def _tab_id(pane_class: type[Pane]) -> str:
+    return f"{pane_class.NAME}-tab"

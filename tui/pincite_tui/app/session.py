@@ -1,0 +1,245 @@
+"""What is open, and what has been found for it. It holds no widget, and starts no work."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from pincite import Explanation, Memo, Suggestion
+from pincite.common.progress import Progress
+from pincite.text.cleaning import Span
+from pincite_tui.app import marks
+from pincite_tui.app.findings import Findings, Highlights, Kind, Snapshot
+from pincite_tui.app.known_file import KnownFile
+from pincite_tui.app.matter import Choice, Matter, Structure
+from pincite_tui.app.opening import Opened
+from pincite_tui.settings import Settings
+
+if TYPE_CHECKING:
+    from pincite import Library, Pincite
+    from pincite.documents import Document
+
+
+@dataclass(repr=False, eq=False)
+class Session:
+    """The app's state. The main screen changes it, and then shows it."""
+
+    matter: Matter
+    settings: Settings = field(default_factory=Settings)
+    settings_fault: str = ""
+    """Why the settings' file could not be read, if it could not."""
+    pack: str = ""
+    """A pack's folder, in place of the law's starter pack."""
+    library_path: Path | None = None
+    """Where fetched text goes, if not into the user's own library."""
+
+    folder: Path = field(default_factory=Path.cwd)
+    """Where a file was last opened."""
+    saved_matter: Matter = field(init=False)
+    matter_file: KnownFile | None = None
+    """Where the matter was last opened or saved."""
+    source: Path | None = None
+    """The brief that the draft was read from."""
+    document: "Document | None" = None
+    """The draft as it was opened. Its pages, notes and block quotations are carried through each edit."""
+    earlier_choices: list[dict[str, Choice]] = field(default_factory=list)
+    """What Undo goes back to, the latest last."""
+
+    pincite: "Pincite | None" = None
+    library_state: str = "loading"
+    memo: Memo = field(default_factory=Memo)
+    scope: Span | None = None
+    """The selection that is asked about, in place of the whole draft."""
+    kind: Kind = Kind.ALL
+    findings: Findings | None = None
+    suggestion: Suggestion | None = None
+    explanation: Explanation | None = None
+    preferred_provision: str | None = None
+    """The one that the user last chose. It stays chosen through later analyses."""
+
+    has_exported: bool = False
+    """The last report that was asked for has been written."""
+    quits_after_export: bool = False
+
+    def __post_init__(self) -> None:
+        self.saved_matter = self.matter
+
+    @property
+    def path(self) -> Path | None:
+        """The matter's file, if it has one."""
+        return self.matter_file.path if self.matter_file else None
+
+    @property
+    def matter_folder(self) -> Path:
+        """Where a dialog starts to look for a matter, or offers to put a report."""
+        return self.path.parent if self.path else self.folder
+
+    @property
+    def file_name(self) -> str:
+        """The name of the matter's file, or else of the document that was opened."""
+        if self.path:
+            return self.path.name
+        return self.document.name if self.document else ""
+
+    @property
+    def open_files(self) -> list[Path]:
+        """The files that nothing else may be written over."""
+        files = [path for path in (self.path, self.source) if path]
+        if self.path and self.document:  # a matter knows its brief by name alone
+            files.append(self.path.parent / self.document.name)
+        return files
+
+    @property
+    def is_unsaved(self) -> bool:
+        """Whether closing the matter would lose work. An empty draft is none, nor is a switch of law."""
+        if not self.matter.text.strip():
+            return False
+        return self.matter.model_copy(update={"law": self.saved_matter.law}) != self.saved_matter
+
+    @property
+    def library(self) -> "Library | None":
+        """The law's text, once the model has loaded and if the user has any."""
+        return self.pincite.library if self.pincite else None
+
+    def snapshot(self) -> Snapshot:
+        """The state as it is now, whatever is typed later."""
+        return Snapshot(
+            matter=self.matter,
+            document=self.document,
+            pincite=self.pincite,
+            findings=self.findings,
+            suggestion=self.suggestion,
+            memo=self.memo,
+            language_model=self.settings.language_model,
+        )
+
+    def open(self, draft: Opened) -> None:
+        """Take another draft in place of this one."""
+        self.matter = draft.matter
+        self.saved_matter = draft.matter
+        self.matter_file = draft.matter_file
+        self.source = draft.source
+        self.document = draft.document
+        self.scope = None
+        self.earlier_choices = []
+        self.preferred_provision = None
+
+    def save(self, path: Path) -> None:
+        """Write the matter, once the user has been asked whatever there was to ask. Raises `PinciteError`."""
+        from pincite.documents.editing import edited
+
+        structure = None
+        if self.document:
+            structure = Structure.of(edited(self.document, self.matter.text))
+        self.matter.model_copy(update={"structure": structure}).save(path, confirmed=True)
+        self.matter_file = KnownFile.as_written(path)
+        self.saved_matter = self.matter
+
+    def change_matter(self, **fields: Any) -> None:
+        """Give some of the matter's fields new values."""
+        self.matter = self.matter.model_copy(update=fields)
+
+    def edit(self, text: str) -> None:
+        """Take the draft's new text. The marks follow their words."""
+        moved_marks = {}
+        for provision, spans in self.matter.marks.items():
+            if moved := marks.after_edit(spans, self.matter.text, text):
+                moved_marks[provision] = moved
+        self.change_matter(text=text, marks=moved_marks)
+        self.scope = None
+        self.earlier_choices = []
+
+    def toggle_marks(self, provision: str, selection: Span) -> None:
+        """Mark or unmark the selected words for a provision."""
+        spans = marks.toggled(self.matter.marks.get(provision, ()), self.matter.text, selection)
+        self.change_matter(marks=self.matter.marks | {provision: spans})
+
+    def toggle_choice(self, provision: str, choice: Choice) -> None:
+        """Accept or dismiss a provision. The same choice twice takes it back."""
+        choices = dict(self.matter.choices)
+        if choices.pop(provision, None) != choice:
+            choices[provision] = choice
+        self._set_choices(choices)
+
+    def restore_dismissed(self) -> None:
+        """Bring back every provision that was dismissed."""
+        self._set_choices(dict.fromkeys(self.matter.accepted, "accepted"))
+
+    def undo_choice(self) -> None:
+        """Go back to the last of `earlier_choices`."""
+        self.change_matter(choices=self.earlier_choices.pop())
+
+    def _set_choices(self, choices: dict[str, Choice]) -> None:
+        self.earlier_choices.append(self.matter.choices)
+        self.change_matter(choices=choices)
+
+    def use_model(self, pincite: "Pincite", library_state: str) -> None:
+        """Take a model that has just loaded."""
+        self.pincite = pincite
+        self.library_state = library_state
+        self.memo = Memo()  # its entries do not say which pack made them
+        self.change_matter(law=pincite.law)
+
+    def prepare_analysis(self) -> Callable[[Progress], Findings] | None:
+        """The analysis of the draft as it is now, for another thread to run. None with no model or no text."""
+        pincite = self.pincite
+        start, end = self.scope or (0, len(self.matter.text))
+        text = self.matter.text[start:end]
+        if pincite is None or not text.strip():
+            return None
+        choices = self.matter.choices
+        kind = self.kind
+        memo = self.memo
+
+        def hide(provision: str) -> bool:
+            return not kind.includes(provision) or choices.get(provision) == "dismissed"
+
+        def analyze(progress: Progress) -> Findings:
+            analysis = pincite.analyze(text, hide=hide, progress=progress, memo=memo)
+            return Findings(pincite, text, start, analysis)
+
+        return analyze
+
+    def forget_findings(self) -> None:
+        """Nothing may act on the last analysis any more."""
+        self.findings = None
+        self.explanation = None
+
+    def suggestion_to_open(self) -> Suggestion | None:
+        """The one that the user last chose, or else the best. A weak guess opens only when the user asks for it."""
+        if self.findings is None or self.findings.analysis.abstained:
+            return None
+        suggestions = self.findings.analysis.suggestions
+        for suggestion in suggestions:
+            if suggestion.provision.id == self.preferred_provision:
+                return suggestion
+        return suggestions[0] if suggestions else None
+
+    def is_current(self, suggestion: Suggestion) -> bool:
+        """Whether a suggestion is from the analysis of the draft as it now stands."""
+        if self.findings is None:
+            return False
+        return any(suggestion is current for current in self.findings.analysis.suggestions)
+
+    def choose(self, suggestion: Suggestion | None) -> None:
+        """Make a suggestion the one that the panes and the highlights are about."""
+        self.suggestion = suggestion
+        self.explanation = None
+
+    def paragraph_spans(self) -> list[Span]:
+        """Where the chosen suggestion's paragraphs are in the draft."""
+        if self.findings is None or self.suggestion is None:
+            return []
+        return [self.findings.in_draft(paragraph.start, paragraph.end) for paragraph in self.suggestion.paragraphs]
+
+    def highlights(self) -> Highlights:
+        """What to pick out in the draft for the chosen suggestion."""
+        if self.findings is None or self.suggestion is None:
+            return Highlights()
+        is_part_of_the_draft = len(self.findings.analysis.paragraphs) > 1 or self.scope is not None
+        words = self.explanation.highlights if self.explanation else self.suggestion.words
+        return Highlights(
+            paragraphs=self.paragraph_spans() if is_part_of_the_draft else (),
+            words=[self.findings.in_draft(word.start, word.end) for word in words],
+            marks=self.matter.marks.get(self.suggestion.provision.id, ()),
+        )
