@@ -40,6 +40,8 @@ _SHARE_OF_WINDOW = 0.78
 _GLANCE_TOKENS = 110
 _STEM_LETTERS = 7
 _WORTH_READING = 0.02
+_PLAIN = 0.97
+_BORNE_OUT = 0.7
 
 Passage = tuple[Sentence, ...]
 
@@ -154,12 +156,15 @@ class Story:
     def confirmation(self, statement: str, sentence: Sentence) -> float:
         """How surely the story shows a statement that was made from something in one of its sentences."""
         part = next(part for part in self.parts if sentence in part)
-        if sum(map(self._tokens.__getitem__, part)) > _GLANCE_TOKENS:
-            place = part.index(sentence)
-            nearby = self.models.read(part[max(place - 1, 0) : place + 1], statement)
-            if nearby.shown < _WORTH_READING:
-                return nearby.shown
-        return self.models.read(part, statement).shown
+        if sum(map(self._tokens.__getitem__, part)) <= _GLANCE_TOKENS:
+            return self.models.read(part, statement).shown
+        place = part.index(sentence)
+        nearby = self.models.read(part[max(place - 1, 0) : place + 1], statement).shown
+        if nearby < _WORTH_READING:
+            return nearby
+        whole = self.models.read(part, statement).shown
+        # A long text dulls the reader. It is enough if the rest bears out what the sentence plainly says.
+        return max(nearby, whole) if nearby >= _PLAIN and whole >= _BORNE_OUT else whole
 
     def _parts_to_read(self, statement: str) -> list[Passage]:
         if len(self.parts) <= MOST_PARTS_READ:
