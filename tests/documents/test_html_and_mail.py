@@ -150,6 +150,12 @@ def test_one_of_the_alternatives_is_read():
     assert document.paragraphs[2].set_off
 
 
+def test_a_stub_of_html_does_not_hide_the_plain_text():
+    mail = message(f"It says: {QUOTED}")
+    mail.add_alternative("<p>See below.</p>", subtype="html")
+    assert texts(parse_document(bytes(mail), "a.eml"))[1:] == [f"It says: {QUOTED}"]
+
+
 def test_reply_marks_and_flowed_lines_leave_a_citation_whole():
     mail = message("Agreed.\n\n>> See 42 U.S.C. \n>> § 19 \n>> 83.\n", params={"format": "flowed", "delsp": "yes"})
     assert texts(parse_document(bytes(mail), "a.eml"))[1:] == ["Agreed.", "See 42 U.S.C.§ 1983."]

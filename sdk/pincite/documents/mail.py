@@ -130,15 +130,21 @@ def _children(part: Message) -> list[Message]:
 
 
 def _shown_children(part: Message) -> list[Message]:
-    """Of alternative versions of the text, only the richest. The plain one may be a stub, and has no layout."""
+    """Of alternative versions of the text, only the richest, since the plain one has no layout. Either may be a stub."""
     children = _children(part)
     if part.get_content_subtype() != "alternative":
         return children
     versions = [child for child in children if child.is_multipart() or _is_body(child)]
     filled = [version for version in versions if version.is_multipart() or str(version.get_payload()).strip()]
-    rich = [version for version in filled if version.get_content_type() != "text/plain"]
+    # Markup makes a version longer, so a rich one that is far shorter than another has left text out.
+    least = max(map(_size, filled), default=0) / 2
+    rich = [version for version in filled if version.get_content_type() != "text/plain" and _size(version) >= least]
     others = [child for child in children if child not in versions]
-    return (rich or filled)[-1:] + others
+    return (rich or sorted(filled, key=_size))[-1:] + others
+
+
+def _size(part: Message) -> int:
+    return sum(len(str(inner.get_payload())) for inner in part.walk() if not inner.is_multipart())
 
 
 def _is_body(part: Message) -> bool:

@@ -34,8 +34,8 @@ def read_sides(story: Story) -> tuple[list[Party], list[Party]]:
     everyone = names(without_places(" ".join(sentence.words for sentence in story.sentences)))
     if len(everyone) > MOST_NAMES:
         return [], []
-    plaintiffs = []
-    defendants = []
+    plaintiffs: list[str] = []
+    defendants: list[str] = []
     for name in everyone:
         about = _about(name, story)
         sues = _belief(story, about, f"{name} sues someone.", f"{name} is a plaintiff.", f"{name} wants to sue.")
