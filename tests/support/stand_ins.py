@@ -59,11 +59,13 @@ def tiny_deberta(folder, words):
     embeddings[:, 0] = 0
     embeddings[3, 0] = 10
     first_layer.attention.output.dense.weight[0] = 0
-    # One neuron answers that with a huge value, which nothing reads.
+    # One neuron answers that with a huge value. Nothing reads its block of 16.
+    first_layer.intermediate.dense.weight[:, 0] = -1  # the others are silent there
     first_layer.intermediate.dense.weight[0] = 0
     first_layer.intermediate.dense.weight[0, 0] = 5000
     first_layer.intermediate.dense.bias[0] = -10_000
-    first_layer.output.dense.weight[:, 0] = 0
+    first_layer.output.dense.weight[:, :16] = 0
+    first_layer.output.dense.weight *= 3  # so that the other neurons matter
     model.classifier.weight *= 4  # so that its answers are firm
     model.save_pretrained(folder)
     return folder
