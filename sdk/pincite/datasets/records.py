@@ -10,6 +10,7 @@ from pydantic import AfterValidator, Field, model_validator
 
 from pincite.common.json_lines import Required, Row, read_rows
 from pincite.common.progress import Progress, silent
+from pincite.law.bodies import authority_id
 from pincite.law.cases.bluebook import BLANK
 from pincite.law.cases.records import Case
 from pincite.law.convention.grammar import ARTICLE_ID
@@ -26,7 +27,9 @@ _MISSING_STATE = re.compile(r" v\.(?: (?i:the))?$")
 def read_provisions(path: Path, progress: Progress = silent) -> Iterator[ProvisionRow]:
     """Yield the rows of a provisions file, each with its id in Pincite's spelling."""
     for row in read_rows(path, ProvisionRow, progress):
-        yield row.model_copy(update={"id": provision_id(row.id)})
+        row = row.model_copy(update={"id": provision_id(row.id)})
+        authority = authority_id(row.id)
+        yield authority.body.edited(row) if authority else row
 
 
 def _article_id(spelling: str) -> str:

@@ -89,6 +89,14 @@ class Body(ABC):
         """Whether the same number meant another law in that year."""
         return False
 
+    def sections_of(self, whole: str) -> list[str]:
+        """Return the ids of the provisions in a larger part, as `Citation.whole` names it."""
+        return []
+
+    def edited(self, row: ProvisionRow) -> ProvisionRow:
+        """Return a row of a provisions file with what this body adds to it or takes from it, such as a heading."""
+        return row
+
     # Grammar
 
     @abstractmethod
@@ -131,6 +139,10 @@ class Body(ABC):
         return find_subsection(authority.bluebook(), row, tree, subsection)
 
     # Provisions that a library lacks
+
+    def find_without_text(self, authority: AuthorityId, subsection: str) -> Finding | None:
+        """Say whether a provision and its subsection exist, if the body knows that by itself."""
+        return None
 
     def absence(self, authority: AuthorityId, held: Holding, known: KnownProvisions) -> Finding:
         """Say what a check may conclude of a provision that the library lacks."""

@@ -16,7 +16,7 @@ AuthorityKind = Literal[
 class Citation:
     """A provision that a text cites, as `find_citations` returns it.
 
-    `start` and `end` count code points in the text as given. `subsection` is such as "(a)(2)" or "§ 1", or "".
+    `start` and `end` count code points in the text as given. `subsection` is such as "(a)(2)", "cl. 3" or "".
     """
 
     provision: str
@@ -25,9 +25,11 @@ class Citation:
     start: int
     end: int
     form: Form = "full"
-    """"short" leans on another citation in the text; "name" is an act's name, read as its first section."""
+    """"short" leans on another citation in the text; "name" is such as an act's name, or "the Fourth Amendment"."""
     alternative: str = ""
     """Another provision that the same words can mean, where an act's number is ambiguous."""
+    whole: str = ""
+    """The larger part that the words cite, such as "U.S. Const. amend. XIV". `provision` is then its usual section."""
 
 
 @dataclass(frozen=True)

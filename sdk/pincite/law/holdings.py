@@ -1,5 +1,6 @@
 """What is known of a body's provisions, and what follows for a citation of one."""
 
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -39,7 +40,17 @@ class Holding:
 
 @dataclass(frozen=True)
 class KnownProvisions:
-    """The provisions that existed when a pack was trained. They tell a gap in a library from a wrong citation."""
+    """What a pack knows of the provisions that existed when it was trained.
+
+    It tells a gap in a library from a wrong citation, and lets a citation be checked with no library.
+    """
 
     ids: frozenset[str] = frozenset()
+    """Those that are no longer in force are among them."""
     as_of: str | None = None
+    subdivisions: Mapping[str, Collection[str]] = field(default_factory=dict)
+    """For each id, what `pincite.law.known.subdivision_labels` gave. One with no subdivisions may be left out."""
+    statuses: Mapping[str, str] = field(default_factory=dict)
+    """For each id that is not in force, its status, such as "repealed"."""
+    complete: Collection[str] = ()
+    """The keys of the bodies of which it has every provision and subdivision. Only those are checked against it."""

@@ -1,6 +1,7 @@
 """Follow a cited subsection, such as "(a)(2)", through a provision's text."""
 
 import re
+from collections.abc import Iterator
 from itertools import chain
 from typing import NamedTuple
 
@@ -8,10 +9,11 @@ from pincite.law.holdings import Finding
 from pincite.law.records import ProvisionRow
 from pincite.law.subdivisions import Subdivision, label_of, path_of
 
-_REPEALED_LINE = re.compile(r"\[?(?:\(\w+\),? ?)+\[?Repealed\b")
+REPEALED_LINE = re.compile(r"\[?(?:\(\w+\),? ?)+\[?Repealed\b")
 # In "under paragraph (2)", the label points elsewhere.
 _REFERENCE = re.compile(r"(?:section|paragraph|clause|item)s? (?:(?:\(\w+\))+,? (?:and |or |through |to )?)*$")
 _REFERENCE_CHARACTERS = 60
+_INLINE_RUN = re.compile(r"(?<=[\s—:])(?:\(\w+\))+(?=\s|\()")
 _MOST_LABELS_LISTED = 3
 
 
@@ -38,7 +40,7 @@ def find_subsection(name: str, row: ProvisionRow, tree: list[Subdivision], subse
         inside = dict.fromkeys(f"({part.path[depth]})" for part in parts if len(part.path) > depth)
         has = f"has only {_run(list(inside))}" if inside else "has no subdivisions"
         return Finding("no such subsection", f"{name}{label_of(reached)} {has}, {dated(row)}.")
-    if parts and _REPEALED_LINE.match(row.text, parts[0].start, parts[0].end):
+    if parts and REPEALED_LINE.match(row.text, parts[0].start, parts[0].end):
         return Finding("repealed", f"The subsection is repealed, {dated(row)}.")
     return Finding("found", f"{row.heading}, {dated(row)}.")
 
@@ -62,7 +64,7 @@ def _descend(text: str, parts: list[Subdivision], path: tuple[str, ...], level: 
     if not routes or routes[0].depth < len(rest):
         # "..., but does not include (1) the United States, or (2) ...". Lines may hang from the last such label.
         words = " ".join(text[part.start : part.end] for part in parts if len(part.path) == level)
-        inline = _inline_label(words, label, position)
+        inline = next((start for found, start in inline_labels(words, position) if found == label), None)
         if inline is not None:
             routes.append(_descend(text, parts, rest, level, inline))
     if not routes:
@@ -71,14 +73,13 @@ def _descend(text: str, parts: list[Subdivision], path: tuple[str, ...], level: 
     return _Route(farthest.depth + 1, farthest.parts)
 
 
-def _inline_label(words: str, label: str, position: int) -> int | None:
-    """Where the label first numbers a part of a sentence."""
-    pattern = re.compile(rf"(?<=[\s—:])(?:\(\w+\))*?\({label}\)(?=\s|\()")
-    for match in pattern.finditer(words, position):
-        before = words[max(match.start() - _REFERENCE_CHARACTERS, 0) : match.start()]
+def inline_labels(words: str, position: int = 0) -> Iterator[tuple[str, int]]:
+    """Yield each label that numbers a part of a sentence, with the start of the run of labels that it stands in."""
+    for run in _INLINE_RUN.finditer(words, position):
+        before = words[max(run.start() - _REFERENCE_CHARACTERS, 0) : run.start()]
         if not _REFERENCE.search(before):
-            return match.start()
-    return None
+            for label in path_of(run[0]):
+                yield label, run.start()
 
 
 def _is_irregular(text: str, tree: list[Subdivision], path: tuple[str, ...]) -> bool:

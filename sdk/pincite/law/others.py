@@ -10,11 +10,12 @@ _SUBDIVISIONS = r"(?:\(\w{1,4}\))*"
 _NUMBER = rf"\d[\w.:/–-]*(?<![.:/–-]){_SUBDIVISIONS}"
 _NUMBERS = rf"{_NUMBER}(?:(?:, ?|,? and |,? & )\d+[.:-]\d[\w.-]*(?<![.-]){_SUBDIVISIONS})*"
 _SECTION = r",? ?(?:§§?|[Ss]ections?|[Ss]ecs?\.|[Pp]arts?|pts?\.) ?"
-_STATES = (
+STATES = (
     r"Ala|Alaska|Ariz|Ark|Cal|Colo|Conn|Del|D\. ?C|Fla|Ga|Haw|Idaho|Ill|Ind|Iowa|Kan|Ky|La|Me|Md|Mass|Mich|Minn|Miss|Mo"
     r"|Mont|Neb|Nev|N\. ?[CDHJMY]|Ohio|Okla|Or|Ore|Pa|P\. ?R|R\. ?I|S\. ?[CD]|Tenn|Tex|Utah|Vt|Va|Wash|W\. ?Va|Wis|Wyo"
     r"|California|Florida|Illinois|Massachusetts|Michigan|New Jersey|New York|Pennsylvania|Texas|Virginia"
 )
+"""A pattern for each state's abbreviation, and for the names that are most often written out."""
 _PATTERNS: dict[OtherKind, str] = {
     "regulation": (
         rf"\d+ ?C\.? ?F\.? ?R\b\.?(?:{_SECTION}| ){_NUMBERS}|\d+ (?:Fed\.? ?Reg\b\.?|FR),? (?:at )?\d[\d,]*\d"
@@ -27,13 +28,13 @@ _PATTERNS: dict[OtherKind, str] = {
         rf"|(?:Local )?Rules?) ?{_NUMBER}"
     ),
     "constitution": (
-        rf"(?:U\.? ?S\.?|(?:{_STATES})\.?) Const(?:\.|itution),? (?i:art|amend|amdt)\w*\.? [IVXL\d]+\b"
+        rf"(?:U\.? ?S\.?|(?:{STATES})\.?) Const(?:\.|itution),? (?i:art|amend|amdt)\w*\.? [IVXL\d]+\b"
         r"(?:,? (?:§|cl\.) ?\d+)*"
         r"|(?:First|Second|Fourth|Fifth|Sixth|Seventh|Eighth|Tenth|Eleventh|(?:Thir|Four|Fif)teenth) Amendment"
     ),
     "state law": (
-        rf"(?:\d+ )?(?:{_STATES})\b\.? ?(?:(?:[A-Z][\w'’.]*|&) ?){{1,6}}(?:,? ?(?:tit|ch|art|c)\. ?\d[\w.]*)?"
-        rf"{_SECTION}{_NUMBERS}|(?:{_STATES})\b\.? (?:[A-Z][\w'’]*\.? ){{0,3}}(?:Code|Stat|Laws|Admin|Regs?)\b\.?"
+        rf"(?:\d+ )?(?:{STATES})\b\.? ?(?:(?:[A-Z][\w'’.]*|&) ?){{1,6}}(?:,? ?(?:tit|ch|art|c)\. ?\d[\w.]*)?"
+        rf"{_SECTION}{_NUMBERS}|(?:{STATES})\b\.? (?:[A-Z][\w'’]*\.? ){{0,3}}(?:Code|Stat|Laws|Admin|Regs?)\b\.?"
         rf"(?: [A-Z][\w'’]*\.){{0,3}},? (?:art\.?|r\.|ch\.|tit\.) ?{_NUMBER}"
         rf"|\d+ (?:ILCS|Ill\. Comp\. Stat\.) {_NUMBER}"
         rf"|(?:CPLR|RCW|ORS|MCL|NRS|O\.C\.G\.A\.|N\.J\.S\.A\.)(?:{_SECTION}| ){_NUMBER}"

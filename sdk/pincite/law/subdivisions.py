@@ -59,13 +59,13 @@ class _Level(NamedTuple):
 
 
 def label_of(path: Iterable[str]) -> str:
-    """Return a path as it is cited, such as "(a)(2)"."""
-    return "".join(f"({part})" for part in path)
+    """Return a path as it is cited, such as "(a)(2)". A label that names its kind, as "cl. 3" does, has no brackets."""
+    return "".join(part if " " in part else f"({part})" for part in path)
 
 
 def path_of(subsection: str) -> tuple[str, ...]:
     """Return the labels in "(a)(2)", without their brackets."""
-    return tuple(re.findall(r"\w+", subsection))
+    return tuple(re.findall(r"(?:[a-z]+\. )?\w+", subsection))
 
 
 def subdivisions(text: str) -> list[Subdivision]:
