@@ -69,6 +69,12 @@ class Body(ABC):
     """The files that it is imported from. Any body can also be imported from provisions JSON Lines."""
     titles: Collection[int] = ()
     """The titles that a fetch can be limited to."""
+    is_fetched_by_default: bool = True
+    """If not, it is too large for that, and must be asked for by title."""
+    files_change_in_place: bool = False
+    """Its publisher puts each new text at the old address, so its files are downloaded at every fetch."""
+    is_often_amended: bool = False
+    """An older document may be right about words or subdivisions that the current text lacks."""
     misprint_detail: str = "No provision is numbered in this way. It may be a misprint."
 
     # Ids
@@ -157,7 +163,7 @@ class Body(ABC):
     def published_files(self, downloader: Downloader, titles: Sequence[int]) -> dict[str, str]:
         """Return the name and address of each file to fetch. Each is in one of `formats`, or is a zip of XML.
 
-        A file is fetched only once, so its address must change when its text does.
+        A file is fetched only once, unless `files_change_in_place` is set.
 
         Raises:
             Unavailable: if the publisher cannot say where the files are.

@@ -9,7 +9,7 @@ from pincite.law.holdings import Finding
 from pincite.law.records import ProvisionRow
 from pincite.law.subdivisions import Subdivision, label_of, path_of
 
-REPEALED_LINE = re.compile(r"\[?(?:\(\w+\),? ?)+\[?Repealed\b")
+REPEALED_LINE = re.compile(r"\[?(?:\(\w+\),? ?)+\[?(?:Repealed|Abrogated)\b")
 # In "under paragraph (2)", the label points elsewhere.
 _REFERENCE = re.compile(r"(?:section|paragraph|clause|item)s? (?:(?:\(\w+\))+,? (?:and |or |through |to )?)*$")
 _REFERENCE_CHARACTERS = 60

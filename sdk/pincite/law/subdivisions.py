@@ -10,6 +10,7 @@ from typing import NamedTuple
 _LABELS = re.compile(r"\[?((?:\((?:\d{1,3}[A-Z]?|[a-z]{1,6}|[A-Z]{1,6})\))+)")
 # A line, or its parts where a heading runs straight into a label: "(b) Waiver.—(1) A court may ...".
 _PIECE = re.compile(r"[^\n]+?(?:(?<=\.—)(?=\(\w{1,4}\))|$)", re.MULTILINE)
+_WORD = re.compile(r"\w+")
 _ROMAN = [
     tens + units
     for tens in ("", "x", "xx", "xxx", "xl", "l")
@@ -48,6 +49,12 @@ class Subdivision:
         return self.start < end and start < self.end
 
 
+class _Label(NamedTuple):
+    text: str
+    readings: dict[str, int]
+    """Its place in each style that it can belong to: (i) is the ninth letter, or the first numeral."""
+
+
 class _Level(NamedTuple):
     """One of the lists that are open at some point in the text."""
 
@@ -68,10 +75,14 @@ def path_of(subsection: str) -> tuple[str, ...]:
     return tuple(re.findall(r"(?:[a-z]+\. )?\w+", subsection))
 
 
-def subdivisions(text: str) -> list[Subdivision]:
-    """Return spans that cover the text in order. Words before the first label have the empty path."""
+def subdivisions(text: str, italic: Container[int] = ()) -> list[Subdivision]:
+    """Return spans that cover the text in order. Words before the first label have the empty path.
+
+    Args:
+        italic: The offsets at which italics start. An italic (1) and an upright one belong to different lists.
+    """
     lines = list(_PIECE.finditer(text))
-    labels_by_line = [_opening_labels(line[0]) for line in lines]
+    labels_by_line = [_opening_labels(line, italic) for line in lines]
     upcoming = deque(label for labels in labels_by_line for label in labels)
     found: list[Subdivision] = []
     levels: list[_Level] = []
@@ -80,7 +91,7 @@ def subdivisions(text: str) -> list[Subdivision]:
         if labels or not found:
             for position in range(len(labels)):
                 label = upcoming.popleft()
-                following = upcoming[0] if upcoming else ""
+                following = upcoming[0].text if upcoming else ""
                 if position == 0:
                     levels = _placed(levels, label, following, opens_list=ending in ("—", ":"))
                 else:
@@ -103,13 +114,18 @@ def subdivisions(text: str) -> list[Subdivision]:
     return found
 
 
-def _opening_labels(line: str) -> tuple[str, ...]:
-    match = _LABELS.match(line)
-    return path_of(match[1]) if match else ()
+def _opening_labels(line: re.Match[str], italic: Container[int]) -> list[_Label]:
+    run = _LABELS.match(line.string, *line.span())
+    labels = []
+    for word in _WORD.finditer(line.string, *run.span()) if run else ():
+        readings = _readings(word[0])
+        if word.start() in italic:
+            readings = {f"italic {style}": place for style, place in readings.items()}
+        labels.append(_Label(word[0], readings))
+    return labels
 
 
 def _readings(label: str) -> dict[str, int]:
-    """The label's place in each style that it can belong to: (i) is the ninth letter, or the first numeral."""
     if label[0].isdigit():
         return {"1": int(label.rstrip(ascii_uppercase))}
     lower = label.lower()
@@ -126,27 +142,29 @@ def _readings(label: str) -> dict[str, int]:
     return readings
 
 
-def _placed(levels: list[_Level], label: str, following: str, *, opens_list: bool) -> list[_Level]:
+def _placed(levels: list[_Level], label: _Label, following: str, *, opens_list: bool) -> list[_Level]:
     """The lists that are open after the label. `opens_list` says that the words before it announced a list."""
-    readings = _readings(label)
-    deeper = _with_new_list(levels, label, readings)
+    deeper = _with_new_list(levels, label)
     # (i) after (h) is a clause only if (ii), or a subclause, comes next.
-    is_first_clause = label.lower() == "i" and following in (label * 2, "I")
+    is_first_clause = label.text.lower() == "i" and following in (label.text * 2, "I")
     if deeper and (opens_list or is_first_clause):
         return deeper
-    if next_in_list := _continued(levels, label, readings, steps=[1]):
+    # A list that a clause announces may be lettered like the top level.
+    if opens_list and label.text == "a" and levels and levels[-1].style == "i":
+        return [*levels, _Level("a", 1, label.text)]
+    if next_in_list := _continued(levels, label, steps=[1]):
         return next_in_list
     if deeper:
         return deeper
-    if after_gap := _continued(levels, label, readings, steps=range(_LARGEST_GAP + 1)):
+    if after_gap := _continued(levels, label, steps=range(_LARGEST_GAP + 1)):
         return after_gap
-    if out_of_order := _continued(levels, label, readings, steps=None):
+    if out_of_order := _continued(levels, label, steps=None):
         return out_of_order
-    style = min(readings, key=lambda style: readings[style], default="?")
-    return [*levels, _Level(style, readings.get(style, 0), label)]
+    style = min(label.readings, key=lambda style: label.readings[style], default="?")
+    return [*levels, _Level(style, label.readings.get(style, 0), label.text)]
 
 
-def _placed_beneath(levels: list[_Level], label: str, following: str) -> list[_Level]:
+def _placed_beneath(levels: list[_Level], label: _Label, following: str) -> list[_Level]:
     """A label that follows another on its line is beneath it, even in a style that is used higher up."""
     placed = _placed(levels, label, following, opens_list=True)
     if len(placed) > len(levels):
@@ -154,20 +172,18 @@ def _placed_beneath(levels: list[_Level], label: str, following: str) -> list[_L
     return [*levels, *_placed([], label, "", opens_list=True)]
 
 
-def _with_new_list(levels: list[_Level], label: str, readings: dict[str, int]) -> list[_Level] | None:
+def _with_new_list(levels: list[_Level], label: _Label) -> list[_Level] | None:
     in_use = {level.style for level in levels}
-    for style, place in readings.items():
+    for style, place in label.readings.items():
         if place == 1 and style not in in_use:
-            return [*levels, _Level(style, place, label)]
+            return [*levels, _Level(style, place, label.text)]
     return None
 
 
-def _continued(
-    levels: list[_Level], label: str, readings: dict[str, int], steps: Container[int] | None
-) -> list[_Level] | None:
+def _continued(levels: list[_Level], label: _Label, steps: Container[int] | None) -> list[_Level] | None:
     """Put the label in the deepest list that it would advance by one of `steps`, or by any number if that is None."""
     for depth, level in reversed(list(enumerate(levels))):
-        place = readings.get(level.style)
+        place = label.readings.get(level.style)
         if place is not None and (steps is None or place - level.place in steps):
-            return [*levels[:depth], _Level(level.style, place, label)]
+            return [*levels[:depth], _Level(level.style, place, label.text)]
     return None

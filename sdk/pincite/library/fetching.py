@@ -44,8 +44,8 @@ def fetch(
     Each part is stored as it arrives, so a fetch that is stopped goes on from there when it is run again.
 
     Args:
-        parts: The keys of bodies of law, such as "code", and "cases". By default, all of them.
-        titles: Limits the Code, and the cases to those behind its sections.
+        parts: The keys of bodies of law, such as "code", and "cases". By default, all of them but "cfr".
+        titles: Limits the Code, and the cases to those behind its sections. "cfr" needs them.
         pack: The pack whose cases are fetched.
         library: The library's file. By default, the user's own.
         mirror: A folder or an address to use in place of the publishers.
@@ -56,29 +56,40 @@ def fetch(
         Counts of what was stored, with what was `skipped` this time and what is `not_offered` at all.
 
     Raises:
-        InputError: There is no such part, title or mirror.
+        InputError: There is no such part, title or mirror, or regulations were asked for without a title.
         LibraryError: The library cannot be written.
     """
-    _require_titles(titles)
     offered = [*BODIES, CASES]
     if parts is None:
-        parts = offered
+        parts = [*default_bodies(), CASES]
     if not parts or set(parts) - set(offered):
         raise InputError(f"Choose what to fetch from: {', '.join(offered)}.")
+    bodies = [body for body in BODIES.values() if body.key in parts]
+    _require_titles(bodies, titles)
     cases = _prototype_cases(pack, titles) if CASES in parts else []
     folder = Path(keep) if keep else cache_path() / "downloads"
     with Downloads(folder, str(mirror) if mirror else None, keep=bool(keep)) as downloads:
         # A mirror is only whole if it also gets what this library already has.
         job = _Fetch(Path(library) if library else library_path(), downloads, progress, everything=bool(keep))
-        for body in BODIES.values():
-            if body.key in parts:
-                job.body(body, titles)
+        for body in bodies:
+            job.body(body, titles)
         job.cases(cases)
     return job.changes
 
 
-def _require_titles(titles: Sequence[int]) -> None:
-    titled = [body for body in BODIES.values() if body.titles]
+def default_bodies() -> list[str]:
+    """Return the keys of the bodies of law that are fetched when none is named."""
+    return [body.key for body in BODIES.values() if body.is_fetched_by_default]
+
+
+def _require_titles(bodies: list[Body], titles: Sequence[int]) -> None:
+    for body in bodies:
+        if not body.is_fetched_by_default and not titles:
+            example = f"pincite library fetch {body.key} --titles 29"
+            raise InputError(f"The {body.name} is fetched by title, such as: {example}")
+    # With cases alone, the titles are those of the sections behind them.
+    titled = [body for body in bodies if body.titles]
+    titled = titled or [BODIES[key] for key in default_bodies() if BODIES[key].titles]
     for title in sorted(titles):
         if not any(title in body.titles for body in titled):
             raise InputError(f"The {' or the '.join(body.name for body in titled)} has no title {title}.")
@@ -92,7 +103,7 @@ def _prototype_cases(pack: str | PathLike[str], titles: Sequence[int]) -> list[C
     numbers: set[int] = set()
     for section, provision in enumerate(index.ids):
         authority = authority_id(provision)
-        if not titles or (authority and authority.title in titles):
+        if not titles or (authority and authority.body.is_fetched_by_default and authority.title in titles):
             numbers.update(index.precedent_cases[index.precedents.rows(section)].tolist())
     decisions = {index.cases[number].case_id: index.cases[number] for number in sorted(numbers) if number >= 0}
     # A volume's cases stay together, so that its list is downloaded once.
@@ -108,22 +119,25 @@ class _Fetch:
         self.changes = Changes()
 
     def body(self, body: Body, titles: Sequence[int]) -> None:
+        its_titles = [title for title in titles if title in body.titles]
+        if titles and body.titles and not its_titles:
+            return
         try:
-            files = body.published_files(self._downloads, titles)
+            files = body.published_files(self._downloads, its_titles)
         except Unavailable as error:
             self.changes.skipped.append(f"The {body.name}: {error}.")
             return
         for name, url in files.items():
-            self.file(name, url)
+            self.file(name, url, afresh=body.files_change_in_place)
 
-    def file(self, name: str, url: str) -> None:
-        """The address names its release, so one that was stored before has nothing new."""
-        if self._has_library():
+    def file(self, name: str, url: str, *, afresh: bool) -> None:
+        """An address that names its release has nothing new once it has been stored."""
+        if self._has_library() and not afresh:
             with Library(self._path) as library:
                 if library.has_fetched(url):
                     return
         try:
-            file = self._downloads.get(url, self._progress)
+            file = self._downloads.get(url, self._progress, afresh=afresh)
         except Unavailable as error:
             self.changes.skipped.append(f"{name}: {error}.")
             return

@@ -11,6 +11,7 @@ from pincite.law.cases.grammar import read_cases
 from pincite.law.cases.judges import authorship
 from pincite.law.cases.opinion_parts import Part, part_at
 from pincite.law.cases.records import KIND_ORDER, LATER_HISTORY, Case, OpinionRow, case_labels
+from pincite.law.citation import Citation
 from pincite.law.finding import find_citations
 from pincite.law.subdivisions import Subdivision, label_of, path_of
 from pincite.library.store import Library
@@ -54,7 +55,7 @@ class StoredText:
 def look_up(library: Library, citation: str) -> list[StoredText]:
     """Return the provisions, or the opinions of the case, that a citation names."""
     if cited := find_citations(citation):
-        return [_provision(library, library.spelling(found.provision), found.subsection) for found in cited]
+        return [text for found in cited for text in _provisions(library, found)]
     cases = [case for case in read_cases(" ".join(clean(citation).text.split())) if case.form == "full"]
     if not cases:
         raise InputError('That is not a citation that Pincite reads. Try "42 USC 1983" or "436 U.S. 658".')
@@ -68,6 +69,13 @@ def _opinion(opinion: OpinionRow) -> StoredText:
     opening = part_at(opinion, 1)
     notes = (*case_labels(opening.kind, opinion.unpublished), opinion.url or "", LATER_HISTORY)
     return StoredText(part_name(opinion, opening), notes, ((0, opinion.text),))
+
+
+def _provisions(library: Library, cited: Citation) -> list[StoredText]:
+    """An amendment or an article that is cited whole is shown with all its sections."""
+    authority = authority_id(cited.provision)
+    sections = authority.body.sections_of(cited.whole) if authority and cited.whole else []
+    return [_provision(library, library.spelling(id_), cited.subsection) for id_ in sections or [cited.provision]]
 
 
 def _provision(library: Library, provision: str, subsection: str) -> StoredText:
@@ -85,8 +93,10 @@ def _provision(library: Library, provision: str, subsection: str) -> StoredText:
         missing = f"No subdivision {subsection} stands on a line of its own."
     parts = [part for part in tree if part.is_within(path) or part.leads_to(path)]
     dated = f"{row.status.capitalize()}, as of {row.as_of or 'an unknown date'}."
+    if row.edition and not row.as_of:
+        dated = f"{row.status.capitalize()}."
     return StoredText(
-        f"{provision_name(provision)}{label_of(path)}. {row.heading}",
+        f"{provision_name(provision, label_of(path))}. {row.heading}",
         tuple(filter(None, [dated, row.edition, row.url, missing])),
         tuple((len(part.path), row.text[part.start : part.end]) for part in parts),
     )

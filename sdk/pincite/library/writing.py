@@ -144,7 +144,7 @@ class Writer:
             self._remove_provision(row.id)
         statement = f"INSERT INTO provisions (id, {_PROVISION_COLUMNS}) VALUES (?{', ?' * len(new)})"
         db.execute(statement, (row.id, *new))
-        if row.status == IN_FORCE:
+        if row.status == IN_FORCE and row.text:
             for start, stop in _clauses(row.text):
                 clause = db.execute("INSERT INTO clauses VALUES (NULL, ?, ?, ?)", (row.id, start, stop)).lastrowid
                 self._index("clause_words", clause, heading=row.heading, text=row.text[start:stop])

@@ -5,6 +5,8 @@ import re
 KEY = "cfr"
 LAST_TITLE = 50
 RESERVED_TITLE = 35
+APPENDIX = ", app."
+"""It ends the id of a part's appendices."""
 
 SECTION_ID = re.compile(r"(?P<title>\d+) C\.F\.R\. § (?P<section>(?P<part>\d+)\S*\.\S+)")
 PART_ID = re.compile(r"(?P<title>\d+) C\.F\.R\. pt\. (?P<part>\d[\w-]*)(?P<appendix>, app\.)?")
@@ -18,7 +20,7 @@ def section_id(title: int, section: str) -> str:
 def part_id(title: int, part: str, *, appendix: bool = False) -> str:
     """Return the id of a part, such as "29 C.F.R. pt. 825", or of all its appendices."""
     whole = f"{title} C.F.R. pt. {part}"
-    return f"{whole}, app." if appendix else whole
+    return whole + APPENDIX if appendix else whole
 
 
 def regulation_link(provision: str) -> str | None:

@@ -1,27 +1,26 @@
 """The Constitution of the United States, as a body of law."""
 
 import re
+from collections.abc import Sequence
 
 from pincite.law.body import AuthorityId, Body
 from pincite.law.citation import Citation, Scan
-from pincite.law.constitution import contents
+from pincite.law.constitution import contents, house_manual
 from pincite.law.constitution.amendments import named_amendments
 from pincite.law.constitution.clauses import with_named_clauses
 from pincite.law.constitution.numbered import numbered_citations
 from pincite.law.holdings import Finding
 from pincite.law.records import ProvisionRow
 from pincite.law.repeating import with_repeats
+from pincite.law.sources import Downloader
 from pincite.law.subdivisions import Subdivision
 from pincite.text.cleaning import clean
 
 _FIRST_POSITION = 1_000_000_000
 _POSITIONS_APART = 10_000
+_POWERS_OF_CONGRESS = "U.S. Const. art. I, § 8"
 _CLAUSE_AFTER_ID = re.compile(r"cl\.\s*(\d\d?)\b")
 _SECTION_AFTER_ID = re.compile(r"§\s*(\d\d?)\b(?![.(]\w)(?:,\s*cl\.\s*(\d\d?)\b)?")
-# The House Manual cuts some sentences up, and supplies their subjects in brackets. Those words are its editor's.
-_EDITORS_WORDS = re.compile(
-    r"\[(?:the House of Representatives|House|Each House may|the Senators and Representatives)\] "
-)
 
 
 class Constitution(Body):
@@ -32,6 +31,7 @@ class Constitution(Body):
     unit = "provision"
     law = "us"
     kind = "constitution"
+    formats = (house_manual.HOUSE_MANUAL,)
 
     def parse_id(self, text: str) -> AuthorityId | None:
         match = contents.ID.fullmatch(text)
@@ -56,7 +56,11 @@ class Constitution(Body):
     def edited(self, row: ProvisionRow) -> ProvisionRow:
         known = contents.PROVISIONS.get(row.id)
         heading = row.heading or (known.heading if known else "")
-        return row.model_copy(update={"heading": heading, "text": _EDITORS_WORDS.sub("", row.text)})
+        text = house_manual.without_editors_words(row.text)
+        # A copy with a line for each clause may lack the words that lead into the powers of Congress.
+        if row.id == _POWERS_OF_CONGRESS and text.startswith("To "):
+            text = f"The Congress shall have Power {text}"
+        return row.model_copy(update={"heading": heading, "text": text})
 
     def scan(self, text: str) -> Scan:
         numbered = numbered_citations(text)
@@ -94,6 +98,9 @@ class Constitution(Body):
         if not clauses:
             return Finding("not checked", "The provision exists. Its clauses have no official numbers.")
         return Finding("no such subsection", f"{authority.text} has only {len(clauses)} clauses.")
+
+    def published_files(self, downloader: Downloader, titles: Sequence[int]) -> dict[str, str]:
+        return {"The Constitution": house_manual.ADDRESS}
 
 
 def _after_id(text: str, position: int, last: Citation) -> Citation | None:

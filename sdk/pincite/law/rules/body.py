@@ -1,19 +1,29 @@
 """The five sets of Federal Rules, as a body of law."""
 
 import re
+from collections.abc import Sequence
 
 from pincite.law.body import AuthorityId, Body
 from pincite.law.citation import Citation, Scan
+from pincite.law.holdings import Finding, Holding, KnownProvisions
 from pincite.law.labels import usual_case
 from pincite.law.lists import read_list
 from pincite.law.repeating import with_repeats
+from pincite.law.rules.appendix import APPENDIX
 from pincite.law.rules.references import NUMBER
 from pincite.law.rules.resolving import rule_citations
-from pincite.law.rules.sets import ID, KEY, SETS, RuleSet, rule_link
+from pincite.law.rules.sets import ID, KEY, NUMBERS_AS_OF, SETS, RuleSet, rule_link
+from pincite.law.sources import Downloader
 from pincite.law.subdivisions import label_of
+from pincite.law.us_code.publisher import archives_of
 
 _FIRST_POSITION = 1_100_000_000
 _POSITIONS_IN_A_SET = 10**6
+_APPENDICES = {
+    "The Appellate, Civil and Evidence Rules": "28a",
+    "The Criminal Rules": "18a",
+    "The Bankruptcy Rules": "11a",
+}
 _RULE_AFTER_ID = re.compile(r"R\.\s*")
 
 
@@ -25,6 +35,8 @@ class FederalRules(Body):
     unit = "rule"
     law = "us"
     kind = "court rule"
+    formats = (APPENDIX,)
+    is_often_amended = True
 
     def parse_id(self, text: str) -> AuthorityId | None:
         match = ID.fullmatch(text)
@@ -47,6 +59,17 @@ class FederalRules(Body):
 
     def usual_case(self, subsection: str) -> str:
         return usual_case(subsection)
+
+    def absence(self, authority: AuthorityId, held: Holding, known: KnownProvisions) -> Finding:
+        if authority.is_supplement:
+            return Finding("not checked", "The library holds no advisory committee's notes.")
+        rules, number = _parts(authority.text)
+        if number in rules.numbers or authority.text in known.ids:
+            return super().absence(authority, held, known)
+        return Finding("no such section", f"The {rules.subject} Rules have no Rule {number}, as of {NUMBERS_AS_OF}.")
+
+    def published_files(self, downloader: Downloader, titles: Sequence[int]) -> dict[str, str]:
+        return archives_of(downloader, _APPENDICES)
 
 
 def _parts(provision: str) -> tuple[RuleSet, str]:

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 KEY = "rules"
+NUMBERS_AS_OF = "2025-12-01"
 NOTE = " advisory committee's note"
 """It ends the id of the note to a rule."""
 
@@ -19,7 +20,7 @@ class RuleSet:
     """The year in which it took effect."""
     link_folder: str
     numbers: frozenset[str]
-    """Its rules, present and former. They only help to tell which set a bare number is in."""
+    """Its rules, in force or not, as of `NUMBERS_AS_OF`."""
 
     def rule_id(self, number: str) -> str:
         """Return the id of one of its rules."""

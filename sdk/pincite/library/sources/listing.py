@@ -9,7 +9,7 @@ from pincite.errors import InputError
 from pincite.library.records import Skipped
 from pincite.library.sources.caselaw import page_beside
 
-FORMATS = "JSON Lines, USLM XML, Caselaw Access Project, CourtListener or HUDOC files, their zips, documents, e-mail"
+FORMATS = "JSON Lines, official XML, Caselaw Access Project, CourtListener or HUDOC files, zips, documents, e-mail"
 
 _LITTER = (".", "~$", "__MACOSX", "Thumbs.db", "desktop.ini")
 
