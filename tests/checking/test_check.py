@@ -47,9 +47,11 @@ def check(with_library):
         ("Lee v. Roe, 903 F.3d 7 (4th Cir. 2012)", "not in the library", "not checked"),
         ("Lee v. Roe, No. 21-1234, 2022 WL 123456 (D. Md. Jan. 3, 2022)", "not in the library", "not checked"),
         ("29 C.F.R. § 1630.2(g)", "not checked", "not checked"),
-        ("Fed. R. Civ. P. 12(b)(6)", "not checked", "not checked"),
+        ("Fed. R. Civ. P. 112", "no such section", "fault"),
+        ("Local Rule 7.1", "not checked", "not checked"),
         ("Cal. Civ. Code § 1714", "not checked", "not checked"),
-        ("U.S. Const. art. III, § 2", "not checked", "not checked"),
+        ("U.S. Const. art. III, § 2", "found", "ok"),
+        ("Cal. Const. art. I, § 7", "not checked", "not checked"),
         ("§ 12(b)", "not checked", "not checked"),
     ],
 )

@@ -5,9 +5,11 @@ import random
 
 import pytest
 
+from federal_law import BANKRUPTCY_RULES, CIVIL_RULES, CONSTITUTION, CRIMINAL_RULES, REGULATIONS
 from files import write_pdf, write_zip
 from pincite import Library
 from pincite.law.cases.records import Case
+from pincite.law.constitution import house_manual
 from pincite.law.convention.publisher import FILES as CONVENTION_FILES
 from pincite.library import fetching
 from samples import caselaw_case, uslm, uslm_section
@@ -15,6 +17,7 @@ from samples import caselaw_case, uslm, uslm_section
 PAGE = "/uscode.house.gov/download/download.shtml"
 RELEASE = "/uscode.house.gov/download/releasepoints/us/pl/119/69not60"
 ALL = f"{RELEASE}/xml_uscAll@119-69not60.zip"
+TITLE_7 = "/www.govinfo.gov/bulkdata/ECFR/title-7/ECFR-title7.xml"
 REPORTED = Case(id="a#1", case_id="a", name="Lee v. Roe", citation="901 F. Supp. 2d 101")
 LINKED = Case(id="b#1", case_id="b", name="Ames v. Ott", citation="No. 05-1238", url="http://court.example/05-1238.pdf")
 WALLED = Case(id="c#1", case_id="c", name="Day v. Orr", citation="No. 06-1000", url="https://court.example/c/")
@@ -41,6 +44,12 @@ def publishers(server, tmp_path):
         "/court.example/05-1238.pdf": write_pdf(tmp_path / "a.pdf", [lines]).read_bytes(),
         "/court.example/c/index.html": b"<article>" + b"Please sign in. " * 50 + b"</article>",
     }
+    appendices = {"28a": CIVIL_RULES, "18a": CRIMINAL_RULES, "11a": BANKRUPTCY_RULES}
+    for title, rules in appendices.items():
+        zipped = write_zip(tmp_path / "rules.zip", {f"usc{title}.xml": rules}).read_bytes()
+        server.files[f"{RELEASE}/xml_usc{title}@119-69not60.zip"] = zipped
+    server.files[house_manual.ADDRESS.removeprefix("https:/")] = CONSTITUTION.encode()
+    server.files[TITLE_7] = REGULATIONS.encode()
     for url, name in zip(CONVENTION_FILES.values(), ("", "Protocol to the "), strict=True):
         text = f"####{name}Convention for the Protection of Human Rights\n\n### Article  1\n\n####- Bees\n\nAll may.\n"
         server.files[url.removeprefix("https:/")] = text.encode()
@@ -69,8 +78,28 @@ def test_fetch_gets_what_it_can_and_names_the_rest(fetch, publishers, four_cases
 
     publishers.requests.clear()
     fetch()
-    again = [PAGE, "/static.case.law/f-supp-2d/901/CasesMetadata.json", "/court.example/c/index.html"]
+    again = [PAGE, PAGE, "/static.case.law/f-supp-2d/901/CasesMetadata.json", "/court.example/c/index.html"]
     assert [path for path, _ in publishers.requests] == again
+
+
+def test_the_constitution_and_the_rules_come_by_default_and_regulations_do_not(fetch, monkeypatch):
+    monkeypatch.setattr(fetching, "_prototype_cases", lambda *_: [])
+    assert fetch().code == 0
+    held = Library.default().status().bodies
+    assert (held["constitution"].provisions, held["rules"].provisions, "cfr" in held) == (4, 6, False)
+
+
+def test_regulations_are_fetched_by_title_and_kept_current(fetch, publishers):
+    untitled = fetch("cfr")
+    assert (untitled.code, "--titles" in untitled.err, publishers.requests) == (2, True, [])
+    assert "no title 35" in fetch("cfr", "--titles", "35").err
+    assert fetch("cfr", "--titles", "7").code == 0
+    assert Library.default().provision("7 C.F.R. § 5.2").status == "reserved"
+
+    publishers.files[TITLE_7] = REGULATIONS.replace("2025", "2026").replace("§ 5.2", "§ 5.3").encode()
+    assert fetch("cfr", "--titles", "7").code == 0
+    assert Library.default().provision("7 C.F.R. § 5.1").as_of == "2026-03-04"
+    assert Library.default().provision("7 C.F.R. § 5.2") is None
 
 
 def test_a_busy_server_is_retried_and_a_broken_download_resumed(fetch, publishers):

@@ -9,10 +9,13 @@ from pathlib import Path
 import pytest
 
 from pincite import InputError, Library, find_citations, import_files
+from pincite.law.bluebook import provision_name
+from pincite.law.finding import named_provision
 from pincite.reasoning.cards import starter_cards
 from pincite.reasoning.figures import bounds_in
 
 CARDS = {card.title: card for card in starter_cards()}
+FEDERAL = r"U\.S\.C\.|Fed\. R\.|U\.S\. Const\."
 STORIES = [
     story
     for file in sorted(Path(__file__).with_name("card_stories").glob("*.toml"))
@@ -77,6 +80,19 @@ def test_a_card_is_found_by_its_title_or_by_a_rules_name(scripted, cli):
     assert "Fed. R. Civ. P. 56" in cli("cards", "summary").out
 
 
+@pytest.mark.parametrize(
+    ("spelling", "provision"),
+    [("Rule 56", "Fed. R. Civ. P. 56"), ("Fourth Amendment", "U.S. Const. amend. IV"), ("FRE 702", "Fed. R. Evid. 702")],
+)
+def test_a_card_is_found_by_a_short_name(scripted, spelling, provision):
+    assert CARDS[scripted({}).reason("He moved.", provision=spelling).card].provision == provision
+
+
+def test_every_cards_provision_is_read_by_a_grammar():
+    provisions = {card.provision for card in starter_cards()}
+    assert {named_provision(provision).provision for provision in provisions} == provisions
+
+
 def test_the_cards_cover_the_main_law_and_each_has_a_story():
     provisions = {card.provision for card in starter_cards()}
     assert sum("U.S.C." in provision for provision in provisions) >= 80
@@ -118,13 +134,14 @@ def test_every_judge_made_element_names_a_real_case(data):
 def test_every_subsection_that_a_card_names_exists(data, alone, tmp_path):
     cites = {condition.cite for card in starter_cards() for condition in card.walk() if condition.cite}
     cites |= {card.provision + card.subsection for card in starter_cards()}
-    found = [citation for cite in cites if "U.S.C." in cite for citation in find_citations(cite)]
+    found = [citation for cite in cites if re.search(FEDERAL, cite) for citation in find_citations(cite)]
     wanted = {citation.provision for citation in found}
     with lzma.open(data / "us/provisions.jsonl.xz", "rt", encoding="utf-8") as file:
         rows = [line for line in file if json.loads(line)["id"] in wanted]
     (tmp_path / "cited.jsonl").write_text("".join(rows), "utf-8")
-    import_files([tmp_path / "cited.jsonl", data / "echr/convention.jsonl"], tmp_path / "library")
-    named = {citation.provision + citation.subsection for citation in found}
+    import_files([tmp_path / "cited.jsonl", data / "us/rules.jsonl.xz", data / "echr/convention.jsonl"], tmp_path / "library")
+    named = {provision_name(citation.provision, citation.subsection) for citation in found}
+    assert {"Fed. R. Evid. 804(b)(6)", "U.S. Const. amend. IV"} <= named
     (tmp_path / "cites.txt").write_text("\n\n".join(f"See {cite}." for cite in sorted(named)), "utf-8")
     report = type(alone)(alone.pack, Library(tmp_path / "library")).check(tmp_path / "cites.txt")
     assert len(report.citations) == len(named)

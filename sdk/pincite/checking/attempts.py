@@ -87,8 +87,11 @@ class Finder:
         """The texts that the library holds for a citation."""
         if mention.kind == "case":
             return self._cases.opinions(mention)
-        row = self._provisions.row(mention.key) if mention.body else None
-        return [row] if row and row.status == IN_FORCE else []
+        if mention.body is None:
+            return []
+        provisions = mention.body.sections_of(mention.whole) if mention.whole else [mention.key]
+        rows = [self._provisions.row(provision) for provision in provisions]
+        return [row for row in rows if row and row.status == IN_FORCE and row.text]
 
     def best(self, words: str, mentions: list[Mention], context: Context) -> Attempt | None:
         """The attempt with the fewest wrong words; of equals, the first. None if no text is stored."""
@@ -126,17 +129,16 @@ class Finder:
         if isinstance(stored, OpinionRow):
             return f"the library's text of {case_name(stored)}"
         name = self.citation(attempt) if attempt.is_within(RECOGNISABLE) else provision_name(stored.id)
-        if not stored.as_of:
-            return f"{name} (undated)"
-        return f"{name} ({stored.edition or f'as of {stored.as_of}'})"
+        dated = f"as of {stored.as_of}" if stored.as_of else "undated"
+        return f"{name} ({stored.edition or dated})"
 
     def _texts(self, mentions: list[Mention], context: Context) -> Iterator[tuple[Mention, Stored]]:
         """Each authority's texts once, with the kind of opinion that is cited first."""
         wants_majority = not _SEPARATE_OPINION.search(context.remarks)
         seen = set()
         for mention in mentions:
-            if mention.key not in seen:
-                seen.add(mention.key)
+            if (mention.whole or mention.key) not in seen:
+                seen.add(mention.whole or mention.key)
                 for stored in sorted(self.stored(mention), key=lambda text: _is_majority(text) != wants_majority):
                     yield mention, stored
 

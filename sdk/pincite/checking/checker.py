@@ -15,6 +15,7 @@ from pincite.checking.quoting import check_quotations
 from pincite.common.progress import Progress
 from pincite.documents import Document
 from pincite.law.bluebook import provision_name
+from pincite.law.bodies import BODIES
 from pincite.law.cases.bluebook import BLANK
 from pincite.law.cases.records import LATER_HISTORY
 from pincite.law.citation import AuthorityKind
@@ -26,11 +27,11 @@ _LIMITS = (
     "“Found” means that the authority exists, not that it supports the point. "
     "Quotations are compared by their words, not their punctuation or capitals."
 )
-_NO_LIBRARY = f"There is no library, so nothing could be checked. Get the law's text with: {HOW_TO_GET_TEXT}"
+_NO_LIBRARY = f"There is no library, so no quotation could be checked. Get the law's text with: {HOW_TO_GET_TEXT}"
 _NOT_CHECKED = {
-    "regulation": "Pincite does not check regulations.",
-    "court rule": "Pincite does not check court rules.",
-    "constitution": "Pincite does not check constitutions.",
+    "regulation": "Pincite checks no regulations but the sections and parts of the C.F.R.",
+    "court rule": "It is not one of the Federal Rules, or Pincite could not tell which set it is in.",
+    "constitution": "Pincite does not check the states' constitutions.",
     "state law": "Pincite does not check state law.",
     "other": "Pincite does not check this kind of source, or could not tell which law it is.",
 }
@@ -108,7 +109,7 @@ def _citation(brief: Brief, mention: Mention, provisions: ProvisionChecker, case
         authority = cited_as(mention)
         verdict = cases.verdict(mention)
     elif mention.body:
-        authority = provision_name(mention.key, mention.subsection)
+        authority = mention.whole or provision_name(mention.key, mention.subsection)
         verdict = provisions.check(mention)
     else:
         authority = mention.key
@@ -120,7 +121,7 @@ def _citation(brief: Brief, mention: Mention, provisions: ProvisionChecker, case
 def _authorities(brief: Brief, cited: list[tuple[Mention, CheckedCitation]]) -> tuple[Authority, ...]:
     groups: dict[tuple[str, str], list[tuple[Mention, CheckedCitation]]] = defaultdict(list)
     for mention, citation in cited:
-        groups[mention.key, mention.subsection].append((mention, citation))
+        groups[mention.whole or mention.key, mention.subsection].append((mention, citation))
     authorities = []
     for group in groups.values():
         fullest = min((citation for _, citation in group), key=lambda citation: citation.authority.count(BLANK))
@@ -139,4 +140,9 @@ def _in_number_order(citation: str) -> str:
 
 def _library_version(holdings: Status) -> str:
     code = f"U.S. Code as of {holdings.code_as_of or 'an unknown date'}, {len(holdings.titles)} of its titles"
-    return f"format {holdings.format}; {code if holdings.titles else 'no U.S. Code'}; {holdings.decisions:,} decisions"
+    parts = [f"format {holdings.format}", code if holdings.titles else "no U.S. Code"]
+    for body in BODIES.values():
+        held = holdings.holding(body)
+        if body.is_often_amended and held.provisions:
+            parts.append(f"{body.name} as of {held.newest or 'an unknown date'}")
+    return "; ".join([*parts, f"{holdings.decisions:,} decisions"])

@@ -1,7 +1,7 @@
 """Give a quotation its verdict, from its attribution and from how it aligns with the stored text."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pincite.checking.alignment import Alignment, Context
 from pincite.checking.attempts import RECOGNISABLE, Attempt, Finder
@@ -10,6 +10,7 @@ from pincite.checking.findings import Verdict
 from pincite.checking.mentions import Mention
 from pincite.checking.provisions import ProvisionChecker
 from pincite.checking.sourcing import Attribution
+from pincite.checking.versions import allowing_for_amendment
 from pincite.law.bluebook import provision_name
 from pincite.law.cases.opinion_parts import part_at
 from pincite.law.cases.records import OpinionRow
@@ -33,9 +34,17 @@ class Comparison:
 
     verdict: Verdict
     source: str | None = None
-    text: str = ""
-    """The whole stored text that the alignment is with."""
-    alignment: Alignment | None = None
+    attempt: Attempt | None = None
+
+    @property
+    def alignment(self) -> Alignment | None:
+        """How its words line up with the stored text, if they could be found there."""
+        return self.attempt.alignment if self.attempt else None
+
+    @property
+    def text(self) -> str:
+        """The whole stored text that the alignment is with."""
+        return self.attempt.stored.text if self.attempt else ""
 
 
 @dataclass(frozen=True, repr=False)
@@ -59,6 +68,15 @@ class QuotationChecker:
             return Comparison(Verdict("not checked", detail))
         quoted = _Quoted(words, attribution, context)
         best = self._finder.best(words, attribution.cited, context)
+        comparison = self._compared(quoted, best)
+        source = comparison.attempt or best
+        if source and isinstance(source.stored, ProvisionRow):
+            verdict = allowing_for_amendment(comparison.verdict, source.mention, source.stored.as_of)
+            return replace(comparison, verdict=verdict)
+        return comparison
+
+    def _compared(self, quoted: _Quoted, best: Attempt | None) -> Comparison:
+        attribution = quoted.attribution
         if best and not best.alignment.wrong:
             if isinstance(best.stored, OpinionRow):
                 return self._in_opinion(quoted, best, best.stored)
@@ -84,6 +102,9 @@ class QuotationChecker:
             return Comparison(Verdict("not checked", "It quotes the record, or a source that could not be told."))
         if not cited.can_be_checked:
             return Comparison(Verdict("not checked", f"It quotes {cited.key}."))
+        # Courts speak of what "the Fourth Amendment" means in words of their own.
+        if cited.kind == "constitution" and self._finder.stored(cited):
+            return _may_quote_something_else(cited)
         lacking = "all the text of" if self._finder.stored(cited) else "the text of"
         detail = f"The library does not hold {lacking} {_cited_as(cited)}."
         return Comparison(Verdict("not in the library", detail), _cited_as(cited))
@@ -109,8 +130,7 @@ class QuotationChecker:
 
         if not attribution.cited:
             return Comparison(Verdict("source unclear", "No citation ties it to a text in the library."))
-        detail = f"It is not in {_cited_as(attribution.cited[0])}, but may be quoting something else."
-        return Comparison(Verdict("source unclear", detail))
+        return _may_quote_something_else(attribution.cited[0])
 
     def _nearby(self, quoted: _Quoted) -> Attempt | None:
         return self._finder.best(quoted.words, quoted.attribution.nearby, quoted.context)
@@ -179,8 +199,14 @@ class QuotationChecker:
         return self._shown(attempt, Verdict("differs", detail))
 
     def _shown(self, attempt: Attempt, verdict: Verdict) -> Comparison:
-        return Comparison(verdict, self._finder.citation(attempt), attempt.stored.text, attempt.alignment)
+        return Comparison(verdict, self._finder.citation(attempt), attempt)
+
+
+def _may_quote_something_else(cited: Mention) -> Comparison:
+    return Comparison(Verdict("source unclear", f"It is not in {_cited_as(cited)}, but may be quoting something else."))
 
 
 def _cited_as(mention: Mention) -> str:
-    return cited_as(mention) if mention.kind == "case" else provision_name(mention.key)
+    if mention.kind == "case":
+        return cited_as(mention)
+    return mention.whole or provision_name(mention.key)

@@ -166,6 +166,8 @@ class Report:
         sentences = []
         if not self.has_library:
             sentences.append("Nothing could be checked against the law's text: there is no library.")
+            if checked:
+                sentences.append("Only whether provisions exist was checked.")
         elif self.nothing_checked:
             sentences.append("Nothing could be checked.")
         if self.unread:

@@ -24,6 +24,7 @@ class Mention:
     name: str = ""
     court: str = ""
     year: int | None = None
+    """A case's year; or the year whose text of a provision seems to be meant, where its body is often amended."""
     parallel: tuple[str, ...] = ()
     doubtful: bool = False
     """It may mean another source, as an "Id." may, so a quotation is not firmly tied to it."""
@@ -31,6 +32,10 @@ class Mention:
     """The first page of a case that it points to."""
     alternative: str = ""
     """Another provision that the same words can mean."""
+    whole: str = ""
+    """The article or amendment that is cited as a whole. `key` is then only its usual section."""
+    is_former: bool = False
+    """It is called "former", so an earlier text is meant."""
     in_capitals: bool = False
     """It stands in a heading in capitals, so the case of its subsection's letters is unknown."""
     unreadable: bool = False

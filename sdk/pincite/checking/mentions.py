@@ -8,6 +8,7 @@ from pincite.checking.brief import Brief
 from pincite.checking.case_mentions import case_mentions, strasbourg_mentions
 from pincite.checking.mention import Mention
 from pincite.checking.repeats import ID, ids, with_ids_resolved
+from pincite.checking.versions import document_year, with_version
 from pincite.law.bodies import BODIES, authority_id
 from pincite.law.cases.grammar import Found, read_cases
 from pincite.law.finding import find_citations
@@ -65,6 +66,7 @@ def _without_overlaps(readings: Iterable[Mention], length: int) -> list[Mention]
 
 
 def _provisions(brief: Brief) -> Iterator[Mention]:
+    written_in = document_year(brief.text)
     for found in find_citations(brief.text):
         if ID.fullmatch(brief.text, found.start, found.end):
             continue
@@ -73,7 +75,7 @@ def _provisions(brief: Brief) -> Iterator[Mention]:
         body = authority.body
         written = brief.text[found.start : found.end]
         in_capitals = _is_in_capitals(brief, found.start, found.end) or _was_capitalised(written, found.provision)
-        yield Mention(
+        mention = Mention(
             start=found.start,
             end=found.end,
             kind=body.kind,
@@ -82,9 +84,11 @@ def _provisions(brief: Brief) -> Iterator[Mention]:
             subsection=body.usual_case(found.subsection) if in_capitals else found.subsection,
             doubtful=bool(found.alternative),
             alternative=found.alternative,
+            whole=found.whole,
             in_capitals=in_capitals,
             body=body,
         )
+        yield with_version(mention, brief.text, written_in) if body.is_often_amended else mention
 
 
 def _is_in_capitals(brief: Brief, start: int, end: int) -> bool:

@@ -111,7 +111,11 @@ def _denies(words: str, before: str, after: str) -> bool:
     beside = " ".join(before.split()[-_NEARBY_WORDS:] + after.split()[:1])
     if _NEGATION.search(beside) and _JOINS_STATEMENTS.search(words):
         return False
-    return any(_bears_on_what_follows(negation, before) for negation in _NEGATION.finditer(words))
+    negations = list(_NEGATION.finditer(words))
+    # A "nor" only carries on a negation that is quoted: "No person shall be . . . deprived".
+    if _NEGATION.search(last_sentence(before)):
+        negations = [negation for negation in negations if negation[0].lower() != "nor"]
+    return any(_bears_on_what_follows(negation, before) for negation in negations)
 
 
 def _without_negations(aside: re.Match[str]) -> str:

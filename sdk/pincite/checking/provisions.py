@@ -6,8 +6,11 @@ from itertools import product
 
 from pincite.checking.findings import Status, Verdict
 from pincite.checking.mention import Mention
+from pincite.checking.versions import allowing_for_amendment
 from pincite.law.bodies import authority_id
+from pincite.law.body import AuthorityId
 from pincite.law.holdings import KnownProvisions
+from pincite.law.known import find_among_labels
 from pincite.law.locating import dated
 from pincite.law.records import IN_FORCE, ProvisionRow
 from pincite.law.subdivisions import label_of, path_of
@@ -23,7 +26,7 @@ _STATUSES: dict[str, Status] = {
 
 
 class ProvisionChecker:
-    """Compares each citation of a provision with the library's text of it."""
+    """Compares each citation of a provision with the library's text of it or, failing that, with the pack's facts."""
 
     def __init__(self, library: Library | None, holdings: status.Status, known: KnownProvisions) -> None:
         self._library = library
@@ -37,6 +40,11 @@ class ProvisionChecker:
         if mention.body and mention.unreadable:
             return Verdict("no such section", mention.body.misprint_detail)
         verdict = self._in_any_case(mention.key, mention)
+        # To speak of "the Eighteenth Amendment" is not to rely on it.
+        if mention.kind == "constitution" and mention.form == "name" and verdict.status == "repealed":
+            return Verdict("found", verdict.detail)
+        row = self.row(mention.key)
+        verdict = allowing_for_amendment(verdict, mention, row.as_of if row else self._known.as_of)
         return self._between_readings(mention, verdict) if mention.alternative else verdict
 
     def _in_any_case(self, provision: str, mention: Mention) -> Verdict:
@@ -66,15 +74,36 @@ class ProvisionChecker:
         authority = authority_id(provision)
         assert authority is not None  # a body's grammar gave the id
         body = authority.body
+        if finding := body.find_without_text(authority, subsection):
+            return Verdict(*finding)
         row = self.row(provision)
         if row is None:
-            return Verdict(*body.absence(authority, self._holdings.holding(body), self._known))
+            return self._without_text(authority, subsection)
         if row.status != IN_FORCE:
             note = row.heading if row.heading.lower().rstrip(".") != row.status else ""
             detail = f"{row.status.capitalize()}, {dated(row)}. {note}".strip()
             return Verdict(_STATUSES.get(row.status, "not in force"), detail)
         as_stored = replace(authority, text=row.id)
         return Verdict(*body.find_subsection(as_stored, row, self.tree(row.id), subsection))
+
+    def _without_text(self, authority: AuthorityId, subsection: str) -> Verdict:
+        body = authority.body
+        verdict = Verdict(*body.absence(authority, self._holdings.holding(body), self._known))
+        pack_can_tell = body.key in self._known.complete and not authority.is_supplement
+        if verdict.outcome == "not checked" and pack_can_tell:
+            return self._from_the_pack(authority, subsection)
+        return verdict
+
+    def _from_the_pack(self, authority: AuthorityId, subsection: str) -> Verdict:
+        known = self._known
+        dated = f"by the pack's list of {known.as_of}" if known.as_of else "by the pack's undated list"
+        provision = known.spelling(authority.text)
+        if provision is None:
+            return Verdict("no such section", f"There is no such {authority.body.unit}, {dated}.")
+        if status := known.statuses.get(provision):
+            return Verdict(_STATUSES.get(status, "not in force"), f"{status.capitalize()}, {dated}.")
+        labels = known.subdivisions.get(provision, ())
+        return Verdict(*find_among_labels(authority.bluebook(), labels, subsection, dated))
 
     def _row(self, provision: str) -> ProvisionRow | None:
         return self._library.provision(self._library.spelling(provision)) if self._library else None

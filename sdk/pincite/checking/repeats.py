@@ -87,7 +87,7 @@ def _settled(id_: Mention, repeated: Mention | None, parallel: Mention | None) -
 def _is_passed_over(mention: Mention, before: str) -> bool:
     """An "Id." passes over what a parenthetical or a quotation cites, and over a law's bare name."""
     is_quoted = before.rfind("“") > before.rfind("”")
-    return mention.form == "name" or mention.key.endswith("Amendment") or is_quoted or bool(_QUOTING.search(before))
+    return mention.form == "name" or is_quoted or bool(_QUOTING.search(before))
 
 
 def _repeated(id_: Mention, last: Mention, between: str, brief: Brief) -> Mention | None:

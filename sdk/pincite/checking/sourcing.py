@@ -211,7 +211,7 @@ class Attributor:
     def _is_citation_clause(self, mention: Mention) -> bool:
         """Not the subject of the next sentence, as in "Section 1983 also ..."."""
         goes_on = _GOES_ON.match(self._text, mention.end)
-        return mention.form != "name" and not mention.key.endswith("Amendment") and not goes_on
+        return mention.form != "name" and not goes_on
 
     def _string(self, first: int, end: int, *, only_quoted: bool) -> list[Mention]:
         """The citations from the `first` on that run on from `end` as one string."""

@@ -18,6 +18,12 @@ ELLIPSIS = r"(?:\. ?){2,}\.|…|(?:\* ?){2,}\*"
 _ELLIPSIS_COST = 0.002
 _BRACKET_COST = 0.04
 
+# The Constitution is often quoted in today's spelling.
+_MODERN_SPELLINGS = {
+    "behaviour": "behavior", "chuse": "choose", "chusing": "choosing", "controul": "control", "defence": "defense",
+    "encreased": "increased", "labour": "labor", "offence": "offense", "offences": "offenses",
+}  # fmt: skip
+
 _LETTER = r"[^\W_]"
 # "1,000" is one word, so that "$1" does not pass for it.
 _AMOUNT = r"\d{1,3}(?:,\d{3})+(?!\d)"
@@ -39,10 +45,16 @@ _NOT_A_REFERENCE = r"(?<![\w)])" + "".join(f"(?<!{word} )(?<!{word}s )" for word
 _LABEL = r"\((?!not?\))\w{1,4}\)"
 # Publishers add these to the court's own citations.
 _PARALLEL_CITATION = r", \d+ (?:S\. ?Ct\.|L\. ?Ed\.(?: ?2d)?) \d+(?:, \d+(?=,))?"
+_HEADING = r"[A-Z][^\n—]{0,150}(?:\.—|(?<![.,;:—])(?<! and)(?<! or)(?=\n))"
+# The headings of rules and regulations end in a stop: "(a) Time to Serve a Responsive Pleading. Unless ...".
+_RULE_HEADING = (
+    r"(?:In general|(?:[A-Z][\w'’-]*[,;]? (?:(?:an?|and|as|at|by|for|from|in|of|on|or|the|to|with) ){0,3}){0,15}"
+    r"[A-Z][\w'’-]+)\.(?= [A-Z(]|\n)"
+)
 # What a source holds beside the words of its sentences.
 _SOURCE_NOISE = re.compile(
     # a subdivision's label and heading
-    r"^(?:\(\w{1,5}\))+(?: [A-Z][^\n—]{0,150}(?:\.—|(?<![.,;:—])(?<! and)(?<! or)(?=\n)))?"
+    rf"^(?:\(\w{{1,5}}\))+(?: {_HEADING}| {_RULE_HEADING})?"
     rf"|{_NOT_A_REFERENCE}{_LABEL}"
     # a page marker, or a footnote call in brackets
     r"|\[?\*+\d+\]?|\[(?:n\.? ?|Footnote )?\d{1,3}(?:/\d{1,3})?\](?:\(#\w+\))?"
@@ -148,7 +160,8 @@ def _pattern(word: str) -> str:
 
 def _plain(word: str) -> str:
     if word.isalnum():
-        return word.casefold()
+        spelling = word.casefold()
+        return _MODERN_SPELLINGS.get(spelling, spelling)
     return re.sub(r"[^\w*]", "", word.casefold())
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 Existence = Literal[
@@ -54,3 +55,11 @@ class KnownProvisions:
     """For each id that is not in force, its status, such as "repealed"."""
     complete: Collection[str] = ()
     """The keys of the bodies of which it has every provision and subdivision. Only those are checked against it."""
+
+    def spelling(self, provision: str) -> str | None:
+        """Return the id as the pack has it, "§ 2339A" for "§ 2339a", or None if it has no such provision."""
+        return provision if provision in self.ids else self._by_lower_case.get(provision.lower())
+
+    @cached_property
+    def _by_lower_case(self) -> dict[str, str]:
+        return {provision.lower(): provision for provision in self.ids}

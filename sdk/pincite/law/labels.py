@@ -9,21 +9,26 @@ Path = tuple[str, ...]
 _LABEL = r"\d{1,3}[A-Za-z]?|[a-z]|[A-Z]|(?P<twice>[a-zA-Z])(?P=twice){1,2}|[ivxl]{2,6}|[IVXL]{2,6}"
 _NOT_A_LABEL = r"(?:sic|note|same|West|Supp|[A-Z]{3,4}|\d{4})\)"  # a word, an act's initials or a year
 # Any short label that touches the number is meant for a subdivision, even a misprinted one such as "(ab)".
-_SUBDIVISION = re.compile(rf"(?P<space>\s?)\((?P<label>{_LABEL}|(?<!\s\()(?!{_NOT_A_LABEL})[A-Za-z\d]{{2,4}})\)")
+_SUBDIVISION = re.compile(rf"\s?\((?P<label>{_LABEL}|(?<!\s\()(?!{_NOT_A_LABEL})[A-Za-z\d]{{2,4}})\)")
+# A label that lost its closing bracket, "§ 1332(z.", or that a stop cuts off from its number, "§ 1332.(z)".
+_MISTYPED_SUBDIVISION = re.compile(
+    r"\((?P<label>\d{1,2}|[A-Za-z])(?: \)|(?![\w'’-]|[^()]{0,120}\)))|(?<=\d)\.\((?P<after_stop>[a-z])\)"
+)
 PROSE = re.compile(r"\s+(?!(?:and|or|et)\b)[A-Za-z]")
 """The sentence goes on, and the list does not."""
-_ENUMERATOR_REACH = 400
+_LONGEST_LIST_ITEM = 400
 _FIRST_ROMAN_DEPTH = 2
 
 
 def read_labels(text: str, position: int) -> tuple[Path, int]:
     """Return the labels that start at `position`, if any, and where they end."""
     labels: list[str] = []
-    while match := _SUBDIVISION.match(text, position):
-        may_number_prose = match["space"] and match["label"].isdigit() and PROSE.match(text, match.end())
-        if may_number_prose and _is_enumerator(text, match.end("space"), match["label"]):
+    while match := _SUBDIVISION.match(text, position) or _mistyped_subdivision(text, position):
+        label = match["label"] or match["after_stop"]
+        may_number_prose = match[0][0].isspace() and label.isdigit() and PROSE.match(text, match.end())
+        if may_number_prose and _is_enumerator(text, match.start() + 1, label):
             break
-        labels.append(match["label"])
+        labels.append(label)
         position = match.end()
     return tuple(labels), position
 
@@ -66,6 +71,11 @@ def usual_case(subsection: str) -> str:
     return label_of(labels)
 
 
+def _mistyped_subdivision(text: str, position: int) -> re.Match[str] | None:
+    touches_number = text[position - 1].isalnum() or text[position - 1] == ")"
+    return _MISTYPED_SUBDIVISION.match(text, position) if touches_number else None
+
+
 def _same_level(old: str, new: str, depth: int) -> bool:
     if old[0].isdigit() or new[0].isdigit():
         return old[0].isdigit() and new[0].isdigit()
@@ -87,5 +97,5 @@ def _is_enumerator(text: str, position: int, label: str) -> bool:
     if len(label) > 1:
         return False
     previous = re.escape(chr(ord(label) - 1))
-    before = text[max(position - _ENUMERATOR_REACH, 0) : position]
+    before = text[max(position - _LONGEST_LIST_ITEM, 0) : position]
     return re.search(rf"(?:^|\s)\({previous}\)\s", before) is not None

@@ -30,7 +30,6 @@ _PATTERNS: dict[OtherKind, str] = {
     "constitution": (
         rf"(?:U\.? ?S\.?|(?:{STATES})\.?) Const(?:\.|itution),? (?i:art|amend|amdt)\w*\.? [IVXL\d]+\b"
         r"(?:,? (?:§|cl\.) ?\d+)*"
-        r"|(?:First|Second|Fourth|Fifth|Sixth|Seventh|Eighth|Tenth|Eleventh|(?:Thir|Four|Fif)teenth) Amendment"
     ),
     "state law": (
         rf"(?:\d+ )?(?:{STATES})\b\.? ?(?:(?:[A-Z][\w'’.]*|&) ?){{1,6}}(?:,? ?(?:tit|ch|art|c)\. ?\d[\w.]*)?"

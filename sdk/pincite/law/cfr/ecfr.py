@@ -15,7 +15,6 @@ from pincite.law.records import IN_FORCE, OutlinedProvision, ProvisionRecord, Pr
 from pincite.law.sources import FileFormat
 from pincite.law.uslm import Element
 
-_EDITION = "the eCFR, which is not the official edition"
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 _DATE = re.compile(rf"<AMDDATE>\s*(?P<month>{'|'.join(_MONTHS)})\w*\.? (?P<day>\d\d?), ?(?P<year>\d{{4}})")
 _LONGEST_LINE_BYTES = 1_000_000
@@ -87,6 +86,6 @@ def _provision(element: Element, title: int, as_of: str) -> OutlinedProvision | 
         status="reserved" if not text and _RESERVED.search(heading) else IN_FORCE,
         as_of=as_of,
         url=regulation_link(provision),
-        edition=_EDITION,
+        edition=f"unofficial eCFR text of {as_of}",
     )
     return OutlinedProvision(row, tree)

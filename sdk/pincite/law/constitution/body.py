@@ -81,11 +81,6 @@ class Constitution(Body):
             return []
         return [Subdivision((contents.clause_label(number),), *line.span()) for number, line in enumerate(lines, 1)]
 
-    def find_subsection(
-        self, authority: AuthorityId, row: ProvisionRow, tree: list[Subdivision], subsection: str
-    ) -> Finding:
-        return self.find_without_text(authority, subsection)
-
     def find_without_text(self, authority: AuthorityId, subsection: str) -> Finding:
         provision = contents.PROVISIONS.get(authority.text)
         if provision is None:

@@ -5,9 +5,9 @@ from collections.abc import Container, Iterator, Sequence
 from pincite.law.body import AuthorityId, Body
 from pincite.law.citation import Citation, Scan
 from pincite.law.holdings import Finding, Holding, KnownProvisions
+from pincite.law.labels import usual_case
 from pincite.law.sources import Downloader
 from pincite.law.us_code.ids import KEY, OTHER_ID, SECTION_ID, section_id, section_link
-from pincite.law.us_code.numbers import usual_case
 from pincite.law.us_code.publisher import release_archives
 from pincite.law.us_code.references import references
 from pincite.law.us_code.resolving import code_citations

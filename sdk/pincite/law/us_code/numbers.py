@@ -4,17 +4,11 @@ import re
 from dataclasses import dataclass, replace
 from string import ascii_lowercase
 
+from pincite.law.labels import PROSE, read_labels, read_sibling
+
 DASH = r"[-\u2010-\u2015\u2212]"
 MARK = r"(?:§(?:\s?§)?|\b(?i:(?:sub)?sections?|secs?\b\.?))"
 
-_LABEL = r"\d{1,3}[A-Za-z]?|[a-z]|[A-Z]|(?P<twice>[a-zA-Z])(?P=twice){1,2}|[ivxl]{2,6}|[IVXL]{2,6}"
-_NOT_A_LABEL = r"(?:sic|note|same|West|Supp|[A-Z]{3,4}|\d{4})\)"  # a word, an act's initials or a year
-# Any short label that touches the number is meant for a subdivision, even a misprinted one such as "(ab)".
-_SUBDIVISION = re.compile(rf"\s?\((?P<label>{_LABEL}|(?<!\s\()(?!{_NOT_A_LABEL})[A-Za-z\d]{{2,4}})\)")
-# A label that lost its closing bracket, "§ 1332(z.", or that a stop cuts off from its number, "§ 1332.(z)".
-_MISTYPED_SUBDIVISION = re.compile(
-    r"\((?P<label>\d{1,2}|[A-Za-z])(?: \)|(?![\w'’-]|[^()]{0,120}\)))|(?<=\d)\.\((?P<after_stop>[a-z])\)"
-)
 # New York's style, "§ 1332 [a] [1]". It opens with a letter: "[1]" alone is a footnote's call, and "[a] suit" a word.
 _IN_SQUARE_BRACKETS = re.compile(
     r"\s?\[[a-z]\](?:\s?\[(?:\d{1,2}|[A-Za-z]|[ivx]{2,5})\])*(?![A-Za-z]|(?<=\w\s\[.\])\s[a-z])"
@@ -40,9 +34,7 @@ _OTHER_NUMBER = re.compile(
     r"|(?:Jan|Febr)uary|March|April|May|June|July|August|(?:Septem|Octo|Novem|Decem)ber"
     r"|(?:day|week|month|year|hour|dollar|count|time|other)s?\b|percent|more\b)|,\d{3}\b(?![,(])|[.:/]\d|%"
 )
-_PROSE = re.compile(r"\s+(?!(?:and|or|et)\b)[A-Za-z]")
 _STEMS_THAT_LOOK_LIKE_RANGES = {"5714"}  # 42 U.S.C. § 5714-21 is one section
-_LONGEST_LIST_ITEM = 400
 _OF_SOMETHING = re.compile(r"\s+of\s")
 
 
@@ -73,29 +65,6 @@ def read_items(text: str, position: int, *, plural: bool) -> list[Item]:
     return items
 
 
-def read_subsection(text: str, position: int, last: str) -> tuple[str, int] | None:
-    """The subsection that labels alone mean after the subsection `last`, as in "Id. at (z)", and where they end."""
-    path, end = _path(text, position)
-    if not path:
-        return None
-    earlier = Item("", tuple(re.findall(r"\w+", last)), position, position)
-    if sibling := _sibling(text, position, earlier, in_list=False):
-        return sibling.subsection, end
-    # Letters are the top level; any other new kind of label is below the last one.
-    is_top_level = path[0].islower() and path[0].strip("ivx") != ""
-    above = () if is_top_level else earlier.path
-    return replace(earlier, path=above + path).subsection, end
-
-
-def usual_case(subsection: str) -> str:
-    """A subsection that was set in capitals, in the Code's usual order: "(A)(1)(B)(II)" is "(a)(1)(B)(ii)"."""
-    labels: list[str] = []
-    for label in re.findall(r"\w+", subsection):
-        is_lower = not labels or labels[-1].isupper()
-        labels.append(label.lower() if is_lower and label.isalpha() else label)
-    return "".join(f"({label})" for label in labels)
-
-
 def is_section_number(number: str) -> bool:
     """Whether it has the shape of a section's number, or of the part of one after a dash."""
     return _NUMBER.match(number) is not None
@@ -117,7 +86,7 @@ def _section(text: str, start: int, plural: bool) -> Item | None:
     if tail and _is_one_section(number, tail, plural):
         section = f"{section}-{tail[0]}"
         end = tail.end()
-    path, end = _path(text, end)
+    path, end = read_labels(text, end)
     if not path and (bracketed := _IN_SQUARE_BRACKETS.match(text, end)):
         path = tuple(re.findall(r"\w+", bracketed[0]))
         end = bracketed.end()
@@ -144,23 +113,6 @@ def _is_one_section(number: re.Match[str], tail: re.Match[str], plural: bool) ->
 
 def _unabridged(digits: str, first: str) -> str:
     return first[: max(len(first) - len(digits), 0)] + digits
-
-
-def _path(text: str, position: int) -> tuple[tuple[str, ...], int]:
-    labels: list[str] = []
-    while match := _SUBDIVISION.match(text, position) or _mistyped_subdivision(text, position):
-        label = match["label"] or match["after_stop"]
-        spaced_enumerator = match[0][0].isspace() and label.isdigit() and _PROSE.match(text, match.end())
-        if spaced_enumerator and _is_enumerator(text, match.start() + 1, label):
-            break
-        labels.append(label)
-        position = match.end()
-    return tuple(labels), position
-
-
-def _mistyped_subdivision(text: str, position: int) -> re.Match[str] | None:
-    touches_number = text[position - 1].isalnum() or text[position - 1] == ")"
-    return _MISTYPED_SUBDIVISION.match(text, position) if touches_number else None
 
 
 def _range_end(text: str, last: Item, plural: bool) -> Item | None:
@@ -212,39 +164,15 @@ def _list_item(text: str, last: Item, plural: bool) -> Item | None:
         shares = (alike or "§" in mark[0]) and not _OF_SOMETHING.match(text, item.end)
         return replace(item, start=mark.start()) if shares and len(digits) >= len(last_digits) - 1 else None
     plain_number = item.section.isdigit() and not item.path
-    if plain_number and not alike and not plural and _PROSE.match(text, item.end):
+    if plain_number and not alike and not plural and PROSE.match(text, item.end):
         return None
     return item
 
 
-def _sibling(text: str, position: int, last: Item, *, in_list: bool = True) -> Item | None:
+def _sibling(text: str, position: int, last: Item) -> Item | None:
     """In "§ 523(a)(2), (4)", (4) replaces the deepest subdivision of its own kind."""
-    path, end = _path(text, position)
-    if not path:
+    sibling = read_sibling(text, position, last.path)
+    if sibling is None:
         return None
-    if in_list and len(path) == 1 and _PROSE.match(text, end) and _is_enumerator(text, position, path[0]):
-        return None
-    for depth in reversed(range(len(last.path))):
-        if _same_level(last.path[depth], path[0], depth):
-            return Item(last.section, last.path[:depth] + path, position, end)
-    return None
-
-
-def _same_level(old: str, new: str, depth: int) -> bool:
-    if old[0].isdigit() or new[0].isdigit():
-        return old[0].isdigit() and new[0].isdigit()
-    if old.islower() != new.islower():
-        return False
-    old_is_roman = depth >= 2 and not old.lower().strip("ivx")
-    return not old_is_roman or not new.lower().strip("ivx")
-
-
-def _is_enumerator(text: str, position: int, label: str) -> bool:
-    """Whether "(2)" goes on with a list in the prose: "(1) a claim under § 1692e(5), and (2) a claim ..."."""
-    if label == "1":
-        return True
-    if len(label) > 1:
-        return False
-    previous_label = re.escape(chr(ord(label) - 1))
-    before = text[max(position - _LONGEST_LIST_ITEM, 0) : position]
-    return re.search(rf"(?:^|\s)\({previous_label}\)\s", before) is not None
+    path, end = sibling
+    return Item(last.section, path, position, end)

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from pincite.law.citation import Citation, Form
+from pincite.law.labels import read_subsection
 from pincite.law.unread import cites_unread_source, names_a_document
 from pincite.law.us_code.acts import Act, ActName, act_names
 from pincite.law.us_code.ids import section_id
-from pincite.law.us_code.numbers import Item, read_subsection, stem
+from pincite.law.us_code.numbers import Item, stem
 from pincite.law.us_code.references import Reference
 
 # Lawyers write these with no title at all.
