@@ -71,6 +71,7 @@ def test_quotations(library):
         "It may “choose a queen for the common defense.” U.S. Const. art. I, § 8, cl. 1.": "matches",
         "It may “gather nectar from the several meadows.” U.S. Const. art. I, § 8, cl. 1.": "in another subsection",
         "“No drone shall be . . . deprived of honey without a hearing.” U.S. Const. amend. V.": "matches",
+        "It says that “[n]o drone shall . . . be stung twice.” U.S. Const. amend. V.": "matches",
         "“[A] drone shall be . . . deprived of honey without a hearing.” U.S. Const. amend. V.": "differs",
         "It “may enforce this article with wax.” U.S. Const. amend. XIV.": "matches",
         "It “may enforce this article with wax.” U.S. Const. amend. XIV, § 1.": "not in the source",

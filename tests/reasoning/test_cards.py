@@ -82,7 +82,11 @@ def test_a_card_is_found_by_its_title_or_by_a_rules_name(scripted, cli):
 
 @pytest.mark.parametrize(
     ("spelling", "provision"),
-    [("Rule 56", "Fed. R. Civ. P. 56"), ("Fourth Amendment", "U.S. Const. amend. IV"), ("FRE 702", "Fed. R. Evid. 702")],
+    [
+        ("Rule 56", "Fed. R. Civ. P. 56"),
+        ("Fourth Amendment", "U.S. Const. amend. IV"),
+        ("FRE 702", "Fed. R. Evid. 702"),
+    ],
 )
 def test_a_card_is_found_by_a_short_name(scripted, spelling, provision):
     assert CARDS[scripted({}).reason("He moved.", provision=spelling).card].provision == provision
@@ -139,7 +143,9 @@ def test_every_subsection_that_a_card_names_exists(data, alone, tmp_path):
     with lzma.open(data / "us/provisions.jsonl.xz", "rt", encoding="utf-8") as file:
         rows = [line for line in file if json.loads(line)["id"] in wanted]
     (tmp_path / "cited.jsonl").write_text("".join(rows), "utf-8")
-    import_files([tmp_path / "cited.jsonl", data / "us/rules.jsonl.xz", data / "echr/convention.jsonl"], tmp_path / "library")
+    import_files(
+        [tmp_path / "cited.jsonl", data / "us/rules.jsonl.xz", data / "echr/convention.jsonl"], tmp_path / "library"
+    )
     named = {provision_name(citation.provision, citation.subsection) for citation in found}
     assert {"Fed. R. Evid. 804(b)(6)", "U.S. Const. amend. IV"} <= named
     (tmp_path / "cites.txt").write_text("\n\n".join(f"See {cite}." for cite in sorted(named)), "utf-8")

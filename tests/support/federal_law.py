@@ -5,7 +5,9 @@ from samples import uslm
 
 def court_rule(number, heading, body="", status=""):
     marked = f' status="{status}"' if status else ""
-    return f'<courtRule{marked}><num value="{number}">Rule {number}.</num><heading> {heading}</heading>{body}</courtRule>'
+    return (
+        f'<courtRule{marked}><num value="{number}">Rule {number}.</num><heading> {heading}</heading>{body}</courtRule>'
+    )
 
 
 def level(tag, label, body):
@@ -41,7 +43,9 @@ CIVIL_RULES = uslm(
 CRIMINAL_RULES = uslm(
     "18a",
     "2026-01-02",
-    rule_set("FEDERAL RULES OF CRIMINAL PROCEDURE", court_rule("5.1", "Hearing", _TIME), court_rule(19, "", "", "reserved")),
+    rule_set(
+        "FEDERAL RULES OF CRIMINAL PROCEDURE", court_rule("5.1", "Hearing", _TIME), court_rule(19, "", "", "reserved")
+    ),
 )
 BANKRUPTCY_RULES = uslm("11a", "2026-01-02", rule_set("BANKRUPTCY RULES", court_rule(7001, "Scope", _TIME)))
 

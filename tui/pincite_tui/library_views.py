@@ -11,6 +11,7 @@ from rich.text import Text
 from pincite import Library
 from pincite.law.bodies import BODIES
 from pincite.law.cases.records import Case
+from pincite.law.holdings import Holding
 from pincite.library import Changes
 from pincite.library.lookup import Hit, StoredText
 from pincite_tui.views import facts, plain
@@ -23,17 +24,22 @@ def status(library: Library) -> Table:
     held = library.status()
     rows = {"Library": f"{library.path} (format {held.format})"}
     for body in BODIES.values():
-        holding = held.holding(body)
-        rows[body.name] = f"{holding.provisions:,} {body.unit}s"
-        by_date: dict[str, list[str]] = {}
-        for number, title in holding.titles.items():
-            by_date.setdefault(title.newest or "an unknown date", []).append(str(number))
-        for date, numbers in by_date.items():
-            rows[f"  as of {date}"] = f"titles {', '.join(numbers)}"
+        rows[body.name] = _holding(held.holding(body), body.unit)
     rows["Cases"] = f"{held.decisions:,} decisions, {held.opinions:,} opinions"
     rows["Strasbourg cases"] = f"{held.strasbourg_cases:,}"
     rows["Your own files"] = f"{held.own_files:,}"
     return facts(rows)
+
+
+def _holding(holding: Holding, unit: str) -> str:
+    count = f"{holding.provisions:,} {unit}s"
+    if holding.newest and not holding.titles:
+        return f"{count}, as of {holding.newest}"
+    by_date: dict[str, list[str]] = {}
+    for number, title in holding.titles.items():
+        by_date.setdefault(title.newest or "an unknown date", []).append(str(number))
+    dates = [f"as of {date}  titles {', '.join(numbers)}" for date, numbers in by_date.items()]
+    return "\n".join([count, *dates])
 
 
 def changes(made: Changes) -> Text:

@@ -27,7 +27,7 @@ _LIMITS = (
     "“Found” means that the authority exists, not that it supports the point. "
     "Quotations are compared by their words, not their punctuation or capitals."
 )
-_NO_LIBRARY = f"There is no library, so no quotation could be checked. Get the law's text with: {HOW_TO_GET_TEXT}"
+_NO_LIBRARY = f"There is no library, so nothing could be checked against the law's text. Get it with: {HOW_TO_GET_TEXT}"
 _NOT_CHECKED = {
     "regulation": "Pincite checks no regulations but the sections and parts of the C.F.R.",
     "court rule": "It is not one of the Federal Rules, or Pincite could not tell which set it is in.",

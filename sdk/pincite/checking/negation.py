@@ -113,7 +113,7 @@ def _denies(words: str, before: str, after: str) -> bool:
         return False
     negations = list(_NEGATION.finditer(words))
     # A "nor" only carries on a negation that is quoted: "No person shall be . . . deprived".
-    if _NEGATION.search(last_sentence(before)):
+    if _NEGATION.search(re.sub(r"[\[\]]", "", last_sentence(before))):
         negations = [negation for negation in negations if negation[0].lower() != "nor"]
     return any(_bears_on_what_follows(negation, before) for negation in negations)
 

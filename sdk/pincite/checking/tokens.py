@@ -49,7 +49,7 @@ _HEADING = r"[A-Z][^\n—]{0,150}(?:\.—|(?<![.,;:—])(?<! and)(?<! or)(?=\n))
 # The headings of rules and regulations end in a stop: "(a) Time to Serve a Responsive Pleading. Unless ...".
 _RULE_HEADING = (
     r"(?:In general|(?:[A-Z][\w'’-]*[,;]? (?:(?:an?|and|as|at|by|for|from|in|of|on|or|the|to|with) ){0,3}){0,15}"
-    r"[A-Z][\w'’-]+)\.(?= [A-Z(]|\n)"
+    r"[A-Z][\w'’-]+)\.(?=\s)"
 )
 # What a source holds beside the words of its sentences.
 _SOURCE_NOISE = re.compile(

@@ -25,16 +25,19 @@ commands = Typer(help="Get, import and look up the law's text and your own files
 
 @commands.command()
 def fetch(
-    parts: Annotated[list[str] | None, Argument(help=f"Any of {', '.join(BODIES)} and cases [default: all].")] = None,
+    parts: Annotated[
+        list[str] | None, Argument(help=f"Any of {', '.join(BODIES)} and cases [default: all but cfr].")
+    ] = None,
     titles: Annotated[
-        list[str] | None, Option("--titles", "--title", help="Only these titles and their cases, such as 15,28,42.")
+        list[str] | None,
+        Option("--titles", "--title", help="Only these titles and their cases, such as 15,28,42."),
     ] = None,
     mirror: Annotated[str | None, Option(help="A folder or URL to use in place of the publishers.")] = None,
     keep: Annotated[Path | None, Option(help="Also save the files in this folder, as a mirror.")] = None,
     pack: options.PackOption = None,
     library: options.LibraryOption = None,
 ) -> None:
-    """Download the Code, the Convention and the pack's cases. Run it again to resume or update."""
+    """Download the law's text and the pack's cases. Run it again to resume or update."""
     from pincite.library.fetching import fetch  # only this command loads the code that uses the network
 
     numbers = re.findall(r"[^,\s]+", " ".join(titles or ()))
@@ -126,7 +129,7 @@ def search(
 
 @commands.command("show")
 def show_(
-    citation: Annotated[list[str], Argument(help='Such as "42 USC 1983", "Article 8 ECHR" or "436 U.S. 658".')],
+    citation: Annotated[list[str], Argument(help='Such as "42 USC 1983", "FRE 702" or "436 U.S. 658".')],
     library: options.LibraryOption = None,
 ) -> None:
     """Print a provision, a subsection or a case."""

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from pincite.common.progress import Progress
 from pincite.documents import SUFFIXES
-from pincite.law.bodies import BODIES
 from pincite.law.cases.records import LATER_HISTORY
 from pincite.law.jurisdictions import JURISDICTIONS
 from pincite_tui import views
@@ -158,7 +157,7 @@ def import_file(workbench: Workbench) -> None:
 def fetch_text(workbench: Workbench, with_cases: bool = False) -> None:
     """Start to download the law's text into the library."""
     if _library_is_free(workbench):
-        _fetch(workbench, None if with_cases else list(BODIES))
+        _fetch(workbench, None if with_cases else default_bodies())
 
 
 def _library_is_free(workbench: Workbench) -> bool:
@@ -173,7 +172,7 @@ async def _fetch(workbench: Workbench, parts: list[str] | None) -> None:
     library_path = workbench.session.library_path
 
     def work(progress: Progress) -> "Changes":
-        from pincite.library.fetching import fetch
+        from pincite.library.fetching import default_bodies, fetch
 
         return fetch(parts, library=library_path, progress=progress)
 
