@@ -16,6 +16,11 @@ BODIES: dict[str, Body] = {
 }
 
 
+def default_bodies() -> list[str]:
+    """Return the keys of the bodies of law that are fetched when none is named."""
+    return [body.key for body in BODIES.values() if body.is_fetched_by_default]
+
+
 def authority_id(text: str) -> AuthorityId | None:
     """Parse an id, such as "42 U.S.C. § 1983". A corpus may name a law that no body knows: that is None."""
     for body in BODIES.values():

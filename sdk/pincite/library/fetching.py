@@ -7,7 +7,7 @@ from pathlib import Path
 from pincite.common.paths import cache_path, library_path
 from pincite.common.progress import Progress, silent
 from pincite.errors import InputError
-from pincite.law.bodies import BODIES, authority_id
+from pincite.law.bodies import BODIES, authority_id, default_bodies
 from pincite.law.body import Body
 from pincite.law.cases.records import Case
 from pincite.law.sources import Unavailable
@@ -75,11 +75,6 @@ def fetch(
             job.body(body, titles)
         job.cases(cases)
     return job.changes
-
-
-def default_bodies() -> list[str]:
-    """Return the keys of the bodies of law that are fetched when none is named."""
-    return [body.key for body in BODIES.values() if body.is_fetched_by_default]
 
 
 def _require_titles(bodies: list[Body], titles: Sequence[int]) -> None:

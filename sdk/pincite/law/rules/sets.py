@@ -28,7 +28,7 @@ class RuleSet:
 
 
 def _numbers(listed: str) -> frozenset[str]:
-    numbers = set()
+    numbers: set[str] = set()
     for item in listed.split():
         first, _, last = item.partition("-")
         if last:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from pincite.common.progress import Progress
 from pincite.documents import SUFFIXES
+from pincite.law.bodies import default_bodies
 from pincite.law.cases.records import LATER_HISTORY
 from pincite.law.jurisdictions import JURISDICTIONS
 from pincite_tui import views
@@ -172,7 +173,7 @@ async def _fetch(workbench: Workbench, parts: list[str] | None) -> None:
     library_path = workbench.session.library_path
 
     def work(progress: Progress) -> "Changes":
-        from pincite.library.fetching import default_bodies, fetch
+        from pincite.library.fetching import fetch
 
         return fetch(parts, library=library_path, progress=progress)
 
