@@ -49,7 +49,7 @@ def scripted(alone, monkeypatch):
         read = staticmethod(lambda sentences, statement: Reading())
 
     def with_statuses(statuses):
-        def judge(self, condition, is_exception):
+        def judge(self, condition, *_):
             status = statuses.get(condition.text, "not addressed")
             return Finding(status, leaning=float(status == "met"))
 
