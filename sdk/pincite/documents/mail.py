@@ -130,7 +130,7 @@ def _children(part: Message) -> list[Message]:
 
 
 def _shown_children(part: Message) -> list[Message]:
-    """Of alternative versions of the text, only the richest, since the plain one has no layout. Either may be a stub."""
+    """Of alternative versions of the text, only the richest, since plain text has no layout. Any may be a stub."""
     children = _children(part)
     if part.get_content_subtype() != "alternative":
         return children

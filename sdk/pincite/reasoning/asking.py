@@ -1,6 +1,5 @@
 """Check a question, and settle which rule it is under."""
 
-import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import get_args
@@ -116,18 +115,12 @@ def with_opinion(reasoning: Reasoning, opinion: Opinion, has_findings: bool) -> 
 
 
 def _identify(spelling: str, cards: list[Rule]) -> tuple[str, str]:
-    """The provision and the subsection. A card may be for law that Pincite has no grammar for."""
-    section, bracket, subsection = spelling.strip().partition("(")
-    for card in cards:
-        if card.provision and _letters(card.provision) == _letters(section):
-            return card.provision, bracket + subsection
+    """The provision and the subsection. A user's own card may be for law that Pincite has no grammar for."""
     if found := named_provision(spelling):
         return found.provision, found.subsection
+    if any(card.provision == spelling for card in cards):
+        return spelling, ""
     raise InputError('That is not a provision that Pincite reads. Try "42 U.S.C. § 1983" or "Article 8".')
-
-
-def _letters(text: str) -> list[str]:
-    return re.findall(r"[a-z]|\d+", text.lower())
 
 
 def _titled(title: str, cards: list[Rule]) -> Rule:
