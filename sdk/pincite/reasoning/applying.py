@@ -75,7 +75,9 @@ class Application:
         if finding is None and is_exception and not condition.must_be_addressed:
             finding = self._long_shot(condition.text)
         finding = finding or self.story.weigh(condition.text, strict=is_alternative or is_exception)
-        for example in condition.such_as if finding.status != "met" else ():
+        if finding.status == "met":
+            return finding
+        for example in sorted(condition.such_as, key=self.story.promise, reverse=True):
             shown = by_arithmetic(Condition(example), self.story, is_exception=True) or self._long_shot(example)
             if shown.status == "met":
                 return replace(shown, detail=f"One way to meet it: {example} {shown.detail}".strip())

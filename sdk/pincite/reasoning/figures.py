@@ -13,7 +13,7 @@ from pincite.reasoning.periods import Period, by_fixed_date, counted_period, per
 from pincite.reasoning.quantities import Quantity, Range, quantities
 from pincite.reasoning.rules import Condition
 from pincite.reasoning.sentences import Sentence
-from pincite.reasoning.story import SHOWN, Story
+from pincite.reasoning.story import RAISED, SHOWN, Story
 
 _MOST_FIGURES = 6
 _CONFIRMED = 0.8
@@ -68,7 +68,14 @@ def bounds_in(text: str) -> list[Quantity]:
 
 
 def by_arithmetic(condition: Condition, story: Story, is_exception: bool) -> Finding | None:
-    """None for a condition with no bound or deadline in it."""
+    """None for a condition with no bound or deadline in it. What defeats a claim is confirmed on the whole story."""
+    finding = _by_arithmetic(condition, story.in_haste(), is_exception)
+    if finding is None or finding.status == ("not met" if is_exception else "met"):
+        return finding
+    return _by_arithmetic(condition, story, is_exception)
+
+
+def _by_arithmetic(condition: Condition, story: Story, is_exception: bool) -> Finding | None:
     text = condition.text
     limits = bounds_in(text)
     if not limits:
@@ -78,7 +85,7 @@ def by_arithmetic(condition: Condition, story: Story, is_exception: bool) -> Fin
     if is_negative(before):
         positive = without_negation(before)
     if positive != before and not _MEASURES_THE_NEGATION.search(before):
-        affirmed = by_arithmetic(replace(condition, text=positive + text[len(before) :]), story, not is_exception)
+        affirmed = _by_arithmetic(replace(condition, text=positive + text[len(before) :]), story, not is_exception)
         return affirmed and affirmed.inverted()
     groups = [list(group) for _, group in groupby(limits, key=lambda limit: (limit.kind, limit.unit))]
     findings = [_against(_bound(text, group), condition, story, is_exception) for group in groups]
@@ -103,16 +110,17 @@ def _against(bound: _Bound, condition: Condition, story: Story, is_exception: bo
     period = period_in(condition, bound.before, bound.words, bound.after, bound.limit)
     is_between_events = period is not None and period.is_between_events
     unknown = Finding(detail="The dates to count from are not both given." if is_between_events else "")
-    if is_exception and condition.ends and not any(story.may_bear_on(f"{end}.") for end in condition.ends):
+    if is_exception and condition.ends and all(story.promise(f"{end}.") < RAISED for end in condition.ends):
         return unknown
-    counted = _counted(period, bound, story, is_exception) if period else None
-    if counted and is_between_events:
+    if period and is_between_events and (counted := _counted(period, bound, story, is_exception)):
         return counted
     if period and condition.starts:  # a card's events are plainer than its "unlawful act"
         start = period.starts[0]
         bound = replace(bound, before=f"{period.ends[0]} ", after=f" after {start[:1].lower()}{start[1:]}.")
-    if worked_out := _stated(bound, condition.text, story, is_exception) or counted:
-        return worked_out
+    if stated := _stated(bound, condition.text, story, is_exception):
+        return stated
+    if period and not is_between_events and (counted := _counted(period, bound, story, is_exception)):
+        return counted
 
     # No figure was confirmed. The story may still say it in words, as in "a nationwide chain" or "the next day".
     if is_exception and (is_between_events or story.glance(condition.text).shown < SHOWN):

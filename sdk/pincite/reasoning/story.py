@@ -1,5 +1,6 @@
 """Ask the reader what a story shows of a statement, and which of its sentences show it."""
 
+import copy
 import math
 import re
 import zlib
@@ -40,6 +41,8 @@ _SHARE_OF_WINDOW = 0.78
 _GLANCE_TOKENS = 110
 _STEM_LETTERS = 7
 _WORTH_READING = 0.02
+_WORTH_CONFIRMING = 0.4
+_BEYOND_DOUBT = 0.995
 _PLAIN = 0.97
 _BORNE_OUT = 0.7
 
@@ -81,6 +84,13 @@ class Story:
         self._stems = {sentence: _stems(sentence.words) for sentence in sentences}
         self._uses = Counter(stem for stems in self._stems.values() for stem in stems)
         self._room = int(models.reader.window * _SHARE_OF_WINDOW)
+        self._is_hasty = False
+
+    def in_haste(self) -> "Story":
+        """The same story, confirming a figure from its own sentences alone if they leave the reader in no doubt."""
+        hasty = copy.copy(self)
+        hasty._is_hasty = True
+        return hasty
 
     @cached_property
     def parts(self) -> list[Passage]:
@@ -119,11 +129,15 @@ class Story:
         near = self.fitting(self.nearest(statement, among), _GLANCE_TOKENS)
         return self.models.read(in_order(near), statement) if near else Reading()
 
-    def may_bear_on(self, statement: str) -> bool:
-        """Whether a statement is worth a full reading. A short story always gets one."""
+    def promise(self, statement: str) -> float:
+        """How surely a glance shows a statement. A short story gets no glance, since a full reading costs no more."""
         if sum(self._tokens.values()) <= _GLANCE_TOKENS:
-            return True
-        return self.glance(statement).shown >= _WORTH_READING
+            return 1
+        return self.glance(statement).shown
+
+    def may_bear_on(self, statement: str) -> bool:
+        """Whether a statement is worth a full reading."""
+        return self.promise(statement) >= _WORTH_READING
 
     def belief(self, statement: str) -> float:
         """How surely the story shows a statement, where no quotation is needed."""
@@ -160,7 +174,7 @@ class Story:
             return self.models.read(part, statement).shown
         place = part.index(sentence)
         nearby = self.models.read(part[max(place - 1, 0) : place + 1], statement).shown
-        if nearby < _WORTH_READING:
+        if nearby < _WORTH_CONFIRMING or (self._is_hasty and nearby >= _BEYOND_DOUBT):
             return nearby
         whole = self.models.read(part, statement).shown
         # A long text dulls the reader. It is enough if the rest bears out what the sentence plainly says.
