@@ -1,4 +1,4 @@
-"""Make assets/law/supreme-court-reporter.tsv: the U.S. citation of each case that the corpus cites only by S. Ct.
+"""Make the pairs that `pincite train cases` starts from: the U.S. citation of each case that is known by S. Ct.
 
 The corpus has the same opinions twice, under each reporter, with names that are often misspelt. So two citations
 are paired by their opinions' words. Names only set the order in which the decisions of those years are tried.
@@ -11,8 +11,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from pincite.common.json_lines import read_rows
+from pincite.datasets.case_table.building import PARALLEL_CITATIONS
 from pincite.law.cases.records import OpinionRow
-from pincite.law.cases.supreme_court import TABLE
 
 SAMPLES = 16
 SAMPLE_LETTERS = 40
@@ -70,7 +70,7 @@ def main() -> None:
 
     reported = {citation: official for citation, official in pairs.items() if " U.S. " in official}
     in_order = sorted(reported, key=lambda citation: list(map(int, re.findall(r"\d+", citation))))
-    TABLE.write_text("".join(f"{citation}\t{reported[citation]}\n" for citation in in_order), "utf-8")
+    PARALLEL_CITATIONS.write_text("".join(f"{citation}\t{reported[citation]}\n" for citation in in_order), "utf-8")
     print(f"{len(longest)} cases; {len(pairs)} found in the other source; {len(reported)} with a U.S. citation there")
 
 

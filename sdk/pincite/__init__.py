@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from pincite.checking.findings import Report
     from pincite.common.memo import Memo
     from pincite.engine import Pincite
+    from pincite.law.cases.facts import History, KnownCase
     from pincite.law.citation import Citation
     from pincite.law.finding import find_citations
     from pincite.library import Library, import_files, remove_files
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
 # Each is imported at its first use, so that the app can draw before the models' libraries have loaded.
 _HOMES = {
     "checking.findings": ("Report",),
+    "law.cases.facts": ("History", "KnownCase"),
     "law.citation": ("Citation",),
     "law.finding": ("find_citations",),
     "engine": ("Pincite",),
@@ -36,10 +38,10 @@ _HOMES = {
 }
 
 __all__ = [
-    "Analysis", "Citation", "Explanation", "InputError", "Library", "LibraryError", "Memo", "MissingExtraError",
-    "ModelError", "PackError", "Paragraph", "Pincite", "PinciteError", "Precedent", "Provision", "Reasoning", "Report",
-    "Research", "ScoreParts", "Suggestion", "Word", "find_citations", "import_files", "remove_files",
-    "write_report",
+    "Analysis", "Citation", "Explanation", "History", "InputError", "KnownCase", "Library", "LibraryError", "Memo",
+    "MissingExtraError", "ModelError", "PackError", "Paragraph", "Pincite", "PinciteError", "Precedent", "Provision",
+    "Reasoning", "Report", "Research", "ScoreParts", "Suggestion", "Word", "find_citations", "import_files",
+    "remove_files", "write_report",
 ]  # fmt: skip
 
 if not TYPE_CHECKING:

@@ -15,6 +15,8 @@ from pincite.documents import Document, read_document
 from pincite.errors import InputError
 from pincite.language import LanguageModel
 from pincite.law.body import Law
+from pincite.law.cases.facts import KnownCase
+from pincite.law.cases.known import find_case
 from pincite.law.holdings import KnownProvisions
 from pincite.library import Library
 from pincite.packs.loading import Pack, load_pack
@@ -252,7 +254,7 @@ class Pincite:
         return with_opinion(reasoning, reply, has_findings=bool(findings))
 
     def check(self, path: str | PathLike[str] | Document, *, progress: Progress = silent) -> Report:
-        """Check a document's citations and quotations against the library, and list what it may have missed.
+        """Check a document's citations and quotations against the records, and list what it may have missed.
 
         Args:
             path: A PDF, DOCX, HTML, e-mail, Markdown or text file, or a document that has already been read.
@@ -271,6 +273,17 @@ class Pincite:
         known = KnownProvisions(self.pack.contents.index.code, self.pack.manifest.code_as_of)
         versions = {"pincite": version("pincite"), "pack": self.pack.version}
         return check_document(document, self.library, known, partial(omissions, self.suggester), versions, progress)
+
+    def case(self, citation: str) -> KnownCase | None:
+        """Look a case up in the table of cases, which needs no library.
+
+        Args:
+            citation: In any of its reporters, such as "109 S. Ct. 1865", or a docket number, such as "No. 19-1392".
+
+        Returns:
+            Its name, citations, court, year and later history. None if the table lacks it, though it may exist.
+        """
+        return find_case(citation)
 
     def provision(self, provision: str) -> Provision | None:
         """Look a provision up.

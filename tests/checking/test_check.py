@@ -44,7 +44,8 @@ def check(with_library):
         (CASE, "found", "ok"),
         ("Quillfeather v. Marsh Cnty., 901 F. 3d 101 (2011)", "found", "ok"),
         ("Pennywhistle v. Marsh County, 901 F.3d 101 (4th Cir. 2011)", "name differs", "fault"),
-        ("Lee v. Roe, 903 F.3d 7 (4th Cir. 2012)", "not in the library", "not checked"),
+        ("Lee v. Roe, 903 F.3d 7 (4th Cir. 2018)", "not in the library", "not checked"),
+        ("Lee v. Roe, 903 F.3d 7 (4th Cir. 2012)", "doubtful year", "warning"),
         ("Lee v. Roe, No. 21-1234, 2022 WL 123456 (D. Md. Jan. 3, 2022)", "not in the library", "not checked"),
         ("29 C.F.R. § 1630.2(g)", "not checked", "not checked"),
         ("Fed. R. Civ. P. 112", "no such section", "fault"),
@@ -171,7 +172,8 @@ def test_a_likely_provision_is_missed_only_if_cited_nowhere(check):
 
 
 def test_without_a_library_nothing_is_passed_as_checked(alone):
-    report = alone.check(parse_document(f"“{DOOR}.” {CASE}; 42 U.S.C. § 99999.".encode(), "brief.txt"))
+    case = CASE.replace("2011", "2018")  # the year of that volume
+    report = alone.check(parse_document(f"“{DOOR}.” {case}; 42 U.S.C. § 99999.".encode(), "brief.txt"))
     assert (report.faults, report.citation_totals.not_checked, report.quotation_totals.not_checked) == (0, 2, 1)
     assert "nothing could be checked" in report.notes[0]
 

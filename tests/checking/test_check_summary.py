@@ -44,12 +44,12 @@ def test_the_first_line_and_the_exit_code(cli, library_file, brief, text, first_
     assert result.code == code
 
 
-@pytest.mark.parametrize("text", [FOUND, "The tenant sues.", "See 82 U.S.C. § 1."])
-def test_no_library_is_said_first(cli, brief, text):
+@pytest.mark.parametrize(("text", "code"), [(FOUND, 2), ("The tenant sues.", 2), ("See 82 U.S.C. § 1.", 1)])
+def test_no_library_is_said_first(cli, brief, text, code):
     result = cli("check", brief(text), "--no-library")
     assert result.out.startswith("Nothing could be checked against the law's text: there is no library.")
     assert "No faults" not in result.out + result.err
-    assert result.code == 2
+    assert result.code == code
 
 
 def test_an_unread_page_is_said_first(with_library, tmp_path):

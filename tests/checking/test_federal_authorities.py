@@ -151,7 +151,7 @@ def test_with_no_library_the_packs_facts_say_what_exists():
     assert statuses(expected, None, known) == expected
     report = check("A party may “move at any time at all.” Fed. R. Civ. P. 56(a).", None, known)
     assert report.quotations[0].verdict.outcome == "not checked"
-    assert "Only whether provisions exist was checked." in report.summary
+    assert "Only the citations were checked." in report.summary
 
 
 def test_facts_that_are_not_complete_find_no_fault():

@@ -12,7 +12,7 @@ def test_analyze_prints_provisions_cases_and_warnings(cli, alone):
     result = cli("analyze", stdin=HEADLINE.encode())
     case = alone.analyze(HEADLINE).suggestions[0].precedents[0]
     assert (result.code, result.out.startswith("1. 42 U.S.C. § 1983")) == (0, True)
-    assert all(words in result.out for words in (case.bluebook, case.url, "Later history is not checked"))
+    assert all(words in result.out for words in (case.bluebook, case.url, "Later history was checked only"))
 
 
 def test_json_is_the_sdks_result_and_alone_on_stdout(cli, alone, tmp_path):

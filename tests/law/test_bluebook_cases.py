@@ -5,7 +5,7 @@ import re
 import pytest
 
 from pincite import Library, Pincite, Precedent, import_files
-from pincite.law.cases.supreme_court import TABLE
+from pincite.datasets.case_table.building import PARALLEL_CITATIONS
 from pincite.library.lookup import search
 from samples import BEES, OPINIONS, PROVISIONS, write_rows
 
@@ -66,7 +66,7 @@ def test_dates_and_separate_opinions(fields, ending):
 def test_the_supreme_court_is_cited_to_the_united_states_reports(alone):
     found = alone.suggest(["A shareholder gave up some shares and claims a loss on his income tax return."], top=50)
     citations = {case.citation for suggestion in found[0] for case in suggestion.precedents}
-    pairs = dict(line.split("\t") for line in TABLE.read_text("utf-8").splitlines())
+    pairs = dict(line.split("\t") for line in PARALLEL_CITATIONS.read_text("utf-8").splitlines())
     assert citations & set(pairs.values())
     assert not citations & pairs.keys()
     assert all(re.fullmatch(r"\d+ U\.S\. \d+", citation) for citation in pairs.values())
@@ -90,3 +90,16 @@ def test_an_imported_date_is_never_guessed(tmp_path, date, shown):
     import_files(write_rows(tmp_path / "o.jsonl", [row]), tmp_path / "library.sqlite")
     [hit] = search(Library(tmp_path / "library.sqlite"), "honeycomb")
     assert hit.citation == f"Lee v. Hive Co., No. 10-7 (4th Cir. {shown})"
+
+
+def test_a_stored_case_is_shown_with_the_tables_name_citation_and_history(alone, tmp_path):
+    misspelt = {"name": "Conly v. Gibson Et Al", "citation": "78 S. Ct. 99", "court": "U.S.", "unpublished": False}
+    rows = [OPINIONS[2] | misspelt]
+    files = [write_rows(tmp_path / "p.jsonl", PROVISIONS), write_rows(tmp_path / "o.jsonl", rows)]
+    import_files(files, tmp_path / "library.sqlite")
+    library = Library(tmp_path / "library.sqlite")
+    [case] = Pincite(alone.pack, library).analyze(BEES).suggestions[0].precedents
+    [hit] = [hit for hit in search(library, "honeycomb") if hit.is_case]
+    assert case.bluebook == hit.citation == "Conley v. Gibson, 355 U.S. 41 (1957)"
+    assert case.labels == (hit.title,)
+    assert hit.title.startswith("abrogated by Bell Atl. Corp. v. Twombly")

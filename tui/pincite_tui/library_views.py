@@ -26,6 +26,7 @@ def status(library: Library) -> Table:
     for body in BODIES.values():
         rows[body.name] = _holding(held.holding(body), body.unit)
     rows["Cases"] = f"{held.decisions:,} decisions, {held.opinions:,} opinions"
+    rows["Reporters' lists"] = f"{held.listed_volumes:,} volumes"
     rows["Strasbourg cases"] = f"{held.strasbourg_cases:,}"
     rows["Your own files"] = f"{held.own_files:,}"
     return facts(rows)
@@ -45,7 +46,8 @@ def _holding(holding: Holding, unit: str) -> str:
 def changes(made: Changes) -> Text:
     """Count what an import, a fetch or a removal did."""
     lines = []
-    for name, counts in (("Provisions", made.provisions), ("Opinions and documents", made.opinions)):
+    kinds = {"Provisions": made.provisions, "Opinions and documents": made.opinions, "Volumes' lists": made.volumes}
+    for name, counts in kinds.items():
         if counts:
             outcomes = [f"{count:,} {_OUTCOMES[outcome]}" for outcome, count in counts.items()]
             lines.append(f"{name}: {', '.join(outcomes)}")

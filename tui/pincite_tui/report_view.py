@@ -14,6 +14,7 @@ _MARKS = {
     "strong": "bold",
     "ok": "green",
     "fault": "bold red",
+    "warning": "bold magenta",
     "not checked": "yellow",
     "difference": "bold reverse",
     "highlight": "reverse",

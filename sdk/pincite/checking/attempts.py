@@ -28,6 +28,7 @@ RECOGNISABLE = 0.5
 _FEWEST_WORDS_TO_FIND = 3
 _FEWEST_RIGHT_WORDS = 2
 _SOURCES_KEPT = 64
+_MOST_SEARCHES = 30
 # A scanned opinion may have a page's footnotes in the middle of a sentence, or may have lost the rest of it.
 _BREAK = re.compile(r"[a-z,-]\n\n|\n\n[a-z]")
 _BREAK_REACH = 15
@@ -111,6 +112,20 @@ class Finder:
         source = self._source(stored.text, scanned=isinstance(stored, OpinionRow))
         alignment = align(words, source, context, within)
         return Attempt(mention, stored, alignment) if alignment else None
+
+    def occurrences(self, words: str, mention: Mention, context: Context) -> Iterator[Attempt]:
+        """Each place where an authority's texts have the very words."""
+        for stored in self.stored(mention):
+            unsearched = [(0, len(stored.text))]
+            for _ in range(_MOST_SEARCHES):
+                if not unsearched:
+                    break
+                start, end = unsearched.pop()
+                attempt = self.attempt(words, mention, stored, context, (start, end))
+                if attempt and not attempt.alignment.wrong:
+                    yield attempt
+                    first, last = attempt.alignment.span
+                    unsearched += [(start, first), (last, end)]
 
     def citation(self, attempt: Attempt) -> str:
         """Where the words are, in Bluebook form, with their pin pages or subsection."""

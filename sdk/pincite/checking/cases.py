@@ -1,61 +1,152 @@
-"""Whether a cited case is in the library, as the document describes it."""
+"""Whether a cited case exists as the document describes it, by the table of cases and by the library."""
 
+from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 
-from pincite.checking.findings import Verdict
+from pincite.checking import case_records
+from pincite.checking.case_records import holder, is_named, may_share_its_page
+from pincite.checking.case_volumes import impossible
+from pincite.checking.findings import Verdict, combined
 from pincite.checking.mention import Mention
+from pincite.checking.unknown_cases import UNKNOWN, absence, likely_meant, unpaged_case
 from pincite.law.cases.bluebook import BLANK, case_citation, report_key
-from pincite.law.cases.courts import courts_differ
-from pincite.law.cases.names import names_agree
+from pincite.law.cases.facts import SUPREME_COURT, History, KnownCase
+from pincite.law.cases.grammar import read_cases
+from pincite.law.cases.known import docketed_case
+from pincite.law.cases.name_abbreviations import abbreviated
 from pincite.law.cases.records import OpinionRow
 from pincite.law.cases.strasbourg import COURT as STRASBOURG
+from pincite.law.cases.table import case_table
+from pincite.law.cases.volumes import Place, federal_series, place_of
 from pincite.library import Library
-from pincite.library.lookup import case_name
 
 _CAPTION_CHARACTERS = 500
-# The early reports give only a term, so a case may be dated by the term's year or by its decision's.
-_FIRST_YEAR_OF_EXACT_DATES = 1900
+_IN_DOUBT = Verdict("not checked", "Its full citation is in doubt.")
 
 
 class CaseChecker:
-    """Compares each citation of a case with the library's record of it."""
+    """Compares each citation of a case with every record of it: the table's, a fetched list's and a stored text's."""
 
     def __init__(self, library: Library | None) -> None:
         self._decision = cache(library.decision if library else lambda _: [])
+        self._volume = cache(library.listed_cases if library else lambda *_: [])
+        self._records_at = cache(self._read_records)
 
     def opinions(self, mention: Mention) -> list[OpinionRow]:
         """Of the decision cited. None, if the citation leads to a case of another name."""
-        return [opinion for opinion in self._at_citations(mention) if _is_named(opinion, mention.name)]
-
-    def verdict(self, mention: Mention) -> Verdict:
-        """The first thing about the citation that the library contradicts, or else that it was found."""
-        stored = self._at_citations(mention)
-        if not stored:
-            return _absent(mention)
-        named = self.opinions(mention)
-        # A fault is counted once, at the full citation.
-        if not named and mention.form != "full":
-            return Verdict("not checked", "Its full citation is in doubt.")
-        if not named:
-            return Verdict("name differs", f"The library has {case_name(stored[0])} at this citation.")
-        if mention.form == "full" and (fault := self._wrong_parallel(mention, named) or _wrong_date(mention, named)):
-            return fault
-        unnamed = "" if mention.name else " No name could be read beside the citation."
-        return Verdict("found", f"In the library as {case_name(named[0])}.{unnamed}")
-
-    def _at_citations(self, mention: Mention) -> list[OpinionRow]:
-        found = {opinion.id: opinion for citation in _citations(mention) for opinion in self._decision(citation)}
+        found = {}
+        for citation in _citations(mention):
+            known = case_table().at(citation)
+            # The library's name may be misspelt where the table's is not.
+            is_known = known is not None and is_named(known, mention.name)
+            for opinion in self._decision(citation):
+                if _is_named(opinion, mention.name) or (known and is_known and _is_named(opinion, known.name)):
+                    found[opinion.id] = opinion
         return list(found.values())
 
-    def _wrong_parallel(self, mention: Mention, named: list[OpinionRow]) -> Verdict | None:
-        case = named[0]
+    def verdict(self, mention: Mention) -> Verdict:
+        """All that the records contradict or leave in doubt, the worst first; or else that the case was found."""
+        if mention.court == STRASBOURG:
+            return Verdict("not checked", "Pincite does not check judgments of the European Court of Human Rights.")
+        if mention.unreadable:
+            detail = "It could not be read: its volume, reporter or page is misprinted or unknown."
+            return Verdict("not checked", detail)
+        named = self._named(mention)
+        if mention.form == "full":
+            findings = list(self._findings(mention, named))
+        elif named:
+            findings = list(case_records.wrong_short_pin(mention, named))
+        else:
+            # A fault is counted once, at the full citation.
+            is_sound = self.verdict(replace(mention, form="full", pin=None)).outcome == "not checked"
+            findings = [_absent(mention) if is_sound else _IN_DOUBT]
+        return combined(findings) if findings else self._found(mention, named)
+
+    def history(self, mention: Mention) -> tuple[History, ...]:
+        """What is known to have happened to the case that is meant."""
+        if mention.court == STRASBOURG:
+            return ()
+        named = self._named(mention)
+        if not named and (unpaged := unpaged_case(mention)):
+            named = [unpaged]
+        return next((case.history for case in named if case.history), ())
+
+    def _findings(self, mention: Mention, named: list[KnownCase]) -> Iterator[Verdict]:
+        if not named:
+            yield from self._without_its_case(mention)
+            return
         for citation in _citations(mention):
-            there = self._decision(citation)
-            if there and not any(_is_named(opinion, mention.name or case.name) for opinion in there):
-                return Verdict("name differs", f"The library has {case_name(there[0])} at {citation}.")
-            if not there and (right := _in_same_reporter(case, citation)):
-                return Verdict("parallel differs", f"The library has {case.name} at {right}, not {citation}.")
-        return None
+            there = self._records(citation, mention)
+            if there and not self._named_at(citation, replace(mention, name=mention.name or named[0].name)):
+                yield case_records.wrong_name(mention.name or named[0].name, citation, there)
+            elif not there:
+                yield from case_records.wrong_parallel(citation, named)
+                if place := place_of(citation):
+                    yield from impossible(place, "", named[0].year)
+        yield from case_records.wrong_date(mention, named)
+        yield from case_records.wrong_pin(mention, named)
+
+    def _without_its_case(self, mention: Mention) -> Iterator[Verdict]:
+        findings = []
+        place = place_of(mention.key)
+        taken = [citation for citation in _citations(mention) if self._records(citation, mention)]
+        if taken:
+            findings.append(case_records.wrong_name(mention.name, taken[0], self._records(taken[0], mention)))
+        elif place:
+            findings += impossible(place, mention.court, mention.year)
+            if not any(finding.status == "no such volume" for finding in findings):
+                findings.append(absence(mention, place, self._volume(place.volume, place.reporter)))
+            if place.reporter in federal_series():
+                findings += case_records.wrong_pin(mention, [])
+        verdict = combined(findings) if findings else _absent(mention)
+        if verdict.outcome != "not checked" and (meant := likely_meant(mention)):
+            verdict = Verdict(verdict.status, f"{verdict.detail} {meant.name} is at {_without_name(meant)}.")
+        yield verdict
+
+    def _found(self, mention: Mention, named: list[KnownCase]) -> Verdict:
+        case = next((case for case in named if case.basis == "text"), named[0])
+        sentences = [f"{holder(case)} has it as {case.bluebook}."]
+        if case.basis == "text":
+            sentences = [f"In the library as {case.bluebook}."]
+        if not mention.name and mention.form == "full":
+            sentences.append("No name could be read beside the citation.")
+        unknown = [cited for cited in _citations(mention) if place_of(cited) and not self._records(cited, mention)]
+        if unknown and mention.form == "full":
+            sentences.append(f"No record confirms {' or '.join(unknown)}.")
+        return Verdict("found", " ".join(sentences))
+
+    def _named(self, mention: Mention) -> list[KnownCase]:
+        """The records that have one of its citations and can have its name."""
+        if report_key(mention.key):
+            return [case for citation in _citations(mention) for case in self._named_at(citation, mention)]
+        if mention.form == "full" or mention.name:
+            # Every court numbers its own docket, so a number with no court tells nothing.
+            case = docketed_case(mention.key, mention.court, mention.name, mention.year) if mention.court else None
+        else:
+            case = _case_of_short_form(mention.key)
+        return [case] if case else []
+
+    def _named_at(self, citation: str, mention: Mention) -> list[KnownCase]:
+        return [case for case in self._records(citation, mention) if is_named(case, mention.name)]
+
+    def _records(self, citation: str, mention: Mention) -> list[KnownCase]:
+        """With no name, a page of the Supreme Court's orders does not tell which of them is meant."""
+        records = self._records_at(citation)
+        if mention.name:
+            return records
+        return [case for case in records if case.court != SUPREME_COURT or not may_share_its_page(case)]
+
+    def _read_records(self, citation: str) -> list[KnownCase]:
+        known = case_table().at(citation)
+        records = [known] if known else []
+        if place := place_of(citation):
+            records += [case for case in self._volume(place.volume, place.reporter) if case.first_page == place.page]
+        stored = [_as_record(opinion) for opinion in self._decision(citation)]
+        # The table's vote of many courts is better than one source's copy, whose name or year may be a slip.
+        if known and known.is_confirmed:
+            stored = [replace(known, basis="text") if is_named(known, case.name) else case for case in stored]
+        return [*records, *stored]
 
 
 def cited_as(mention: Mention) -> str:
@@ -77,44 +168,45 @@ def _citations(mention: Mention) -> tuple[str, ...]:
 
 
 def _absent(mention: Mention) -> Verdict:
-    if mention.court == STRASBOURG:
-        return Verdict("not checked", "Pincite does not check judgments of the European Court of Human Rights.")
-    if mention.unreadable:
-        return Verdict("not checked", "It could not be read: its volume, reporter or page is misprinted or unknown.")
-    if not report_key(mention.key):
-        return Verdict("not in the library", "It has no full reporter citation.")
-    return Verdict("not in the library", "The library does not hold this case.")
+    if report_key(mention.key):
+        return UNKNOWN
+    return Verdict("not in the library", "It has no full reporter citation, so it may not exist.")
 
 
-def _wrong_date(mention: Mention, named: list[OpinionRow]) -> Verdict | None:
-    """What the court-and-year parenthetical gets wrong."""
-    record = f"The library has this case as {case_name(named[0])}."
-    if all(_years_differ(mention.year, opinion.year) for opinion in named):
-        return Verdict("year differs", record)
-    if all(courts_differ(mention.court, opinion.court or "") for opinion in named):
-        return Verdict("court differs", f"{record} Its court is {named[0].court}")
-    return None
+def _without_name(case: KnownCase) -> str:
+    return case.bluebook.removeprefix(f"{case.name}, ")
 
 
-def _years_differ(written: int | None, stored: int | None) -> bool:
-    if written is None or stored is None:
-        return False
-    allowed = 1 if stored < _FIRST_YEAR_OF_EXACT_DATES else 0
-    return abs(written - stored) > allowed
+def _case_of_short_form(written: str) -> KnownCase | None:
+    """A short form such as "Iqbal, 556 U.S. at 678" can be confirmed with no full citation, but never refuted."""
+    found = next(read_cases(written), None)
+    if found is None or found.form != "short" or not found.name or found.pin is None:
+        return None
+    place = place_of(f"{found.citation} {found.pin}")
+    case = case_table().before(Place(place.volume, place.reporter, place.page + 1)) if place else None
+    if case is None or not is_named(case, found.name):
+        return None
+    counts_its_pages = case.citation.startswith(found.citation)
+    return None if counts_its_pages and found.pin > (case.page_limit or found.pin) else case
 
 
-def _in_same_reporter(case: OpinionRow, citation: str) -> str | None:
-    """The case's own citation in the reporter that `citation` names."""
-    reporter = _reporter(citation)
-    stored = (case.citation or "", *case.parallel)
-    return next((other for other in stored if reporter and _reporter(other) == reporter), None)
-
-
-def _reporter(citation: str) -> str | None:
-    key = report_key(citation)
-    return key.split()[1] if key else None
+def _as_record(opinion: OpinionRow) -> KnownCase:
+    caption = opinion.text[:_CAPTION_CHARACTERS] if opinion.kind == "unsplit" else ""
+    citations = dict.fromkeys(filter(None, (opinion.best_citation, opinion.citation, *opinion.parallel)))
+    citation, *parallel = citations
+    return KnownCase(
+        key=opinion.case_id,
+        name=abbreviated(opinion.name),
+        citation=citation,
+        parallel=tuple(parallel),
+        court=opinion.court,
+        year=opinion.year,
+        basis="text",
+        is_confirmed=True,
+        other_names=(opinion.name,),
+        caption=caption,
+    )
 
 
 def _is_named(opinion: OpinionRow, name: str) -> bool:
-    caption = opinion.text[:_CAPTION_CHARACTERS] if opinion.kind == "unsplit" else ""
-    return not name or names_agree(name, opinion.name, caption)
+    return is_named(_as_record(opinion), name)

@@ -8,7 +8,18 @@ from typing import get_args
 from pincite.checking.brief import Brief
 from pincite.checking.cases import CaseChecker, cited_as
 from pincite.checking.comparing import QuotationChecker
-from pincite.checking.findings import Authority, CheckedCitation, CheckedParagraph, Omission, Report, Totals, Verdict
+from pincite.checking.consistency import with_inconsistencies
+from pincite.checking.findings import (
+    Authority,
+    CheckedCitation,
+    CheckedParagraph,
+    Omission,
+    Report,
+    Totals,
+    Verdict,
+    worst,
+)
+from pincite.checking.later_history import with_history
 from pincite.checking.mentions import Mention, find_mentions
 from pincite.checking.provisions import ProvisionChecker
 from pincite.checking.quoting import check_quotations
@@ -18,6 +29,7 @@ from pincite.law.bluebook import provision_name
 from pincite.law.bodies import BODIES
 from pincite.law.cases.bluebook import BLANK
 from pincite.law.cases.records import LATER_HISTORY
+from pincite.law.cases.table import case_table
 from pincite.law.citation import AuthorityKind
 from pincite.law.holdings import KnownProvisions
 from pincite.library.status import Status
@@ -35,7 +47,6 @@ _NOT_CHECKED = {
     "state law": "Pincite does not check state law.",
     "other": "Pincite does not check this kind of source, or could not tell which law it is.",
 }
-_SEVERITY = {"fault": 0, "not checked": 1, "ok": 2}
 _FEWEST_WORDS_TO_RANK = 12
 
 
@@ -56,6 +67,7 @@ def check_document(
 
     authorities = [mention for mention in mentions if mention.form != "id" and mention.kind != "record"]
     cited = [(mention, _citation(brief, mention, provisions, cases)) for mention in authorities]
+    cited = with_history(brief, with_inconsistencies(brief, cited), cases)
     citations = defaultdict(list)
     for mention, citation in cited:
         citations[brief.paragraph_at(mention.start)].append(citation)
@@ -89,7 +101,8 @@ def check_document(
         quotation_totals=quotation_totals,
         unread=document.unread,
         notes=tuple(notes),
-        versions=versions | {"library": _library_version(holdings) if library else "none"},
+        versions=versions
+        | {"cases": case_table().version, "library": _library_version(holdings) if library else "none"},
         authorities=_authorities(brief, cited),
         paragraphs=tuple(paragraphs),
         text=document.text,
@@ -125,7 +138,7 @@ def _authorities(brief: Brief, cited: list[tuple[Mention, CheckedCitation]]) -> 
     authorities = []
     for group in groups.values():
         fullest = min((citation for _, citation in group), key=lambda citation: citation.authority.count(BLANK))
-        verdict = min((citation.verdict for _, citation in group), key=lambda verdict: _SEVERITY[verdict.outcome])
+        verdict = worst(citation.verdict for _, citation in group)
         paragraphs = [brief.document.paragraphs[brief.paragraph_at(mention.start)] for mention, _ in group]
         pages = sorted(paragraph.page for paragraph in paragraphs if paragraph.page)
         places = [f"p. {page}" for page in pages] or [paragraph.place for paragraph in paragraphs]

@@ -8,6 +8,7 @@ from pincite.checking.attempts import RECOGNISABLE, Attempt, Finder
 from pincite.checking.cases import CaseChecker, cited_as
 from pincite.checking.findings import Verdict
 from pincite.checking.mentions import Mention
+from pincite.checking.pages import other_page
 from pincite.checking.provisions import ProvisionChecker
 from pincite.checking.sourcing import Attribution
 from pincite.checking.versions import allowing_for_amendment
@@ -114,12 +115,13 @@ class QuotationChecker:
         attribution = quoted.attribution
         other = self._nearby(quoted)
         if attribution.firm:
+            elsewhere = other if other and other.is_exact else self._in_a_neighbour(quoted, best)
             if best and best.is_within(RECOGNISABLE):
-                return self._differing(best)
+                return self._differing(best, elsewhere)
             if best and self._should_be_there(best, attribution):
                 detail = f"These words are not in {self._finder.edition(best)}."
-                if other and other.is_exact:
-                    detail += f" They are in {self._finder.citation(other)}."
+                if elsewhere:
+                    detail += f" They are in {self._finder.citation(elsewhere)}."
                 return Comparison(Verdict("not in the source", detail), _cited_as(attribution.cited[0]))
         elif other and other.is_exact:
             return self._matching(other)
@@ -131,6 +133,16 @@ class QuotationChecker:
         if not attribution.cited:
             return Comparison(Verdict("source unclear", "No citation ties it to a text in the library."))
         return _may_quote_something_else(attribution.cited[0])
+
+    def _in_a_neighbour(self, quoted: _Quoted, best: Attempt | None) -> Attempt | None:
+        """The nearest other section of the same title that has the very words."""
+        if best is None or not isinstance(best.stored, ProvisionRow) or best.alignment.words < _FEWEST_TELLING_WORDS:
+            return None
+        for row in self._provisions.neighbours_with(best.stored.id, quoted.words):
+            attempt = self._finder.attempt(quoted.words, best.mention, row, quoted.context)
+            if attempt and attempt.is_exact:
+                return attempt
+        return None
 
     def _nearby(self, quoted: _Quoted) -> Attempt | None:
         return self._finder.best(quoted.words, quoted.attribution.nearby, quoted.context)
@@ -159,7 +171,25 @@ class QuotationChecker:
         if writing.kind == "majority" and re.search("dissenting|concurring", attribution.remarks):
             detail = "It is cited to a separate opinion, but is the court's."
             return self._shown(best, Verdict("source unclear", detail))
+        if attribution.firm and is_telling and best.mention == attribution.cited[0]:
+            return self._at_its_pin(quoted, best, opinion)
         return self._matching(best)
+
+    def _at_its_pin(self, quoted: _Quoted, best: Attempt, opinion: OpinionRow) -> Comparison:
+        """The words must also be on a page that is cited for them, where the stored text tells its pages."""
+        page = other_page(best.mention, opinion, best.alignment.span)
+        if page is None:
+            return self._matching(best)
+        # The same words may stand twice in a case, and the case may be cited twice in one breath.
+        for mention in quoted.attribution.cited:
+            for again in self._finder.occurrences(quoted.words, mention, quoted.context):
+                stored = again.stored
+                if not isinstance(stored, OpinionRow) or stored.case_id != opinion.case_id:
+                    break
+                if other_page(mention, stored, again.alignment.span) is None:
+                    return self._matching(again)
+        detail = f"The words are at page {page} of {self._finder.edition(best)}, not at {best.mention.pin}."
+        return self._shown(best, Verdict("on another page", detail))
 
     def _in_provision(self, quoted: _Quoted, best: Attempt, row: ProvisionRow) -> Comparison:
         """The words are in the section. They must also be in the subsection that is cited for them."""
@@ -192,10 +222,12 @@ class QuotationChecker:
         detail = f"{self._finder.citation(attempt)}. Taken as a slip of scanning or of a font: {slips}."
         return self._shown(attempt, Verdict("matches", detail if slips else ""))
 
-    def _differing(self, attempt: Attempt) -> Comparison:
+    def _differing(self, attempt: Attempt, elsewhere: Attempt | None = None) -> Comparison:
         detail = f"Compared with {self._finder.edition(attempt)}."
         if attempt.alignment.reverses_sense:
             detail = f"A bracket or an ellipsis drops or adds a negation. {detail}"
+        if elsewhere:
+            detail += f" The very words are in {self._finder.citation(elsewhere)}."
         return self._shown(attempt, Verdict("differs", detail))
 
     def _shown(self, attempt: Attempt, verdict: Verdict) -> Comparison:

@@ -6,25 +6,37 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
+from pincite.law.cases.facts import History
 from pincite.law.citation import AuthorityKind
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
-Outcome = Literal["ok", "fault", "not checked"]
+Outcome = Literal["ok", "fault", "warning", "not checked"]
 Status = Literal[
     "found", "matches",
     "no such section", "no such subsection", "repealed", "omitted", "transferred", "not in force", "name differs",
-    "year differs", "court differs", "parallel differs",
-    "differs", "not in the source", "in another subsection", "in a separate opinion",
+    "year differs", "court differs", "parallel differs", "no such volume", "pin outside the case",
+    "inside another case",
+    "differs", "not in the source", "in another subsection", "in a separate opinion", "on another page",
+    "later history", "doubtful citation", "doubtful name", "doubtful year", "doubtful court", "doubtful pin",
+    "cited two ways", "two cases at one citation", "numbers disagree",
     "title not in the library", "not in the library", "not checked", "source unclear",
 ]  # fmt: skip
 
 _NOT_CHECKED = ("title not in the library", "not in the library", "not checked", "source unclear")
+_WARNINGS = (
+    "later history", "doubtful citation", "doubtful name", "doubtful year", "doubtful court", "doubtful pin",
+    "cited two ways", "two cases at one citation", "numbers disagree",
+)  # fmt: skip
+_WORST_FIRST = ("fault", "warning", "not checked", "ok")
 
 
 @dataclass(frozen=True)
 class Verdict:
-    """What was found of one citation or quotation. The outcome follows from the status."""
+    """What was found of one citation or quotation. The outcome follows from the status.
+
+    A fault contradicts a record, a warning is a doubt, and "not checked" says nothing either way.
+    """
 
     status: Status
     detail: str = field(default="", repr=False)
@@ -35,9 +47,23 @@ class Verdict:
             outcome = "ok"
         elif self.status in _NOT_CHECKED:
             outcome = "not checked"
+        elif self.status in _WARNINGS:
+            outcome = "warning"
         else:
             outcome = "fault"
         object.__setattr__(self, "outcome", outcome)
+
+
+def worst(verdicts: Iterable[Verdict]) -> Verdict:
+    """Return the first of the verdicts with the worst outcome."""
+    return min(verdicts, key=lambda verdict: _WORST_FIRST.index(verdict.outcome))
+
+
+def combined(verdicts: list[Verdict]) -> Verdict:
+    """Return one verdict with the worst status, and with the details of them all."""
+    first = worst(verdicts)
+    details = dict.fromkeys(verdict.detail for verdict in (first, *verdicts) if verdict.detail)
+    return Verdict(first.status, " ".join(details))
 
 
 @dataclass(frozen=True)
@@ -51,6 +77,8 @@ class CheckedCitation:
     authority: str
     """In Bluebook form, with its subsection, where Pincite can read it; otherwise as written."""
     verdict: Verdict
+    history: tuple[History, ...] = ()
+    """What is known to have happened to a case. That none is known does not show that it still stands."""
 
 
 @dataclass(frozen=True)
@@ -119,17 +147,18 @@ class Totals:
     ok: int
     faults: int
     not_checked: int
+    warnings: int = 0
 
     @property
     def checked(self) -> int:
-        """How many were confirmed or found at fault."""
-        return self.ok + self.faults
+        """How many were confirmed, found at fault or warned of."""
+        return self.ok + self.faults + self.warnings
 
     @classmethod
     def of(cls, verdicts: Iterable[Verdict]) -> "Totals":
         """Count the verdicts."""
         counts = Counter(verdict.outcome for verdict in verdicts)
-        return cls(counts["ok"], counts["fault"], counts["not checked"])
+        return cls(counts["ok"], counts["fault"], counts["not checked"], counts["warning"])
 
 
 @dataclass(frozen=True)
@@ -151,23 +180,26 @@ class Report:
     has_library: bool = True
 
     @property
+    def warnings(self) -> int:
+        """How many citations and quotations are in doubt, or have later history that the document does not give."""
+        return self.citation_totals.warnings + self.quotation_totals.warnings
+
+    @property
     def nothing_checked(self) -> bool:
-        """Whether there was no library, or the document cites authorities and nothing in it could be checked."""
-        if not self.has_library:
-            return True
+        """Whether nothing could be checked, though the document cites authorities or there was no library."""
         checked = self.citation_totals.checked + self.quotation_totals.checked
-        return self.citation_totals.not_checked > 0 and checked == 0
+        return checked == 0 and (self.citation_totals.not_checked > 0 or not self.has_library)
 
     @property
     def summary(self) -> str:
-        """The report's first line: what was not checked, and then the faults."""
+        """The report's first line: what was not checked, then the faults, and then the warnings."""
         unchecked = self.citation_totals.not_checked + self.quotation_totals.not_checked
         checked = self.citation_totals.checked + self.quotation_totals.checked
         sentences = []
         if not self.has_library:
             sentences.append("Nothing could be checked against the law's text: there is no library.")
             if checked:
-                sentences.append("Only whether provisions exist was checked.")
+                sentences.append("Only the citations were checked.")
         elif self.nothing_checked:
             sentences.append("Nothing could be checked.")
         if self.unread:
@@ -176,14 +208,18 @@ class Report:
             sentences.append(f"Not checked: {unchecked:,} of {unchecked + checked:,} citations and quotations.")
 
         if self.faults:
-            noun = "fault" if self.faults == 1 else "faults"
-            sentences.append(f"{self.faults:,} {noun} found.")
-        elif not checked and not unchecked:
+            sentences.append(f"{_counted(self.faults, 'fault')} found.")
+        if self.warnings:
+            sentences.append(f"{_counted(self.warnings, 'warning')} to look into.")
+        if self.faults:
+            return " ".join(sentences)
+
+        if not checked and not unchecked:
             sentences.append("No citation or quotation was found to check.")
         elif not sentences:
             sentences.append("No faults found. Every citation and quotation was checked.")
         elif checked:
-            sentences.append(f"Confirmed: {checked:,}.")
+            sentences.append(f"Confirmed: {checked - self.warnings:,}.")
         return " ".join(sentences)
 
     @property
@@ -199,4 +235,9 @@ class Report:
     def to_dict(self) -> dict[str, Any]:
         """Plain lists and dicts, equal to what `pincite check --json` prints."""
         fields = json.loads(json.dumps(asdict(self)))
-        return {"summary": self.summary, "format": FORMAT_VERSION, "nothing_checked": self.nothing_checked, **fields}
+        opening = {"summary": self.summary, "format": FORMAT_VERSION, "nothing_checked": self.nothing_checked}
+        return {**opening, "warnings": self.warnings, **fields}
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"

@@ -30,6 +30,8 @@ class Mention:
     """It may mean another source, as an "Id." may, so a quotation is not firmly tied to it."""
     pin: int | None = None
     """The first page of a case that it points to."""
+    pages: frozenset[int] = frozenset()
+    """Every page that it may point to, in any of its reporters. It is empty if it points to a footnote."""
     alternative: str = ""
     """Another provision that the same words can mean."""
     whole: str = ""

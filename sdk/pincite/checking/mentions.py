@@ -7,6 +7,7 @@ from dataclasses import replace
 from pincite.checking.brief import Brief
 from pincite.checking.case_mentions import case_mentions, strasbourg_mentions
 from pincite.checking.mention import Mention
+from pincite.checking.pages import with_pages
 from pincite.checking.repeats import ID, ids, with_ids_resolved
 from pincite.checking.versions import document_year, with_version
 from pincite.law.bodies import BODIES, authority_id
@@ -39,7 +40,8 @@ def find_mentions(brief: Brief) -> list[Mention]:
         *ids(text),
         *_unresolved(text, provisions),
     ]
-    return list(with_ids_resolved(_without_overlaps(readings, len(text)), brief))
+    mentions = with_ids_resolved(_without_overlaps(readings, len(text)), brief)
+    return [with_pages(mention, text) for mention in mentions]
 
 
 def _with_paragraph_breaks(brief: Brief) -> str:

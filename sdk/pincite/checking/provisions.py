@@ -1,6 +1,8 @@
 """Whether a cited provision and its subsection exist."""
 
+import re
 from dataclasses import replace
+from difflib import SequenceMatcher
 from functools import cache
 from itertools import product
 
@@ -14,9 +16,16 @@ from pincite.law.known import find_among_labels
 from pincite.law.locating import dated
 from pincite.law.records import IN_FORCE, ProvisionRow
 from pincite.law.subdivisions import label_of, path_of
+from pincite.law.us_code.transfers import transferred_to
 from pincite.library import Library, status
 
 _MOST_LABELS = 8
+_ALTERATION = re.compile(r"\w*\[[^\]]*\]\w*|\. ?\. ?\.|…|\* \* \*")
+_FEWEST_WORDS_TO_SEARCH = 4
+_MOST_WORDS_TO_SEARCH = 12
+_CLAUSES_SEARCHED = 40
+_MOST_NEIGHBOURS = 3
+_NO_LONGER_THERE = ("transferred", "omitted", "no such section")
 _STATUSES: dict[str, Status] = {
     "repealed": "repealed",
     "omitted": "omitted",
@@ -43,9 +52,26 @@ class ProvisionChecker:
         # To speak of "the Eighteenth Amendment" is not to rely on it.
         if mention.kind == "constitution" and mention.form == "name" and verdict.status == "repealed":
             return Verdict("found", verdict.detail)
+        if verdict.status in _NO_LONGER_THERE and (new := transferred_to(mention.key)):
+            verdict = Verdict(verdict.status, f"{verdict.detail} By a model-written list, it is now {new}.")
         row = self.row(mention.key)
         verdict = allowing_for_amendment(verdict, mention, row.as_of if row else self._known.as_of)
         return self._between_readings(mention, verdict) if mention.alternative else verdict
+
+    def neighbours_with(self, provision: str, quoted: str) -> list[ProvisionRow]:
+        """Other sections of the same title that may have a quotation's words, the nearest in number first."""
+        authority = authority_id(provision)
+        words = max((re.findall(r"\w+", piece) for piece in _ALTERATION.split(quoted)), key=len)
+        if self._library is None or authority is None or len(words) < _FEWEST_WORDS_TO_SEARCH:
+            return []
+        phrase = " ".join(words[:_MOST_WORDS_TO_SEARCH])
+        neighbours = set()
+        for clause in self._library.search_provisions([phrase], _CLAUSES_SEARCHED):
+            other = authority_id(clause.provision)
+            if other and other.body is authority.body and other.title == authority.title:
+                neighbours.add(clause.provision)
+        nearest = sorted(neighbours - {provision}, key=lambda other: (-_likeness(other, provision), other))
+        return [row for row in map(self.row, nearest[:_MOST_NEIGHBOURS]) if row]
 
     def _in_any_case(self, provision: str, mention: Mention) -> Verdict:
         verdict = self.verdict(provision, mention.subsection)
@@ -107,3 +133,7 @@ class ProvisionChecker:
 
     def _row(self, provision: str) -> ProvisionRow | None:
         return self._library.provision(self._library.spelling(provision)) if self._library else None
+
+
+def _likeness(first: str, second: str) -> float:
+    return SequenceMatcher(None, first, second).ratio()

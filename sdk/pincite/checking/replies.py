@@ -82,7 +82,8 @@ def _unknown_authorities(reply: str, given: str, library: Library | None) -> Ite
         if mention.form == "id" or mention.kind == "record" or _plain(written) in plain_input:
             continue
         if mention.kind == "case":
-            found = mention.key in known or cases.verdict(mention).outcome == "ok"
+            is_stored = bool(cases.opinions(mention)) and cases.verdict(mention).outcome == "ok"
+            found = mention.key in known or is_stored
         elif mention.body and provisions.row(mention.key):
             found = provisions.verdict(mention.key, mention.subsection).outcome == "ok"
         else:

@@ -1,8 +1,12 @@
-"""`pincite library fetch`. What is asked for depends on the pack and the options alone, never on a draft."""
+"""`pincite library fetch`. What is asked for depends on the pack and the options alone, never on a draft.
+
+The one exception is `fetch_cited`, which a user must ask for by name.
+"""
 
 from collections.abc import Collection, Sequence
 from os import PathLike
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from pincite.common.paths import cache_path, library_path
 from pincite.common.progress import Progress, silent
@@ -16,6 +20,7 @@ from pincite.library.importing import Changes, store
 from pincite.library.lookup import case_name
 from pincite.library.publishers import CaseSource, caselaw_citations
 from pincite.library.records import Record
+from pincite.library.reporter_lists import FEDERAL_REPORTERS, list_addresses, read_list, require_reporters
 from pincite.library.sources import read_published
 from pincite.library.store import Library
 from pincite.library.writing import writing
@@ -24,7 +29,8 @@ from pincite.packs.loading import pack_folder
 from pincite.packs.manifest import Manifest
 
 CASES = "cases"
-"""The one part of a fetch that is not a body's key."""
+REPORTERS = "reporters"
+"""These two parts of a fetch are not a body's key."""
 
 _CASES_A_COMMIT = 25
 
@@ -33,6 +39,8 @@ def fetch(
     parts: Collection[str] | None = None,
     *,
     titles: Sequence[int] = (),
+    reporters: Sequence[str] = (),
+    volumes: Collection[int] = (),
     pack: str | PathLike[str] = "us",
     library: str | PathLike[str] | None = None,
     mirror: str | PathLike[str] | None = None,
@@ -44,8 +52,11 @@ def fetch(
     Each part is stored as it arrives, so a fetch that is stopped goes on from there when it is run again.
 
     Args:
-        parts: The keys of bodies of law, such as "code", and "cases". By default, all of them but "cfr".
+        parts: The keys of bodies of law, such as "code"; "cases"; and "reporters", for the lists of the cases in
+            each volume. By default, all of them but "cfr" and "reporters".
         titles: Limits the Code, and the cases to those behind its sections. "cfr" needs them.
+        reporters: Whose lists to fetch, such as "F.3d". By default, the federal reporters'.
+        volumes: Limits those lists. By default, all.
         pack: The pack whose cases are fetched.
         library: The library's file. By default, the user's own.
         mirror: A folder or an address to use in place of the publishers.
@@ -59,13 +70,16 @@ def fetch(
         InputError: There is no such part, title or mirror, or regulations were asked for without a title.
         LibraryError: The library cannot be written.
     """
-    offered = [*BODIES, CASES]
+    offered = [*BODIES, CASES, REPORTERS]
     if parts is None:
         parts = [*default_bodies(), CASES]
     if not parts or set(parts) - set(offered):
         raise InputError(f"Choose what to fetch from: {', '.join(offered)}.")
     bodies = [body for body in BODIES.values() if body.key in parts]
     _require_titles(bodies, titles)
+    if (reporters or volumes) and REPORTERS not in parts:
+        raise InputError("Reporters and volumes can only be chosen for: pincite library fetch reporters")
+    require_reporters(reporters)
     cases = _prototype_cases(pack, titles) if CASES in parts else []
     folder = Path(keep) if keep else cache_path() / "downloads"
     with Downloads(folder, str(mirror) if mirror else None, keep=bool(keep)) as downloads:
@@ -74,6 +88,38 @@ def fetch(
         for body in bodies:
             job.body(body, titles)
         job.cases(cases)
+        if REPORTERS in parts:
+            for reporter in reporters or FEDERAL_REPORTERS:
+                job.lists(reporter, volumes)
+    return job.changes
+
+
+def fetch_cited(
+    cases: Sequence[Case],
+    *,
+    library: str | PathLike[str] | None = None,
+    mirror: str | PathLike[str] | None = None,
+    progress: Progress = silent,
+) -> Changes:
+    """Download the text of the cases that a document cites. The publisher, or the mirror, learns which they are.
+
+    Args:
+        cases: As `pincite.checking.cited.cited_cases` gives them. Those that the library has are not asked for.
+        library: The library's file. By default, the user's own.
+        mirror: A folder or an address to use in place of the publisher.
+        progress: Called with a step's name, the units done and the units in all.
+
+    Returns:
+        Counts of what was stored, with what was `skipped` this time and what is `not_offered` at all.
+
+    Raises:
+        InputError: There is no such mirror.
+        LibraryError: The library cannot be written.
+    """
+    # A download that is broken off would otherwise stay in the cache, under the name of a case that the draft cites.
+    with TemporaryDirectory() as folder, Downloads(Path(folder), str(mirror) if mirror else None, keep=False) as files:
+        job = _Fetch(Path(library) if library else library_path(), files, progress, everything=False)
+        job.cases(sorted(cases, key=caselaw_citations))
     return job.changes
 
 
@@ -168,6 +214,31 @@ class _Fetch:
                 with writing(self._path, self._progress) as writer:
                     writer.add_all(records)
                 self.changes.include(writer)
+
+    def lists(self, reporter: str, volumes: Collection[int]) -> None:
+        try:
+            addresses = list_addresses(self._downloads, reporter, volumes)
+        except Unavailable as error:
+            self.changes.skipped.append(f"{reporter}: {str(error).rstrip('.')}.")
+            return
+        if not addresses:
+            self.changes.skipped.append(f"{reporter}: the Caselaw Access Project has no such volume.")
+        if self._has_library():
+            with Library(self._path) as library:
+                addresses = {name: url for name, url in addresses.items() if not library.has_fetched(url)}
+        for done, (name, url) in enumerate(addresses.items(), start=1):
+            try:
+                self._list(url)
+            except Unavailable as error:
+                self.changes.skipped.append(f"{name}: {str(error).rstrip('.')}.")
+            self._progress(f"Fetching the lists of {reporter}", done, len(addresses))
+
+    def _list(self, url: str) -> None:
+        listed = read_list(self._downloads, url)
+        with writing(self._path, self._progress) as writer:
+            writer.add_volume(listed)
+            writer.mark_fetched(url)
+        self.changes.include(writer)
 
     def _has_library(self) -> bool:
         return self._path.exists() and not self._everything

@@ -27,11 +27,14 @@ class Changes:
     """What could not be read or fetched, and why."""
     not_offered: dict[str, list[str]] = field(default_factory=dict)
     """For each reason, the cases that no publisher lets a program download. Another fetch will not get them."""
+    volumes: Counter[Outcome] = field(default_factory=Counter)
+    """Reporters' volumes whose lists of cases were stored."""
 
     def include(self, writer: Writer) -> None:
         """Add what a writer has counted."""
         self.provisions.update(writer.provisions)
         self.opinions.update(writer.opinions)
+        self.volumes.update(writer.volumes)
         self.skipped.extend(writer.skipped)
 
 

@@ -67,7 +67,8 @@ def look_up(library: Library, citation: str) -> list[StoredText]:
 
 def _opinion(opinion: OpinionRow) -> StoredText:
     opening = part_at(opinion, 1)
-    notes = (*case_labels(opening.kind, opinion.unpublished), opinion.url or "", LATER_HISTORY)
+    labels = case_labels(opening.kind, opinion.unpublished)
+    notes = (*labels, *map(str, opinion.history), opinion.url or "", LATER_HISTORY)
     return StoredText(part_name(opinion, opening), notes, ((0, opinion.text),))
 
 
@@ -128,9 +129,10 @@ def search(library: Library, query: str, limit: int = 10, *, own_files: bool = T
 
 def case_name(case: Case, pin: str = "") -> str:
     """Return a stored case's citation. A `pin` is a page of the stored copy's reporter, so that one is then cited."""
+    shown = case.as_known()
     if not pin:
-        case = case.model_copy(update={"citation": case.best_citation})
-    return decision_citation(case, pin)
+        shown = shown.model_copy(update={"citation": case.best_citation})
+    return decision_citation(shown, pin)
 
 
 def part_name(opinion: OpinionRow, part: Part, pin: str = "") -> str:
@@ -152,7 +154,7 @@ def _phrases(query: str) -> list[str]:
 def _case_hit(opinion: OpinionRow, stems: set[int]) -> Hit:
     start, end = _densest(opinion.text, stems)
     part = part_at(opinion, end)
-    labels = ", ".join(case_labels(part.kind, opinion.unpublished))
+    labels = ", ".join(case_labels(part.kind, opinion.unpublished, opinion.history))
     return Hit(opinion.id, part_name(opinion, part), labels, opinion.text[start:end], opinion.url, is_case=True)
 
 

@@ -79,7 +79,7 @@ class CaseSource:
 
     def _from_caselaw(self, case: Case, citation: str) -> list[OpinionRow]:
         volume, *words, _ = citation.split()
-        reporter = re.sub(r"[^a-z0-9-]", "", "-".join(words).lower())
+        reporter = reporter_folder(" ".join(words))
         key = report_key(citation)
         entries = [entry for entry in self._entries(reporter, volume) if key in map(report_key, entry.reported_as)]
         if len(entries) > 1:  # short orders share a page, and so a citation
@@ -94,9 +94,10 @@ class CaseSource:
 
     def _writings(self, folder: str, entry: caselaw.CaseEntry) -> list[Writing]:
         try:
-            return self._read(f"{folder}/html/{entry.file_name}.html", _page_writings)
+            return read_file(self._downloads, f"{folder}/html/{entry.file_name}.html", _page_writings)
         except Missing:  # an older mirror has only the JSON, which lacks the page markers
-            return self._read(f"{folder}/cases/{entry.file_name}.json", lambda path: _json_writings(path, entry))
+            address = f"{folder}/cases/{entry.file_name}.json"
+            return read_file(self._downloads, address, lambda path: _json_writings(path, entry))
 
     def _entries(self, reporter: str, volume: str) -> list[caselaw.CaseEntry]:
         url = f"{CASELAW}/{reporter}/{volume}/CasesMetadata.json"
@@ -104,7 +105,7 @@ class CaseSource:
             raise self._unlisted[url]
         if reporter not in self._volumes or self._volumes[reporter][0] != volume:
             try:
-                self._volumes[reporter] = (volume, self._read(url, _listed_cases))
+                self._volumes[reporter] = (volume, read_file(self._downloads, url, listed_entries))
             except Unavailable as error:
                 self._unlisted[url] = error
                 raise
@@ -112,18 +113,25 @@ class CaseSource:
 
     def _from_court(self, case: Case, link: str) -> list[OpinionRow]:
         self._downloads.require_allowed(link)
-        return [self._read(link, lambda path: _linked_decision(path, case))]
+        return [read_file(self._downloads, link, lambda path: _linked_decision(path, case))]
 
-    def _read(self, url: str, parse: Callable[[Path], T]) -> T:
-        path = self._downloads.get(url)
-        try:
-            parsed = parse(path)
-        except (ValueError, InputError) as error:
-            self._downloads.release(path, damaged=True)
-            reason = str(error) if isinstance(error, InputError) else f"{url} is not in the expected format"
-            raise Unavailable(reason) from error
-        self._downloads.release(path)
-        return parsed
+
+def reporter_folder(reporter: str) -> str:
+    """Return the Caselaw Access Project's name for a reporter: "f-supp-2d" for "F. Supp. 2d"."""
+    return re.sub(r"[^a-z0-9-]", "", "-".join(reporter.split()).lower())
+
+
+def read_file(downloads: Downloads, url: str, parse: Callable[[Path], T]) -> T:
+    """Download a file and parse it. One that cannot be parsed is `Unavailable`, and is not kept."""
+    path = downloads.get(url)
+    try:
+        parsed = parse(path)
+    except (ValueError, InputError) as error:
+        downloads.release(path, damaged=True)
+        reason = str(error) if isinstance(error, InputError) else f"{url} is not in the expected format"
+        raise Unavailable(reason) from error
+    downloads.release(path)
+    return parsed
 
 
 def _court_link(case: Case) -> str | None:
@@ -141,7 +149,8 @@ def _why_not_offered(case: Case) -> str:
     return "neither a reporter citation nor a link is known"
 
 
-def _listed_cases(path: Path) -> list[caselaw.CaseEntry]:
+def listed_entries(path: Path) -> list[caselaw.CaseEntry]:
+    """Read a volume's list of cases."""
     return _ENTRIES.validate_json(path.read_bytes())
 
 

@@ -32,6 +32,8 @@ class Status:
     opinions: int = 0
     own_files: int = 0
     strasbourg_cases: int = 0
+    listed_volumes: int = 0
+    """Reporters' volumes whose lists of cases it holds."""
     titles: dict[int, TitleHolding] = field(init=False)
     """Those of the U.S. Code."""
     convention_articles: int = field(init=False)

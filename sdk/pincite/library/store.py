@@ -13,10 +13,12 @@ from pincite.common.paths import library_path
 from pincite.errors import LibraryError
 from pincite.law.bodies import authority_id
 from pincite.law.cases.bluebook import report_key
+from pincite.law.cases.facts import KnownCase
+from pincite.law.cases.known import case_at
 from pincite.law.cases.records import Case, OpinionRow
 from pincite.law.records import IN_FORCE, ProvisionRow, without_footnote_links
 from pincite.law.subdivisions import Subdivision
-from pincite.library import format1, schema
+from pincite.library import format1, schema, volume_lists
 from pincite.library.case_citations import CitingPlace
 from pincite.library.readers import Readers
 from pincite.library.status import ProvisionCount, Status, holdings
@@ -115,12 +117,13 @@ class Library:
                 counts = list(format1.provision_counts(db))
             else:
                 counts = [ProvisionCount(*row) for row in db.execute(_PROVISION_COUNTS).fetchall()]
+            listed_volumes = volume_lists.count_volumes(db)
         [(decisions, opinions)] = self._rows(
             f"SELECT count(DISTINCT case_id), count(*) FROM opinions WHERE NOT {_IS_OWN_FILE} AND NOT {_IS_STRASBOURG}"
         )
         [(own_files,)] = self._rows(f"SELECT count(*) FROM opinions WHERE {_IS_OWN_FILE}")
         [(strasbourg,)] = self._rows(f"SELECT count(*) FROM opinions WHERE {_IS_STRASBOURG}")
-        return Status(version, holdings(counts), decisions, opinions, own_files, strasbourg)
+        return Status(version, holdings(counts), decisions, opinions, own_files, strasbourg, listed_volumes)
 
     def own_files(self) -> list[Case]:
         """Return the firm's own imported files, without their text. The `id` of each is the URI of its path."""
@@ -172,9 +175,27 @@ class Library:
         return dict(self._rows("SELECT subsection, count(*) FROM cites WHERE provision = ? GROUP BY 1", provision))
 
     def decision(self, citation: str) -> list[OpinionRow]:
-        """Return the stored opinions at a reporter citation, such as "436 U.S. 658". A firm's own file is never one."""
+        """Return the stored opinions at a reporter citation, such as "436 U.S. 658". A firm's own file is never one.
+
+        A case that is not stored under that citation is looked for under the others that the table of cases gives it.
+        """
         condition = f"number IN (SELECT opinion FROM reports WHERE report = ?) AND NOT {_IS_OWN_FILE}"
-        return self._opinions(condition, report_key(citation))
+        if opinions := self._opinions(condition, report_key(citation)):
+            return opinions
+        known = case_at(citation)
+        if known is None:
+            return []
+        for other in known.citations:
+            if opinions := self._opinions(condition, report_key(other)):
+                return opinions
+        return self._opinions(f"case_id IN (?, ?) AND NOT {_IS_OWN_FILE}", known.key, f"{known.court} {known.docket}")
+
+    def listed_cases(self, volume: int, reporter: str) -> list[KnownCase]:
+        """Return every case in a volume of a reporter, such as "F.3d", if its list has been fetched."""
+        if self.is_blank:
+            return []
+        with self._connection() as db:
+            return list(volume_lists.read_volume(db, volume, reporter))
 
     def citing(self, citation: str, *, own_files: bool = False) -> list[CitingPlace]:
         """Return each place where a stored opinion gives a reporter citation in full.

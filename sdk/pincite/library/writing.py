@@ -20,6 +20,7 @@ from pincite.law.records import IN_FORCE, OutlinedProvision, ProvisionRow, Whole
 from pincite.library.case_citations import store_citations
 from pincite.library.records import OpinionInPassages, Record, Skipped
 from pincite.library.transactions import connection, make_private, transaction
+from pincite.library.volume_lists import ListedVolume, store_volume
 
 _CLAUSE_CHARACTERS = 1200
 _LONGEST_LAST_CLAUSE = 1800
@@ -54,6 +55,7 @@ class Writer:
         self._whole_titles = {(body, title): as_of for body, title, as_of in whole_titles}
         self.provisions: Counter[Outcome] = Counter()
         self.opinions: Counter[Outcome] = Counter()
+        self.volumes: Counter[Outcome] = Counter()
         self.skipped: list[str] = []
 
     def add_all(self, records: Iterable[Record]) -> None:
@@ -99,6 +101,11 @@ class Writer:
             del self.skipped[skipped:]
             raise
         self._db.execute("RELEASE part")
+
+    def add_volume(self, listed: ListedVolume) -> None:
+        """Store a publisher's list of one volume's cases."""
+        store_volume(self._db, listed)
+        self.volumes["added"] += 1
 
     def mark_fetched(self, url: str) -> None:
         """Record that a publisher's file has been stored."""
@@ -199,8 +206,8 @@ class Writer:
         db = self._db
         [(details, text)] = db.execute("DELETE FROM opinions WHERE number = ? RETURNING details, text", (number,))
         case = Case.model_validate_json(details)
-        reports = [(report, number) for report in case.reports]
-        db.executemany("DELETE FROM reports WHERE report = ? AND opinion = ?", reports)
+        # An older table of cases may have given it other citations than it has now.
+        db.execute("DELETE FROM reports WHERE opinion = ?", (number,))
         db.execute("DELETE FROM case_citations WHERE opinion = ?", (number,))
         self._unindex("opinion_words", number, name=case.name, text=text)
         passages = db.execute("DELETE FROM passages WHERE opinion = ? RETURNING id, start, stop", (number,))

@@ -11,7 +11,7 @@ _OPENS_A_LIST = re.compile(r"^(\d*)([-+=]|(?<=\d)[.)])")
 # It would make the list a loose one.
 _BLANK_LINE_BETWEEN_ITEMS = re.compile(r"^(- .*)\n(?=\n- )", re.MULTILINE)
 # Asterisks stop being emphasis beside punctuation, which citations are full of.
-_TAGS = {"strong": "b", "fault": "b", "difference": "mark", "highlight": "mark"}
+_TAGS = {"strong": "b", "fault": "b", "warning": "b", "difference": "mark", "highlight": "mark"}
 
 
 def markdown_report(blocks: list[Block]) -> str:

@@ -68,6 +68,8 @@ def outline(report: Report, *, with_text: bool = True, with_title: bool = True) 
     blocks += _totals(report)
     if report.faults:
         blocks += [_heading("Faults"), *_faults(report)]
+    if report.warnings:
+        blocks += [_heading("Warnings"), *_with_outcome(report, "warning")]
     blocks += [_heading("Table of authorities"), *_authorities(report)]
 
     blocks.append(_heading("Paragraph by paragraph"))
@@ -91,9 +93,14 @@ def _heading(text: str) -> Line:
 
 
 def _totals(report: Report) -> Iterator[Block]:
-    rows = [[Run(name) for name in ("", "Confirmed", "Faults", "Not checked")]]
+    rows = [[Run(name) for name in ("", "Confirmed", "Faults", "Warnings", "Not checked")]]
     for name, totals in (("Citations", report.citation_totals), ("Quotations", report.quotation_totals)):
-        counts: dict[Mark, int] = {"ok": totals.ok, "fault": totals.faults, "not checked": totals.not_checked}
+        counts: dict[Mark, int] = {
+            "ok": totals.ok,
+            "fault": totals.faults,
+            "warning": totals.warnings,
+            "not checked": totals.not_checked,
+        }
         rows.append([Run(name), *(Run(f"{count:,}", mark if count else "") for mark, count in counts.items())])
     yield Table(rows)
     yield from (Line("note", [Run(note)]) for note in report.notes)
@@ -102,9 +109,13 @@ def _totals(report: Report) -> Iterator[Block]:
 def _faults(report: Report) -> Iterator[Block]:
     if report.unread:
         yield Line("text", [Run("Not read", "fault"), Run(f" {report.unread}")])
+    yield from _with_outcome(report, "fault")
+
+
+def _with_outcome(report: Report, outcome: Outcome) -> Iterator[Block]:
     for paragraph in report.paragraphs:
         for item in _in_order(paragraph):
-            if item.verdict.outcome == "fault":
+            if item.verdict.outcome == outcome:
                 yield Line(
                     "item", [Run(f"{paragraph.place}: ", "strong"), *_finding(item)], place=(item.start, item.end)
                 )
@@ -165,6 +176,8 @@ def _finding(item: CheckedCitation | CheckedQuotation) -> list[Run]:
 
 
 def _status(verdict: Verdict) -> Run:
+    if verdict.outcome == "warning":
+        return Run(f"warning: {verdict.status}", "warning")
     unsaid = verdict.outcome == "not checked" and verdict.status != "not checked"
     return Run(f"not checked: {verdict.status}" if unsaid else verdict.status, verdict.outcome)
 

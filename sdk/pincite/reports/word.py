@@ -21,6 +21,7 @@ _STYLES = {
 _HIGHLIGHTS = {
     "ok": WD_COLOR_INDEX.BRIGHT_GREEN,
     "fault": WD_COLOR_INDEX.PINK,
+    "warning": WD_COLOR_INDEX.TURQUOISE,
     "not checked": WD_COLOR_INDEX.GRAY_25,
     "highlight": WD_COLOR_INDEX.YELLOW,
     "difference": WD_COLOR_INDEX.YELLOW,
@@ -61,7 +62,7 @@ def docx_report(blocks: list[Block]) -> bytes:
 def _write(paragraph: Paragraph, runs: list[Run]) -> None:
     for run in runs:
         written = paragraph.add_run(run.text)
-        if run.mark in ("strong", "fault", "difference"):
+        if run.mark in ("strong", "fault", "warning", "difference"):
             written.bold = True
         if run.mark in _HIGHLIGHTS:
             written.font.highlight_color = _HIGHLIGHTS[run.mark]

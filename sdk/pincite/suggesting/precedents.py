@@ -100,9 +100,11 @@ class PrecedentFinder:
             case = case.model_copy(update={"kind": part.kind, "author": part.author})
             if case.citation == case.best_citation:  # the markers count the pages of the stored copy's reporter
                 pin = pin_pages(opinion.text, case.citation, passage.start, end)
+        shown = {"name", "court", "year", "date", "kind", "author", "unpublished", "url"}
         return Precedent(
-            **case.model_dump(include={"name", "court", "year", "date", "kind", "author", "unpublished", "url"}),
+            **case.as_known().model_dump(include=shown),
             citation=case.best_citation,
+            history=case.history,
             similarity=round(item.similarity, 4),
             key_terms=item.key_terms,
             passage=passage.text if passage else None,

@@ -7,6 +7,7 @@ from typing import Any
 from pincite.law.bluebook import provision_name
 from pincite.law.body import Law
 from pincite.law.cases.bluebook import decision_citation
+from pincite.law.cases.facts import History
 from pincite.law.cases.judges import authorship
 from pincite.law.cases.records import Kind, case_labels
 from pincite.law.citation import Citation
@@ -32,7 +33,7 @@ class Provision:
 
 @dataclass(frozen=True)
 class Precedent:
-    """A real case, or one of the firm's imported files, that cites the provision. Later history is not checked."""
+    """A real case, or one of the firm's imported files, that cites the provision."""
 
     name: str
     citation: str | None
@@ -55,6 +56,8 @@ class Precedent:
     """Who wrote the part of the decision that the passage is from, as the source gives it."""
     date: str | None = None
     """The day of the decision, such as "2006-03-04", where it is known."""
+    history: tuple[History, ...] = ()
+    """What is known to have happened to it. That none is known does not show that it still stands."""
 
     @property
     def bluebook(self) -> str:
@@ -65,7 +68,7 @@ class Precedent:
     @property
     def labels(self) -> tuple[str, ...]:
         """What must be shown beside it, so that it is not taken for a court's binding holding."""
-        return case_labels(self.kind, self.unpublished)
+        return case_labels(self.kind, self.unpublished, self.history)
 
     @property
     def is_own_file(self) -> bool:

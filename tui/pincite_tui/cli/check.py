@@ -5,10 +5,12 @@ from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Exit
+from typer import Argument, Exit, Option
 
-from pincite import Report, write_report
+from pincite import InputError, Report, write_report
+from pincite.documents import Document
 from pincite.reports.outline import outline
+from pincite_tui import library_views
 from pincite_tui.cli import options
 from pincite_tui.cli.inputs import read_input, require_writable
 from pincite_tui.cli.pipes import ClosablePipe
@@ -24,6 +26,10 @@ def check(
     out: options.ReportsOption = None,
     overwrite: options.OverwriteOption = False,
     as_json: options.JsonOption = False,
+    fetch_cited: Annotated[
+        bool, Option("--fetch-cited", help="First download the cited cases. The publisher learns which they are.")
+    ] = False,
+    mirror: Annotated[str | None, Option(help="With --fetch-cited: a folder or URL to ask instead.")] = None,
     law: options.LawOption = options.Law.us,
     pack: options.PackOption = None,
     library: options.LibraryOption = None,
@@ -33,6 +39,12 @@ def check(
     """Check a brief's citations and quotations. Exits 0 with no faults, 1 with faults, 2 if it checked nothing."""
     document = read_input(str(file))
     require_writable(out, [file], overwrite)
+    if mirror and not fetch_cited:
+        raise InputError("--mirror is only used with --fetch-cited.")
+    if fetch_cited and no_library:
+        raise InputError("--fetch-cited stores the cases in the library, so it cannot be used with --no-library.")
+    if fetch_cited:
+        _fetch_cited(document, library, mirror)
     with progress_bar() as progress:
         pincite = options.load(law, pack, library, no_library, device, progress)
         report = pincite.check(document, progress=progress)
@@ -46,6 +58,26 @@ def check(
     written = [f"Wrote {path}." for path in out or ()]
     tell(" ".join([report.summary, *written]))
     raise Exit(_exit_code(report))
+
+
+def _fetch_cited(document: Document, library: Path | None, mirror: str | None) -> None:
+    """A case that cannot be had is named, and its quotations are then not checked."""
+    from pincite.checking.cited import cited_cases
+    from pincite.library.fetching import fetch_cited  # only this option loads the code that uses the network
+
+    cases = cited_cases(document)
+    publisher = f"the mirror at {mirror}" if mirror else "the Caselaw Access Project (static.case.law)"
+    tell(
+        f"Asking {publisher} for the cited cases that the library lacks, of {len(cases):,} in all. "
+        "That tells it which cases the document cites, but none of the document's words. They stay in the library."
+    )
+    with progress_bar() as progress:
+        changes = fetch_cited(cases, library=library, mirror=mirror, progress=progress)
+    tell(library_views.changes(changes).plain)
+    if changes.not_offered:
+        tell(library_views.not_offered(changes))
+    for reason in changes.skipped:
+        tell(f"Could not get {reason}")
 
 
 def _exit_code(report: Report) -> int:

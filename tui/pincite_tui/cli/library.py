@@ -26,12 +26,17 @@ commands = Typer(help="Get, import and look up the law's text and your own files
 @commands.command()
 def fetch(
     parts: Annotated[
-        list[str] | None, Argument(help=f"Any of {', '.join(BODIES)} and cases [default: all but cfr].")
+        list[str] | None,
+        Argument(help=f"Any of {', '.join(BODIES)}, cases and reporters [default: all but cfr and reporters]."),
     ] = None,
     titles: Annotated[
         list[str] | None,
         Option("--titles", "--title", help="Only these titles and their cases, such as 15,28,42."),
     ] = None,
+    reporters: Annotated[
+        str, Option(help='With reporters: only these, such as "F.3d,F. Supp. 2d" [default: the federal ones].')
+    ] = "",
+    volumes: Annotated[str, Option(help="With reporters: only these volumes, such as 1,500-599.")] = "",
     mirror: Annotated[str | None, Option(help="A folder or URL to use in place of the publishers.")] = None,
     keep: Annotated[Path | None, Option(help="Also save the files in this folder, as a mirror.")] = None,
     pack: options.PackOption = None,
@@ -47,6 +52,8 @@ def fetch(
         changes = fetch(
             parts or None,
             titles=list(map(int, numbers)),
+            reporters=[name.strip() for name in reporters.split(",") if name.strip()],
+            volumes=_volume_numbers(volumes),
             pack=pack or "us",
             library=library,
             mirror=mirror,
@@ -138,6 +145,17 @@ def show_(
         show(*library_views.texts(texts))
 
 
+def _volume_numbers(typed: str) -> set[int]:
+    numbers: set[int] = set()
+    for part in re.findall(r"[^,\s]+", typed):
+        ends = re.fullmatch(r"([0-9]{1,4})(?:[-–]([0-9]{1,4}))?", part)
+        chosen = range(int(ends[1]), int(ends[2] or ends[1]) + 1) if ends else range(0)
+        if not chosen:
+            raise InputError("Give volumes by number or as a range, such as: --volumes 1,500-599")
+        numbers.update(chosen)
+    return numbers
+
+
 def _finish(changes: Changes, failure: str, advice: str) -> None:
     show(library_views.changes(changes))
     if changes.not_offered:
@@ -145,4 +163,4 @@ def _finish(changes: Changes, failure: str, advice: str) -> None:
     if changes.skipped:
         lines = [f"  {reason}" for reason in changes.skipped]
         tell("\n".join([f"{failure} {len(lines):,}:", *lines, advice]))
-        raise Exit(_PARTLY_DONE if changes.provisions or changes.opinions else COULD_NOT_RUN)
+        raise Exit(_PARTLY_DONE if changes.provisions or changes.opinions or changes.volumes else COULD_NOT_RUN)

@@ -138,6 +138,22 @@ def language_model(
 
 
 @commands.command()
+def cases(
+    out: Annotated[Path, Option(help="A new folder for the table.")],
+    decisions: Annotated[Path, Option(help="The list of the Supreme Court's decisions.")],
+    overruled: Annotated[Path, Option(help="The table of its express overrulings.")],
+    opinions: Annotated[list[Path] | None, Argument(help="Files in the opinions format.")] = None,
+    scan: Annotated[Path | None, Option(help="Keep the opinions' citations in this file, or reuse it.")] = None,
+) -> None:
+    """Build the table of cases and their later history (needs no extra)."""
+    from pincite.datasets.case_table.building import build_table
+
+    with progress_bar() as progress:
+        counts = build_table(opinions or [], decisions, overruled, out, scan, progress)
+    show_json(counts)
+
+
+@commands.command()
 def aligner(
     marks: Annotated[list[Path] | None, Argument(help="Files of marks [default: those saved from the app].")] = None,
     out: Annotated[Path | None, Option(help="A new folder for the aligner.")] = None,

@@ -1,6 +1,10 @@
 """Tell whether two ways of naming a federal court name the same one."""
 
 import re
+from functools import cache
+from typing import cast
+
+from pincite.law.cases.volumes import CourtLevel
 
 _ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth", "eleventh")
 _DATE = re.compile(r"\s(?:filed\s|decided\s)?(?:Jan|Feb|Mar|Apr|May|June?|July?|Aug|Sep|Oct|Nov|Dec)\w*\.?\s\d.*")
@@ -9,6 +13,15 @@ _CIRCUIT = re.compile(
     r"(?P<before>\d{1,2}|dc|fed)(?:st|nd|rd|th|d|eral)?cir(?:cuit)?(?:unit[ab])?|ca(?P<after>\d{1,2}|dc|fed|fc)"
 )
 _DISTRICT = re.compile(r"(?P<division>[NSEWMC])?\.?\s?D\.\s?(?P<state>[A-Z][A-Za-z.\s]{1,12})")
+_CIRCUIT_NAMES = {
+    "1": "1st Cir.",
+    "2": "2d Cir.",
+    "3": "3d Cir.",
+    **{str(number): f"{number}th Cir." for number in range(4, 12)},
+    "dc": "D.C. Cir.",
+    "fed": "Fed. Cir.",
+}
+_SPECIAL_COURTS = {"ccpa": "C.C.P.A.", "ctcl": "Ct. Cl.", "ctintltrade": "Ct. Int'l Trade"}
 
 
 def courts_differ(first: str, second: str) -> bool:
@@ -20,6 +33,41 @@ def courts_differ(first: str, second: str) -> bool:
     if ours[0] == theirs[0] == "district":
         return ours[1] != theirs[1] or not _same_state(ours[2], theirs[2])
     return ours != theirs
+
+
+def court_level(written: str) -> CourtLevel | None:
+    """Return the level of a federal court; None for any other, or one that cannot be read."""
+    court = _court(written)
+    return cast(CourtLevel, court[0]) if court else None
+
+
+@cache
+def bluebook_court(written: str) -> str | None:
+    """Return "9th Cir." for "CA9", and "E.D. Pa." for "ED Pa."; None unless it is a federal court that can be read."""
+    letters = re.sub(r"[^a-z\d]", "", _DATE.sub("", written).lower())
+    if letters in _SPECIAL_COURTS:
+        return _SPECIAL_COURTS[letters]
+    court = _court(written)
+    if court == ("supreme",):
+        return "U.S."
+    if court and court[0] == "circuit":
+        return _CIRCUIT_NAMES.get(court[1])
+    district = re.fullmatch(r"(?P<division>[nsewmc]?)d(?P<state>[a-z]+)", letters)
+    state = _states().get(district["state"]) if district else None
+    if district is None or state is None:
+        return None
+    division = f"{district['division'].upper()}." if district["division"] else ""
+    # Single capitals close up: "S.D.N.Y.", but "S.D. Ohio".
+    space = "" if state[1] == "." else " "
+    return f"{division}D.{space}{state}"
+
+
+@cache
+def _states() -> dict[str, str]:
+    from reporters_db import STATE_ABBREVIATIONS  # slow to import
+
+    names = [*STATE_ABBREVIATIONS, "D.C.", "P.R.", "V.I."]
+    return {re.sub(r"[^a-z]", "", name.lower()): name for name in names}
 
 
 def _court(written: str) -> tuple[str, ...] | None:

@@ -16,6 +16,7 @@ _SPELLINGS = (
 _LOCAL_GOVERNMENT = r"(?:City|County|Town|Township|Village|Borough|Parish|District|State|Commonwealth)"
 _PLACE = r"(?:[A-Z][\w.'’-]* ?){1,3}"
 _WHOLE_PLACE = re.compile(rf"{_LOCAL_GOVERNMENT} of {_PLACE}|{_PLACE}(?:County|Township|Parish)|United States")
+_TOWN = re.compile(rf"{_LOCAL_GOVERNMENT} of \w+")
 # These are also people's names, or join two people's names, so they do not show that a party is an organisation.
 _ALSO_OF_PEOPLE = frozenset({"North", "South", "East", "West", "Street", "Parish", "Merchant", "America", "and"})
 _ORGANISATION = re.compile(r"\b(?:Bank|Church|City|Co|Corp|Inc|LLC|Ltd|Union|Ass['’]n|Dep['’]?t|Bd)\b")
@@ -51,7 +52,9 @@ def _party(party: str) -> str:
         return "United States"
     found = tables.pattern.findall(party)
     is_one_word = " " not in party
-    if is_one_word or (_WHOLE_PLACE.fullmatch(party) and set(found) <= _place_words()):
+    if is_one_word or _TOWN.fullmatch(party):
+        return party
+    if _WHOLE_PLACE.fullmatch(party) and set(found) <= _place_words():
         return party
     if not _ORGANISATION.search(party) and set(found) <= _ALSO_OF_PEOPLE | tables.states.keys():
         return party

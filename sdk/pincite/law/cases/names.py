@@ -1,9 +1,11 @@
 """Tell whether two names can be the same case's."""
 
 import re
+import unicodedata
 from difflib import SequenceMatcher
 
 _VERSUS = re.compile(r"\s[Vv][Ss]?\.?\s")
+_ABBREVIATION = re.compile(r"^\w+[.'’]")
 _SHORTEST_ACRONYM = 3
 _INITIALS_LENGTHS = range(2, 7)
 _FEWEST_LETTERS_CONTRACTED = 3
@@ -28,6 +30,40 @@ def names_agree(written: str, stored: str, caption: str = "") -> bool:
     return all(traces)
 
 
+def shares_a_party(written: str, stored: str) -> bool:
+    """Whether even one party of the written name leaves a trace in the other."""
+    theirs = _VERSUS.split(stored)
+    return any(_leaves_trace(party, theirs, set()) for party in _VERSUS.split(written))
+
+
+def names_match(first: str, second: str) -> bool:
+    """Strict, for finding a case by its name alone: each party's first word must be the other's, or its initials."""
+    ours = _VERSUS.split(first)
+    theirs = _VERSUS.split(second)
+    return len(ours) == len(theirs) and all(map(_same_party, ours, theirs))
+
+
+def telling_words(name: str) -> list[str]:
+    """Return the first word of each party in lower case, but for the United States and for initials."""
+    parties = [party for party in _VERSUS.split(name) if not party.isupper() or name.isupper()]
+    firsts = [words[0] for words in map(_words, parties) if words]
+    return [word for word in firsts if len(word) >= _SHORTEST_ACRONYM and word != "united"]
+
+
+def _same_party(first: str, second: str) -> bool:
+    ours = _words(first)
+    theirs = _words(second)
+    if not ours or not theirs:
+        return ours == theirs
+    if ours[0] == theirs[0]:
+        return True
+    # Only a word that is marked as cut short may differ: "Will" is not "Williams".
+    is_cut_short = _ABBREVIATION.search(first) or _ABBREVIATION.search(second)
+    if is_cut_short and _alike(ours[0], theirs[0]):
+        return True
+    return _is_acronym(ours, second) or _is_acronym(theirs, first)
+
+
 def _leaves_trace(party: str, other_parties: list[str], in_caption: set[str]) -> bool:
     words = _words(party)
     if not words or not in_caption.isdisjoint(words):
@@ -50,6 +86,7 @@ def _is_acronym(words: list[str], party: str) -> bool:
 
 
 def _words(party: str) -> list[str]:
+    party = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", party))  # accents are often lost
     party = party.replace("Labor Board", "National Labor Relations Board")  # the U.S. Reports' old name for it
     party = re.sub(r"\bU\.? ?S\.?(?: ?A\.?)?(?![\w.])", "United States", party)
     party = re.sub(r"(?<=\b[A-Z])\. ?(?=[A-Z]\.)", "", party)

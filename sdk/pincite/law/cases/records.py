@@ -1,17 +1,23 @@
 """A court's opinion, as a source gives it and the library stores it."""
 
 import re
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator
 
 from pincite.common.json_lines import Required, Row
 from pincite.law.cases.bluebook import report_key
-from pincite.law.cases.supreme_court import us_citation
+from pincite.law.cases.facts import History, KnownCase
+from pincite.law.cases.known import case_at, same_case
 
 Kind = Literal["majority", "concurrence", "dissent", "other", "unsplit", "facts", "document"]
 
-LATER_HISTORY = "Later history is not checked: a case may have been reversed, overruled or superseded."
+LATER_HISTORY = (
+    "Later history was checked only against the Supreme Court's express overrulings to 2020, what some federal "
+    "opinions to 2023 note, and a short model-written list. Use a citator too."
+)
+_UNITED_STATES_REPORTS = re.compile(r"\d+ U\. ?S\. \d+")
+_FEWEST_CITING = 2
 KIND_ORDER = {"majority": 0, "unsplit": 1, "other": 2, "concurrence": 3, "dissent": 4, "facts": 5, "document": 6}
 _KIND_LABELS = {
     "majority": "",
@@ -24,9 +30,10 @@ _KIND_LABELS = {
 }
 
 
-def case_labels(kind: Kind, unpublished: bool) -> tuple[str, ...]:
+def case_labels(kind: Kind, unpublished: bool, history: tuple[History, ...] = ()) -> tuple[str, ...]:
     """What must be shown beside a case, so that it is not taken for a court's binding holding."""
-    return tuple(filter(None, [_KIND_LABELS[kind], "unpublished" if unpublished else ""]))
+    labels = [_KIND_LABELS[kind], "unpublished" if unpublished else "", *(event.label for event in history)]
+    return tuple(filter(None, labels))
 
 
 def _day(written: object) -> str | None:
@@ -58,9 +65,38 @@ class Case(Row):
     """The day of the decision, such as "2006-03-04"."""
 
     @property
+    def known(self) -> KnownCase | None:
+        """Its record in the table of cases, if it has one."""
+        if self.kind in ("facts", "document"):
+            return None
+        for citation in (self.citation, *self.parallel):
+            if known := same_case(self.name, citation, self.court, self.year):
+                return known
+        return None
+
+    @property
+    def history(self) -> tuple[History, ...]:
+        """What is known to have happened to it."""
+        known = self.known
+        return known.history if known else ()
+
+    @property
     def best_citation(self) -> str | None:
         """The one to cite it by: for the Supreme Court, the United States Reports wherever that one is known."""
-        return us_citation(filter(None, (self.citation, *self.parallel))) or self.citation
+        for citation in (self.citation, *self.parallel):
+            if _UNITED_STATES_REPORTS.fullmatch(citation or ""):
+                return citation
+        # Two reporters' pages go together however the source spells the name.
+        known = self.known or case_at(self.citation or "")
+        is_better = known is not None and (" U.S. " in known.citation or not report_key(self.citation or ""))
+        return known.citation if known and is_better else self.citation
+
+    def as_known(self) -> Self:
+        """Return it with the name and the year that the table of cases gives it, where several courts agree."""
+        known = self.known
+        if known is None or (known.cited_by < _FEWEST_CITING and known.basis != "list"):
+            return self
+        return self.model_copy(update={"name": known.name, "year": known.year or self.year})
 
     @property
     def reports(self) -> set[str]:

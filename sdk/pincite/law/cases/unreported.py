@@ -9,7 +9,9 @@ from pincite.law.cases.parties import name_before
 from pincite.text.cleaning import Span
 
 # "(5th Cir. 2010)", "(D. Md. Jan. 3, 2022)", or in New York's style "[2d Dept 2009]".
-DATED = r"[(\[](?P<court>(?:[A-Z\d][^()\[\]§“”\"]{0,60}?)?)\s?(?<![\d/-])(?P<year>1[6-9]\d\d|20\d\d)\s?[)\]]"
+DATED = (
+    r"[(\[](?P<court>(?:[A-Z\d][^()\[\]§“”\"]{0,60}?)?)\s?(?<![\d/-])(?<!Act\sof\s)(?P<year>1[6-9]\d\d|20\d\d)\s?[)\]]"
+)
 
 _DATE = re.compile(rf",?\s?{DATED}")
 _DOCKET_LABEL = r"(?:(?:Civ(?:\.|il)|Crim\.|Case|Adv\.|Bankr\.|C\.\s?A\.)\s(?:A\.\s|Action\s)?)?N[Oo][Ss]?\.\s?"

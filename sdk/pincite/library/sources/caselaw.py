@@ -40,6 +40,9 @@ class CaseEntry(Row):
     id: Required
     name_abbreviation: Required
     citations: list[_Citation] = Field(default_factory=list)
+    name: str | None = None
+    """The whole caption."""
+    last_page: str | None = None
     file_name: str = ""
     decision_date: str = ""
     docket_number: str | None = None

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from pincite import PinciteError, Precedent
 from pincite.common.atomic import write_file
-from pincite.law.cases.records import LATER_HISTORY
+from pincite.law.cases.records import LATER_HISTORY, case_labels
 from pincite_tui.app.actions.chosen import chosen_case, chosen_suggestion
 from pincite_tui.app.actions.registry import command
 from pincite_tui.app.dialogs.base import Question
@@ -120,8 +120,9 @@ def _case_citation(case: Precedent) -> str:
     if case.kind == "facts":
         return case.bluebook
     # The citation itself names the author of these two.
-    labels = [label for label in case.labels if label not in ("concurrence", "dissent")]
-    return case.bluebook + "".join(f" ({label})" for label in labels)
+    labels = [label for label in case_labels(case.kind, case.unpublished) if label not in ("concurrence", "dissent")]
+    history = "".join(f", {event.phrase}" for event in case.history)
+    return case.bluebook + "".join(f" ({label})" for label in labels) + history
 
 
 def _copy(workbench: Workbench, citation: str, warning: str = "") -> None:

@@ -189,4 +189,6 @@ def _list_entry(case: Precedent) -> Text:
     entry = views.plain(views.name_and_year(case.name, case.year))
     if case.kind in ("dissent", "concurrence"):
         entry += views.plain(f" [{case.kind}]", "bold italic")
+    for event in case.history[:1]:
+        entry += views.plain(f" [{event.treatment}]", "bold italic")
     return entry

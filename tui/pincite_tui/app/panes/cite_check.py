@@ -1,4 +1,4 @@
-"""The draft's citations and quotations, against the library."""
+"""The draft's citations and quotations, against the table of cases and the library."""
 
 from functools import partial
 from typing import TYPE_CHECKING

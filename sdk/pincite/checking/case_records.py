@@ -1,0 +1,147 @@
+"""What a case's records contradict in its citation, or leave in doubt. Only a record that is sure makes a fault."""
+
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+
+from pincite.checking.findings import Status, Verdict
+from pincite.checking.mention import Mention
+from pincite.law.cases.bluebook import report_key
+from pincite.law.cases.courts import courts_differ
+from pincite.law.cases.facts import KnownCase
+from pincite.law.cases.name_abbreviations import abbreviated
+from pincite.law.cases.names import names_agree, shares_a_party
+from pincite.law.cases.parties import has_full_name
+from pincite.law.cases.volumes import place_of
+
+# The early reports give only a term, so a case may be dated by the term's year or by its decision's.
+_FIRST_YEAR_OF_EXACT_DATES = 1900
+_YEARS_A_TERM_MAY_SPAN = 2
+# Orders, and other cases of a page or two, share their first page with others.
+_FEWEST_PAGES_ALONE = 2
+_FARTHEST_LIKELY_PIN = 150
+_MOST_UNKNOWN_PAGES = 75
+# The ratio of difflib above which two names differ by a letter or two, and either may have the slip.
+_MISSPELT = 0.87
+_HOLDERS = {"text": "The library", "list": "The list of decisions", "citations": "The table of cases"}
+
+
+def holder(case: KnownCase) -> str:
+    """Return whose record it is, for the start of a sentence."""
+    if case.basis == "citations" and case.cited_by == 1:
+        return "One court's citation"
+    return _HOLDERS[case.basis]
+
+
+def is_named(case: KnownCase, name: str) -> bool:
+    """Whether the name can be the case's. No name at all can be any case's."""
+    known_names = (case.name, *case.other_names)
+    if not name or any(names_agree(name, known, case.caption) for known in known_names):
+        return True
+    return any(names_agree(abbreviated(name), known) for known in known_names)
+
+
+def may_share_its_page(case: KnownCase) -> bool:
+    """Whether another case that no record has could begin on the same page."""
+    if case.basis == "text":
+        return False
+    return (case.last_page or 0) - (case.first_page or 0) < _FEWEST_PAGES_ALONE
+
+
+def wrong_name(name: str, citation: str, others: list[KnownCase]) -> Verdict:
+    """The verdict on a name that none of the cases at a citation has."""
+    sure = [case for case in others if _rules_out(case, name)]
+    case = (sure or others)[0]
+    place = "this citation" if citation == case.citation else citation
+    detail = f"{holder(case)} has {case.bluebook} at {place}."
+    return Verdict("name differs" if sure else "doubtful name", detail)
+
+
+def wrong_parallel(citation: str, named: list[KnownCase]) -> Iterator[Verdict]:
+    """Yield a verdict if the case is at another place in the reporter that `citation` names."""
+    for case in named:
+        for right in case.citations:
+            if _reporter(citation) and _reporter(right) == _reporter(citation):
+                detail = f"{holder(case)} has {case.name} at {right}, not {citation}."
+                yield Verdict("parallel differs" if case.is_confirmed else "doubtful citation", detail)
+                return
+
+
+def wrong_date(mention: Mention, named: list[KnownCase]) -> Iterator[Verdict]:
+    """Yield what the court-and-year parenthetical gets wrong. It is right if any record agrees with it."""
+    dated = [case for case in named if case.year]
+    if dated and all(_years_apart(mention.year, case) for case in dated):
+        is_sure = any(_is_year_wrong(mention.year, case) for case in dated)
+        detail = f"{holder(dated[0])} has this case as {dated[0].bluebook}."
+        yield Verdict("year differs" if is_sure else "doubtful year", detail)
+    placed = [case for case in named if case.court]
+    if placed and all(courts_differ(mention.court, case.court or "") for case in placed):
+        is_sure = any(case.is_confirmed or case.basis == "list" for case in placed)
+        detail = f"Its court is {placed[0].court}".removesuffix(".") + "."
+        yield Verdict("court differs" if is_sure else "doubtful court", detail)
+
+
+def wrong_pin(mention: Mention, named: list[KnownCase]) -> Iterator[Verdict]:
+    """Yield a verdict if a full citation's pin is not a page of the case. `named` may be empty."""
+    place = place_of(mention.key)
+    pin = mention.pin
+    if place is None or pin is None:
+        return
+    paged = [case for case in named if case.citation == str(place) and case.last_page]
+    last_page = max((case.last_page or 0 for case in paged), default=place.page)
+    if pin < place.page:
+        status: Status = "pin outside the case" if named else "doubtful pin"
+        yield Verdict(status, f"The pin is {pin}, but the case only begins at page {place.page}.")
+    elif pin <= last_page:
+        return
+    elif ended := [case for case in paged if case.page_limit and pin > case.page_limit]:
+        is_sure = any(case.basis == "list" for case in ended)
+        detail = f"The pin is {pin}, but the case ends by page {ended[0].page_limit}."
+        yield Verdict("pin outside the case" if is_sure else "doubtful pin", detail)
+    elif pin > (last_page + _MOST_UNKNOWN_PAGES if paged else place.page + _FARTHEST_LIKELY_PIN):
+        yield Verdict("doubtful pin", f"The pin is {pin - place.page:,} pages after the case's first.")
+
+
+def wrong_short_pin(mention: Mention, named: list[KnownCase]) -> Iterator[Verdict]:
+    """A short form may count the pages of any of its case's reporters, and may have been led to the wrong case."""
+    case = next((case for case in named if case.page_limit and case.citation == mention.key), None)
+    pin = mention.pin
+    if case is None or pin is None or (case.first_page or 0) <= pin <= (case.page_limit or 0):
+        return
+    parallels = filter(None, map(place_of, (*mention.parallel, *case.parallel)))
+    if not any(0 <= pin - place.page <= _FARTHEST_LIKELY_PIN for place in parallels):
+        pages = f"begins at page {case.first_page} and ends by page {case.page_limit}"
+        yield Verdict("doubtful pin", f"The pin is {pin}, but {case.name} {pages}.")
+
+
+def _rules_out(case: KnownCase, name: str) -> bool:
+    if case.basis == "text":
+        return True
+    if may_share_its_page(case) or not has_full_name(name) or not has_full_name(case.name):
+        return False
+    if SequenceMatcher(None, abbreviated(name), case.name).ratio() > _MISSPELT:
+        return False
+    # One party may have been succeeded in office, or be misspelt in a list.
+    is_wholly_other = not any(shares_a_party(name, known) for known in (case.name, *case.other_names))
+    return case.is_confirmed or (case.basis == "list" and is_wholly_other)
+
+
+def _years_apart(written: int | None, case: KnownCase) -> int:
+    if written is None or case.year is None:
+        return 0
+    gap = abs(written - case.year)
+    return 0 if gap == 1 and case.year < _FIRST_YEAR_OF_EXACT_DATES else gap
+
+
+def _is_year_wrong(written: int | None, case: KnownCase) -> bool:
+    """An opinion that was amended in the next year is cited with either, so only the best records can tell."""
+    gap = _years_apart(written, case)
+    if (case.year or 0) < _FIRST_YEAR_OF_EXACT_DATES and gap == _YEARS_A_TERM_MAY_SPAN:
+        return False
+    if gap == 1:
+        return case.is_confirmed and case.basis != "citations"
+    return case.is_confirmed or case.basis == "list"
+
+
+def _reporter(citation: str) -> str | None:
+    key = report_key(str(place_of(citation) or citation))
+    return key.split()[1] if key else None

@@ -1,0 +1,1 @@
+"""Build the table of cases from opinions: scan them once, vote on each case's facts, and mine later history."""
