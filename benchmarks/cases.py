@@ -123,7 +123,7 @@ def main() -> None:
     arguments.add_argument("--alarms", type=Path, help="a file for the alarms on untouched text, and the misses")
     options = arguments.parse_args()
     us = options.data / "us"
-    chooser = random.Random(0)
+    chooser = random.Random(options.split)
     lines = []
 
     decisions = list(read_rows(us / "supreme-cases.jsonl.xz", ListedDecision))

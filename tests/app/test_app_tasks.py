@@ -86,8 +86,8 @@ async def test_a_point_on_the_map_opens_its_case(alone):
         point = next(point for point in plot.points if point.provision)
         await pilot.click(plot, plot.cell(point))
         await until(pilot, "Your passage")
-        near = [p.candidate.case.name for p in plot.points if p.candidate and plot.cell(p) == plot.cell(point)]
-        assert pilot.app.query_one(CasesPane).case.name in near
+        near = [p.candidate.case for p in plot.points if p.candidate and plot.cell(p) == plot.cell(point)]
+        assert pilot.app.query_one(CasesPane).case.name in [case.as_known().name for case in near]
 
 
 async def test_the_why_tab_switches_views_and_keeps_marks_only_when_asked(alone, own_home):

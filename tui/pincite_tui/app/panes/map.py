@@ -193,7 +193,8 @@ class MapPane(Pane):
         candidate = message.point.candidate
         if candidate is None or self._browser is None:
             return
-        name = views.name_and_year(candidate.case.name, candidate.case.year)
+        case = candidate.case.as_known()
+        name = views.name_and_year(case.name, case.year)
         self.query_one("#legend", Static).update(views.plain(f"{name}. Click or press Enter to open it."))
         if message.opened:
             self._open_case(self._browser, message.point)
