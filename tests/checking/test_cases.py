@@ -25,6 +25,7 @@ def verdict(citation, library=None):
         "Dobbs v. Jackson Women's Health Organization, No. 19-1392 (U.S. June 24, 2022)",
         "Phillips v. AWH Corp., 415 F.3d 1303, 1312 (Fed. Cir. 2005) (en banc)",
         "Franks v. Bowman Transportation Co., 424 U.S. 747 (Title VII of the Civil Rights Act of 1964)",
+        "Western Co. v. United States, 323 F.3d 1024, 1029 (Fed. Cir. 2003)",
         "Iqbal, 556 U.S. at 678",
     ],
 )

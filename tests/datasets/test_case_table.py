@@ -117,3 +117,7 @@ def test_every_event_names_its_source_and_no_citation_has_two_cases():
     citations = [citation for case in cases for citation in case.citations]
     assert len(citations) == len(set(citations))
     assert all(event.source for case in cases for event in case.history)
+
+
+def test_an_initial_is_not_taken_for_versus():
+    assert find_case("540 U.S. 398").name.endswith(" v. Law Offices of Curtis V. Trinko, LLP")

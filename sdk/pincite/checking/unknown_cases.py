@@ -47,6 +47,8 @@ def likely_meant(mention: Mention) -> KnownCase | None:
         return None
     slips = [case for case in case_table().named(mention.name) if _is_slip(place, case)]
     same_year = [case for case in _namesakes(mention) if (case.court == SUPREME_COURT) == series.is_supreme]
+    if mention.year is None and not series.is_supreme:
+        same_year = []  # the lower courts have too many cases of one name
     best_first = [case for case in slips if case in same_year] + same_year + slips
     return next(iter(best_first), None)
 

@@ -10,7 +10,9 @@ from pincite.law.cases.reporters import name_abbreviations
 _SPELLINGS = (
     (re.compile("’"), "'"),
     (re.compile(r"\*\d+ ?"), ""),
-    (re.compile(r" (?:[Vv][Ss]?\.?|versus),? | v\.(?=[A-Z])"), " v. "),
+    (re.compile(r" (?:vs?\.?|versus),? | v\.(?=[A-Z])"), " v. "),
+    # Beside a small "v.", a capital one is an initial.
+    (re.compile(r"^(?!.* v\. )(.+?) V[Ss]?\.? "), r"\1 v. "),
     (re.compile(r",+ v\. "), " v. "),
     (re.compile(r"(?<=\b[A-Z]\.) (?=[A-Z]\.)"), ""),
     (re.compile(r"\bAssn\b\.?"), "Ass'n"),
@@ -30,7 +32,8 @@ _SPELLINGS = (
 )
 _SMALL_WORDS = frozenset({"of", "the", "and", "for", "in", "on", "by", "to", "at", "de", "ex", "rel", "v"})
 _INITIALISMS = frozenset(
-    {"NLRB", "FTC", "FCC", "SEC", "ICC", "INS", "EEOC", "EPA", "FPC", "NAACP", "AFL", "CIO", "LLC"}
+    """ACLU AFL AFSCME CIA CIO CSX EEOC EPA FAA FBI FCC FDA FDIC FEC FERC FLRA FMC FPC FTC HEW HHS HUD ICC INS IRS LLC
+    NAACP NCAA NLRB SEC TVA UAW USA""".split()  # noqa: SIM905
 )
 _CAPITALS = re.compile(r"[A-Z][A-Z']+")
 _FEWEST_CAPITALS = 0.75

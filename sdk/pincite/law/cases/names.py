@@ -70,6 +70,8 @@ def _leaves_trace(party: str, other_parties: list[str], in_caption: set[str]) ->
         return True
     for other_party in other_parties:
         others = _words(other_party)
+        if words == others[:1]:  # "W. Co." is all that is left of "Western Co."
+            return True
         if any(_alike(word, other) for word in words for other in others):
             return True
         if _abbreviates(words, others) or _abbreviates(others, words):

@@ -19,6 +19,7 @@ from typing import cast
 from pincite.common.paths import ASSETS
 from pincite.errors import PackError
 from pincite.law.cases.facts import SUPREME_COURT, Basis, History, KnownCase
+from pincite.law.cases.name_abbreviations import abbreviated
 from pincite.law.cases.names import names_match, telling_words
 from pincite.law.cases.volumes import Place, place_of
 
@@ -106,10 +107,11 @@ class CaseTable:
 
     def named(self, name: str) -> list[KnownCase]:
         """Return the cases whose two parties both have these names, the most cited first."""
-        words = telling_words(name)
-        lines = {line for word in words for line in self._lines_holding(word)}
+        shortened = abbreviated(name)
+        words = telling_words(shortened)
+        lines = {line for word in {*words, *telling_words(name)} for line in self._lines_holding(word)}
         likely = [line for line in lines if all(word[:_LETTERS_COMPARED] in line.lower() for word in words)]
-        cases = [case for case in map(self._case, likely) if names_match(name, case.name)]
+        cases = [case for case in map(self._case, likely) if names_match(shortened, case.name)]
         return sorted(cases, key=lambda case: (-case.cited_by, case.key))
 
     def years_of(self, place: Place) -> tuple[int | None, int | None]:
