@@ -18,6 +18,7 @@ PLAIN = "A keeper may move a hive in the winter, and such a move is lawful in ev
     ("source", "quotation"),
     [
         (BAN, "A carrier [may] load any hive"),
+        (BAN, "A carrier [may not fail to] load any hive"),
         (BAN, "A carrier may . . . load any hive"),
         (BAN, "A carrier may … load any hive"),
         (BAN, "A carrier may * * * load any hive"),

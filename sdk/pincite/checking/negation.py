@@ -19,6 +19,7 @@ _NEGATIVE_SENSE = re.compile(
     r"|(?:fail|lack|refus|declin|reject|prohibit|forbid|forbad|preclud|proscrib|prevent|exclud|exempt|outlaw)\w*)\b",
     re.IGNORECASE,
 )
+_DOUBLE_NEGATION = re.compile(rf"\b{_NEGATING_WORD} (?:fail|refus|declin|neglect)\w* to\b", re.IGNORECASE)
 # Set phrases that deny nothing which is quoted around them.
 _IDIOM = re.compile(
     r"\b(?:whether|\w+ed) or not\b|\bor not\b(?=[,.;)])|\bif not\b|\bno (?:matter|doubt)\b"
@@ -56,6 +57,8 @@ def reverses_sense(written: str, replaced: str, before: str = "", after: str = "
         # "[not lawful]" says the same as "unlawful".
         return not _NEGATION.search(f"{written} {replaced}")
     if _denies(replaced, before, after):
+        if _DOUBLE_NEGATION.search(written):
+            return not _DOUBLE_NEGATION.search(replaced)
         return not _NEGATIVE_SENSE.search(written)
     if _denies(written, before, after):
         return not _NEGATIVE_SENSE.search(f"{replaced} {unquoted}")
