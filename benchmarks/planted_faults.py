@@ -11,15 +11,12 @@ from itertools import islice
 from pathlib import Path
 
 from common import library, parser, row
-from pincite import Library, Report
+from pincite import Library, Pincite, Report
 from pincite.checking.checker import check_document
 from pincite.common.json_lines import read_rows
 from pincite.common.progress import silent
 from pincite.documents.plain import read_text
 from pincite.law.cases.records import OpinionRow
-from pincite.law.holdings import KnownProvisions
-from pincite.packs.contents import Contents
-from pincite.packs.loading import pack_folder
 
 CODE = re.compile(r"\b(\d\d?) U\. ?S\. ?C\. §? ?(\d+)([a-z]*(?:-\d+)?)((?:\(\w{1,3}\))*)(?![\w(–-])")
 REPORT = re.compile(r"\b\d+ (?:U\. ?S\.|S\. ?Ct\.|F\.[23]d) \d+")
@@ -88,10 +85,10 @@ def main() -> None:
     arguments.add_argument("--alarms", type=Path, help="a file for the alarms on untouched text, and the misses")
     options = arguments.parse_args()
     stored = Library(library(options))
-    known = KnownProvisions(Contents.read(pack_folder(options.pack)).index.code, stored.status().code_as_of)
+    known = Pincite.load(options.pack, library=False, with_reader=False).pack.known_provisions()
 
     def check(text: str) -> Report:
-        return check_document(read_text(text, "opinion"), stored, known, lambda *_: [], {}, silent)
+        return check_document(read_text(text, "opinion"), stored, known, lambda *_: {}, {}, silent)
 
     chooser, planted, caught, statuses, lines = random.Random(0), Counter(), Counter(), Counter(), []
     for opinion in islice(read_rows(options.data / f"us/opinions-{options.split}.jsonl.xz", OpinionRow), options.limit):

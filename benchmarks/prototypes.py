@@ -17,7 +17,7 @@ from common import parser, row
 from pincite.common.atomic import new_folder
 from pincite.common.json_lines import read_rows
 from pincite.datasets.passages import CutOpinion
-from pincite.datasets.records import LabelledText, read_provisions
+from pincite.datasets.records import LabelledText
 from pincite.law.cases.records import OpinionRow
 from pincite.law.jurisdictions import is_procedural
 from pincite.law.records import IN_FORCE
@@ -41,8 +41,8 @@ WORD = re.compile(r"[A-Za-z]{2,}")
 class Study:
     def __init__(self, data: Path, work: Path, base: Settings, split: str) -> None:
         self.us, self.work, self.base, self.split = data / "us", work, base, split
-        self.sources = Sources([self.us / "opinions-train.jsonl.xz"], self.us / "provisions.jsonl.xz")
-        self.in_force = {own.id for own in read_provisions(self.sources.provisions) if own.status == IN_FORCE}
+        self.sources = Sources([self.us / "opinions-train.jsonl.xz"], [self.us / "provisions.jsonl.xz"])
+        self.in_force = {own.id for own in self.sources.provision_rows() if own.status == IN_FORCE}
         self.run = Run(Processes(base.device))
         self.store, self.examples, self.tuned = map(cache, (self._store, self._examples, self._tuned))
 

@@ -17,7 +17,6 @@ from pincite.language import LanguageModel
 from pincite.law.body import Law
 from pincite.law.cases.facts import KnownCase
 from pincite.law.cases.known import find_case
-from pincite.law.holdings import KnownProvisions
 from pincite.library import Library
 from pincite.packs.loading import Pack, load_pack
 from pincite.packs.runtime import Device, Runtime
@@ -107,7 +106,7 @@ class Pincite:
 
         Args:
             text: A passage or a whole draft, of at most 1,000,000 characters.
-            top: How many provisions to suggest, from 1 to 50.
+            top: How many provisions to suggest, from 1 to 50. Each likely claim gets one before any gets a second.
             hide_procedural: Leave out those that only govern how a case is brought.
             hide: Given a provision's id, says whether to leave it out.
             progress: Called after each passage. To cancel, raise an exception from it.
@@ -270,7 +269,7 @@ class Pincite:
         from pincite.checking.omissions import omissions
 
         document = path if isinstance(path, Document) else read_document(path)
-        known = KnownProvisions(self.pack.contents.index.code, self.pack.manifest.code_as_of)
+        known = self.pack.known_provisions()
         versions = {"pincite": version("pincite"), "pack": self.pack.version}
         return check_document(document, self.library, known, partial(omissions, self.suggester), versions, progress)
 

@@ -46,7 +46,7 @@ async def test_a_failed_fetch_is_a_message_and_the_app_carries_on(alone, server,
         await pilot.pause()
         await pilot.click("#button-0")
         await until(pilot, "Not everything could be had")
-        await until(pilot, "1. 42 U.S.C. § 1983")
+        await until(pilot, "1. U.S. Const. amend. IV")
 
 
 async def test_a_paste_replaces_the_example_and_a_choice_lights_its_words(with_library):

@@ -49,7 +49,7 @@ async def open_irac(pilot):
 async def test_suggestions_do_not_wait_for_the_download_but_irac_does(alone, reader, download):
     may_end, ended = download
     async with PinciteApp(lambda *_: alone).run_test(size=(160, 50)) as pilot:
-        await until(pilot, "1. 42 U.S.C. § 1983")
+        await until(pilot, "1. U.S. Const. amend. IV")
         await open_irac(pilot)
         await until(pilot, "Waiting for the model")
         await until(pilot, "Downloading the reader…  (Esc stops)")
@@ -62,7 +62,7 @@ async def test_suggestions_do_not_wait_for_the_download_but_irac_does(alone, rea
 async def test_escape_stops_the_waiting_but_not_the_download(alone, reader, download):
     may_end, ended = download
     async with PinciteApp(lambda *_: alone).run_test(size=(160, 50)) as pilot:
-        await until(pilot, "1. 42 U.S.C. § 1983")
+        await until(pilot, "1. U.S. Const. amend. IV")
         await open_irac(pilot)
         await until(pilot, "Waiting for the model")
         await pilot.press("escape", "escape")

@@ -37,8 +37,8 @@ def check(with_library):
         ("82 U.S.C. § 1983", "no such section", "fault"),
         ("42 U.S.C. § 1994a", "repealed", "fault"),
         ("42 U.S.C. § 1973", "transferred", "fault"),
-        ("29 U.S.C. § 99999", "title not in the library", "not checked"),
-        ("42 U.S.C. § 1988", "not in the library", "not checked"),
+        ("29 U.S.C. § 99999", "no such section", "fault"),
+        ("42 U.S.C. § 1988", "found", "ok"),
         ("42 U.S.C. § 1983 note", "not checked", "not checked"),
         ("Article 8 of the Convention", "not in the library", "not checked"),
         (CASE, "found", "ok"),
@@ -173,7 +173,7 @@ def test_a_likely_provision_is_missed_only_if_cited_nowhere(check):
 
 def test_without_a_library_nothing_is_passed_as_checked(alone):
     case = CASE.replace("2011", "2018")  # the year of that volume
-    report = alone.check(parse_document(f"“{DOOR}.” {case}; 42 U.S.C. § 99999.".encode(), "brief.txt"))
+    report = alone.check(parse_document(f"“{DOOR}.” {case}; 29 C.F.R. § 825.220.".encode(), "brief.txt"))
     assert (report.faults, report.citation_totals.not_checked, report.quotation_totals.not_checked) == (0, 2, 1)
     assert "nothing could be checked" in report.notes[0]
 

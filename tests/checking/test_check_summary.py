@@ -13,7 +13,7 @@ from files import write_pdf
 
 FOUND = "See 42 U.S.C. § 1983."
 WRONG = "See 42 U.S.C. § 19830."
-UNHELD = "See 29 U.S.C. § 623."
+UNHELD = "See 29 C.F.R. § 825.220."
 
 
 @pytest.fixture
@@ -44,7 +44,9 @@ def test_the_first_line_and_the_exit_code(cli, library_file, brief, text, first_
     assert result.code == code
 
 
-@pytest.mark.parametrize(("text", "code"), [(FOUND, 2), ("The tenant sues.", 2), ("See 82 U.S.C. § 1.", 1)])
+@pytest.mark.parametrize(
+    ("text", "code"), [(FOUND, 0), (UNHELD, 2), ("The tenant sues.", 2), ("See 82 U.S.C. § 1.", 1)]
+)
 def test_no_library_is_said_first(cli, brief, text, code):
     result = cli("check", brief(text), "--no-library")
     assert result.out.startswith("Nothing could be checked against the law's text: there is no library.")

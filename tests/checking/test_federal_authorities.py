@@ -17,7 +17,7 @@ OLD_HISTORY = "It was argued in 1981, in 1983, in 1984, in 1987 and in 1990."
 
 def check(text, library, known=None):
     document = parse_document(text.encode(), "brief.txt")
-    return check_document(document, library, known or KnownProvisions(), lambda *_: [], {}, silent)
+    return check_document(document, library, known or KnownProvisions(), lambda *_: {}, {}, silent)
 
 
 def statuses(citations, library, known=None):

@@ -41,7 +41,7 @@ def check(tmp_path_factory):
 
         def checked(data, name="brief"):
             document = parse_document(data.encode() if isinstance(data, str) else data, name)
-            return check_document(document, library, KnownProvisions(), lambda *_: [], {}, silent)
+            return check_document(document, library, KnownProvisions(), lambda *_: {}, {}, silent)
 
         yield checked
 

@@ -91,4 +91,4 @@ def test_cuda_that_does_not_load_is_said_plainly(alone):
 
 def test_the_starter_pack_matches_torch_and_the_assets_stay_small(alone):
     assert alone.pack.encoder.parity(alone.pack.contents.probes) > 0.97
-    assert sum(file.stat().st_size for file in ASSETS.rglob("*") if file.is_file()) < 40_000_000
+    assert sum(file.stat().st_size for file in ASSETS.rglob("*") if file.is_file()) < 60_000_000

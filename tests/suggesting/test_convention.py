@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from pincite import InputError, Library, Memo, Pincite, import_files
 from pincite.datasets.judgments import read_judgments
 from pincite.law.draft import Draft
+from pincite.law.jurisdictions import law_of
 from samples import ARTICLES, CASE, COLLECTION, HEADLINE, RECIPE, hudoc_judgment, judgment, opinion, write_rows
 
 OVERTIME = "The warehouse makes its packers work fifty-five hours a week and never pays them overtime."
@@ -101,7 +102,7 @@ def test_imported_cases_are_quoted_and_the_two_laws_never_mix(tmp_path):
     )
     for text in (HEADLINE, CASE):
         found = Pincite.load("us", library=tmp_path / "library").analyze(text, 50).suggestions
-        assert all("U.S.C." in s.provision.id and all(c.kind != "facts" for c in s.precedents) for s in found)
+        assert all(law_of(s.provision.id) == "us" and all(c.kind != "facts" for c in s.precedents) for s in found)
 
 
 def test_a_whole_judgment_gives_its_facts_articles_and_rationales(tmp_path):

@@ -69,7 +69,10 @@ OPINIONS = [
     ),
 ]
 
-HEADLINE = "County deputies searched my client's home without a warrant and arrested her for filming them"
+HEADLINE = (
+    "County deputies searched my client's home without a warrant and arrested her for filming them, "
+    "and she wants to sue them and the county for damages for violating her civil rights"
+)
 COLLECTION = (
     "A debt collector told my client that he would be arrested and jailed if he did not pay the debt by Friday."
 )

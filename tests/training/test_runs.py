@@ -6,6 +6,7 @@ import socket
 import subprocess
 import sys
 import textwrap
+from dataclasses import asdict
 
 import numpy as np
 import pytest
@@ -176,8 +177,13 @@ def test_a_bad_recipe_gets_a_message_and_leaves_nothing(corpus, tmp_path, cli, t
     assert [file.name for file in tmp_path.iterdir()] == ["recipe.toml"]
 
 
-@pytest.mark.parametrize("name", [file.stem for file in sorted((ASSETS / "recipes").glob("*.toml"))])
-def test_the_shipped_recipes_are_valid_and_run_with_a_stand_in(corpus, tmp_path, name):
+def test_the_starter_pack_was_made_by_its_recipe(corpus):
+    _, settings = read_recipe("citations", "us", sources(corpus))
+    assert json.loads(json.dumps(asdict(settings))) == Manifest.read(ASSETS / "packs/us").training["settings"]
+
+
+@pytest.mark.parametrize("name", ["legal-bert", "papers"])
+def test_the_gpu_recipes_are_valid_and_run_with_a_stand_in(corpus, tmp_path, name):
     assert "legal-bert" in read_recipe("rationales", name, {"cases": "c", "convention": "c"})[1].encoder
     small = {"encoder": corpus / "encoder", "device": "cpu", "epochs": 1}
     with pytest.raises(Killed):

@@ -95,6 +95,27 @@ def test_an_export_that_does_not_match_training_is_refused(run, tmp_path):
     assert [file.name for file in tmp_path.iterdir()] == ["run"]
 
 
+def test_a_run_that_starts_from_a_pack_keeps_its_encoder(run, corpus, tmp_path):
+    export_pack(run, tmp_path / "first", starter=True)
+    settings = {"encoder": corpus / "encoder", "start": tmp_path / "first", "epochs": 0, "complete": ["code"]}
+    scores = train("citations", tmp_path / "run", **sources(corpus), **settings)
+    assert scores["dev_hit_at_1"] > 0.9
+    assert (tmp_path / "run/adapter.safetensors").read_bytes() == (run / "adapter.safetensors").read_bytes()
+    export_pack(tmp_path / "run", tmp_path / "second", starter=True)
+    pincite = Pincite.load(tmp_path / "second", library=False)
+    assert pincite.analyze("The bees and the queen left the hive.").suggestions[0].provision.id == "7 U.S.C. § 9001"
+    known = pincite.pack.known_provisions()
+    assert (known.ids, known.statuses, known.complete) == (set(TOPICS), {REPEALED: "repealed"}, ("code",))
+
+
+def test_tuning_goes_on_from_an_earlier_run(run, corpus, tmp_path):
+    settings = {"encoder": corpus / "encoder", "start": run, "epochs": 1, "rank": 4}
+    scores = train("citations", tmp_path / "run", **sources(corpus), **settings)
+    assert scores["dev_macro_f1_before"] == pytest.approx(Manifest.read(run).scores["dev_macro_f1"], abs=0.1)
+    with pytest.raises(InputError, match="was trained with the encoder"):
+        train("citations", tmp_path / "other", **sources(corpus), start=run)
+
+
 def test_the_papers_dense_head_from_the_command_line(corpus, tmp_path, cli):
     options = ["--provisions", corpus / "code.jsonl", "--encoder", corpus / "encoder", "--top-labels", 2, "--epochs", 1]
     result = cli("train", "citations", corpus / "opinions.jsonl", *options, "--out", tmp_path / "run")

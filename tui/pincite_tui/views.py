@@ -66,7 +66,7 @@ def analysis(result: Analysis, text: str, explanations: Sequence[Explanation] = 
     if result.abstained:
         return Group(*_weak_guesses(result))
     blocks: list[RenderableType] = []
-    for rank, suggestion in enumerate(result.suggestions, start=1):
+    for rank, suggestion in enumerate(result.shown, start=1):
         details = Group(*_details(suggestion, result, explanations))
         blocks.append(headline(rank, suggestion))
         blocks.append(Padding(details, (0, 0, 1, 3), expand=False))
@@ -77,7 +77,7 @@ def analysis(result: Analysis, text: str, explanations: Sequence[Explanation] = 
 
 
 def headline(rank: int, suggestion: Suggestion, accepted: bool = False) -> Table:
-    """A suggestion's citation, confidence and labels, above its heading."""
+    """A suggestion's citation, confidence and labels, above its act and its heading."""
     filled = round(suggestion.confidence * _BAR_CELLS)
     bar = ("█" * filled).ljust(_BAR_CELLS, "░")
     labels = {"accepted": accepted, "already cited": suggestion.already_cited, "procedural": suggestion.procedural}
@@ -85,7 +85,8 @@ def headline(rank: int, suggestion: Suggestion, accepted: bool = False) -> Table
     for label, applies in labels.items():
         if applies:
             words.append(plain(f"  [{label}]", "italic"))
-    words.append(plain(f"\n{suggestion.provision.heading}"))
+    if suggestion.provision.description:
+        words.append(plain(f"\n{suggestion.provision.description}"))
     row = Table.grid(padding=(0, 1))
     row.add_row(f"{rank}.", words)
     return row
@@ -125,7 +126,7 @@ def _weak_guesses(result: Analysis) -> Iterator[RenderableType]:
     yield plain(abstention(result), "bold")
     if result.suggestions:
         yield plain(WEAK_GUESSES)
-    for rank, suggestion in enumerate(result.suggestions, start=1):
+    for rank, suggestion in enumerate(result.shown, start=1):
         yield headline(rank, suggestion)
 
 

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from typing import get_args
 
+from pincite.checking.argument import argument_paragraphs
 from pincite.checking.brief import Brief
 from pincite.checking.cases import CaseChecker, cited_as
 from pincite.checking.comparing import QuotationChecker
@@ -47,18 +48,17 @@ _NOT_CHECKED = {
     "state law": "Pincite does not check state law.",
     "other": "Pincite does not check this kind of source, or could not tell which law it is.",
 }
-_FEWEST_WORDS_TO_RANK = 12
 
 
 def check_document(
     document: Document,
     library: Library | None,
     known: KnownProvisions,
-    missed: Callable[[str, set[str]], list[Omission]],
+    missed: Callable[[dict[int, str], set[str], Progress], dict[int, list[Omission]]],
     versions: dict[str, str],
     progress: Progress,
 ) -> Report:
-    """Check a document. `missed` gives the provisions that suit a paragraph, other than those that are cited."""
+    """Check a document. `missed` gives the provisions that suit its argument, other than those that are cited."""
     brief = Brief.of(document)
     holdings = library.status() if library else Status()
     provisions = ProvisionChecker(library, holdings, known)
@@ -75,16 +75,12 @@ def check_document(
     for number, quotation in check_quotations(brief, mentions, QuotationChecker(provisions, cases), progress):
         quotations[number].append(quotation)
 
-    named = {mention.key for mention in mentions}
+    omissions = missed(argument_paragraphs(brief), {mention.key for mention in mentions}, progress)
     paragraphs = []
     for number, paragraph in enumerate(document.paragraphs):
-        start, end = brief.paragraphs[number]
-        words = brief.text[start:end]
-        omissions = missed(words, named) if _is_prose(words) else []
         place = (paragraph.number, paragraph.page, paragraph.place, paragraph.start, paragraph.end)
-        findings = (tuple(citations[number]), tuple(quotations[number]), tuple(omissions))
+        findings = (tuple(citations[number]), tuple(quotations[number]), tuple(omissions.get(number, ())))
         paragraphs.append(CheckedParagraph(*place, *findings))
-        progress("Looking for missed provisions", number + 1, len(brief.paragraphs))
 
     citation_totals = Totals.of(citation.verdict for _, citation in cited)
     quotation_totals = Totals.of(quotation.verdict for found in quotations.values() for quotation in found)
@@ -108,12 +104,6 @@ def check_document(
         text=document.text,
         has_library=library is not None,
     )
-
-
-def _is_prose(words: str) -> bool:
-    """Captions, headings and tables of authorities are mostly capitals and numbers."""
-    lower_case = sum(word.islower() for word in words.split())
-    return lower_case >= max(_FEWEST_WORDS_TO_RANK, len(words.split()) / 2)
 
 
 def _citation(brief: Brief, mention: Mention, provisions: ProvisionChecker, cases: CaseChecker) -> CheckedCitation:

@@ -1,21 +1,70 @@
-"""The provisions that suit a paragraph, and that its document cites nowhere."""
+"""The provisions that suit a brief's argument, and that it cites nowhere."""
 
-from collections.abc import Container
+from collections import Counter
+from collections.abc import Collection, Mapping
 
 from pincite.checking.findings import Omission
+from pincite.common.progress import Progress
+from pincite.law.claims import claim_of
 from pincite.law.draft import MAX_CHARACTERS, Draft
+from pincite.suggesting.matches import Match
 from pincite.suggesting.suggester import Suggester
 
 _MOST_FOR_A_PARAGRAPH = 3
-_WORTH_MENTIONING = 0.3
+_WORTH_MENTIONING = 0.35
+# A claim is among a brief's subjects if it is this likely for this share of the paragraphs.
+_LIKELY_SUBJECT = 0.15
+_SHARE_OF_PARAGRAPHS = 0.12
+# This much confidence needs no support from the rest of the brief.
+_CERTAIN_ALONE = 0.8
 
 
-def omissions(suggester: Suggester, paragraph: str, cited: Container[str]) -> list[Omission]:
-    """Return the likely provisions for a paragraph, other than those in `cited`."""
-    draft = Draft.read(paragraph[:MAX_CHARACTERS])
-    found = []
-    for match in suggester.ranker.omissions(draft, _MOST_FOR_A_PARAGRAPH, cited):
-        if match.confidence >= _WORTH_MENTIONING and match.provision not in cited:
-            heading = suggester.provision_of(match).heading
-            found.append(Omission(match.provision, heading, round(match.confidence, 4)))
+def omissions(
+    suggester: Suggester, argument: Mapping[int, str], cited: Collection[str], progress: Progress
+) -> dict[int, list[Omission]]:
+    """Return the provisions that a brief may have missed, each once, under the paragraph that it suits best.
+
+    Args:
+        suggester: It ranks each paragraph.
+        argument: The brief's paragraphs of argument, by number.
+        cited: The ids of all that the brief cites.
+        progress: Called after each paragraph.
+    """
+    ranked = {}
+    for number, text in argument.items():
+        ranked[number] = suggester.ranker.omissions(Draft.read(text[:MAX_CHARACTERS]), _MOST_FOR_A_PARAGRAPH, cited)
+        progress("Looking for missed provisions", len(ranked), len(argument))
+    subjects = _subjects(ranked.values(), cited)
+
+    best: dict[str, tuple[int, Match]] = {}
+    for number, matches in ranked.items():
+        for match in _ahead_of_the_cited(matches, cited):
+            least = _WORTH_MENTIONING if claim_of(match.provision) in subjects else _CERTAIN_ALONE
+            is_best = match.provision not in best or match.confidence > best[match.provision][1].confidence
+            if match.confidence >= least and is_best:
+                best[match.provision] = (number, match)
+
+    found: dict[int, list[Omission]] = {}
+    for number, match in sorted(best.values(), key=lambda pair: -pair[1].confidence):
+        heading = suggester.provision_of(match).description
+        found.setdefault(number, []).append(Omission(match.provision, heading, round(match.confidence, 4)))
     return found
+
+
+def _subjects(ranked: Collection[list[Match]], cited: Collection[str]) -> set[str]:
+    """The claims that a brief is about: those that it cites, and those that its paragraphs keep returning to."""
+    paragraph_counts: Counter[str] = Counter()
+    for matches in ranked:
+        paragraph_counts.update({claim_of(match.provision) for match in matches if match.confidence >= _LIKELY_SUBJECT})
+    recurring = {claim for claim, count in paragraph_counts.items() if count >= _SHARE_OF_PARAGRAPHS * len(ranked)}
+    return recurring.union(map(claim_of, cited))
+
+
+def _ahead_of_the_cited(matches: list[Match], cited: Collection[str]) -> list[Match]:
+    """What the brief cites already accounts for a paragraph, as against any less likely provision."""
+    ahead = []
+    for match in matches:
+        if match.provision in cited:
+            break
+        ahead.append(match)
+    return ahead

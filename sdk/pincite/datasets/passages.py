@@ -138,10 +138,16 @@ def fact_passages(judgment: JudgmentRow) -> list[Passage]:
     ]
 
 
+def names_a_provision(citation: Citation) -> bool:
+    """Whether a citation is a name for one provision, as "the Fourth Amendment" is. An act's name is not."""
+    authority = authority_id(citation.provision)
+    return citation.form == "name" and authority is not None and authority.body.kind == "constitution"
+
+
 def _is_label(citation: Citation, year: int | None) -> bool:
-    """An act's name is ordinary words, and a number from before its title was renumbered meant another law."""
+    """An act's name is only words, and a number from before its title was renumbered meant another law."""
     if citation.form == "name":
-        return False
+        return names_a_provision(citation)
     authority = authority_id(citation.provision)
     return not (authority and year and authority.body.was_renumbered_after(authority, year))
 

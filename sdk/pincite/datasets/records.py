@@ -40,7 +40,7 @@ def _article_id(spelling: str) -> str:
 
 
 class LabelledText(Row):
-    """A passage and the sections that would be right for it; none, if it raises no federal statute."""
+    """A passage and the sections that would be right for it; none, if it raises no federal law."""
 
     text: Required
     labels: tuple[Annotated[Required, AfterValidator(provision_id)], ...]

@@ -1,7 +1,7 @@
 """Measure a pack's suggestions on labelled passages."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from statistics import fmean
@@ -38,7 +38,7 @@ class Evaluation:
 
 
 @dataclass(frozen=True)
-class _Outcome:
+class Outcome:
     """What was suggested for one passage."""
 
     labels: tuple[str, ...]
@@ -48,15 +48,31 @@ class _Outcome:
     abstained: bool
 
     def is_hit(self, top: int) -> bool:
+        """Whether a label is among the first `top` suggestions."""
         return not set(self.ranked[:top]).isdisjoint(self.labels)
 
 
 def evaluate(suggester: Suggester, rows: Sequence[LabelledText], progress: Progress = silent) -> Evaluation:
     """Rank each passage, and compare the first five suggestions with its labels."""
+    return measure(rank_all(suggester, rows, progress))
+
+
+def rank_all(
+    suggester: Suggester,
+    rows: Sequence[LabelledText],
+    progress: Progress = silent,
+    hide: Callable[[str], bool] | None = None,
+) -> list[Outcome]:
+    """Rank each passage. `hide` leaves provisions out, such as those of a body that the labels do not cover."""
     outcomes = []
-    for outcome in suggester.map(partial(_outcome, suggester), rows):
+    for outcome in suggester.map(partial(_outcome, suggester, hide), rows):
         outcomes.append(outcome)
         progress("Evaluating", len(outcomes), len(rows))
+    return outcomes
+
+
+def measure(outcomes: list[Outcome]) -> Evaluation:
+    """Compare what was suggested with the labels."""
     labelled = [outcome for outcome in outcomes if outcome.labels]
     unlabelled = [outcome for outcome in outcomes if not outcome.labels]
     confident = [outcome for outcome in labelled if outcome.confidence >= CONFIDENT]
@@ -75,14 +91,14 @@ def evaluate(suggester: Suggester, rows: Sequence[LabelledText], progress: Progr
     )
 
 
-def _outcome(suggester: Suggester, row: LabelledText) -> _Outcome:
-    suggestions = suggester.suggest(row.text, _TOP)
+def _outcome(suggester: Suggester, hide: Callable[[str], bool] | None, row: LabelledText) -> Outcome:
+    suggestions = suggester.suggest(row.text, _TOP, hide=hide)
     ranked = [suggestion.provision.id for suggestion in suggestions]
     confidence = suggestions[0].confidence if suggestions else 0
-    return _Outcome(row.labels, ranked, confidence, abstains(suggestions))
+    return Outcome(row.labels, ranked, confidence, abstains(suggestions))
 
 
-def _section_mean(outcomes: list[_Outcome], top: int) -> float | None:
+def _section_mean(outcomes: list[Outcome], top: int) -> float | None:
     """Each section's recall among the first `top`, averaged so that a rare section counts as a common one does."""
     found: dict[str, list[bool]] = defaultdict(list)
     for outcome in outcomes:
@@ -91,7 +107,7 @@ def _section_mean(outcomes: list[_Outcome], top: int) -> float | None:
     return rounded_mean([fmean(hits) for hits in found.values()])
 
 
-def _calibration_error(outcomes: list[_Outcome]) -> float | None:
+def _calibration_error(outcomes: list[Outcome]) -> float | None:
     """The expected calibration error of the first suggestion."""
     if not outcomes:
         return None

@@ -12,9 +12,9 @@ import numpy as np
 
 from pincite.law.cases.records import Case
 from pincite.law.records import without_footnote_links
-from pincite.packs.index import EPSILON, Prototypes, SectionIndex, TermTable, unit
+from pincite.packs.index import EPSILON, Prototypes, SectionIndex, TermTable, TextClassifier, unit
 from pincite.packs.manifest import ARRAYS, CATALOGUE, damaged
-from pincite.text.terms import Floats, Vocabulary
+from pincite.text.terms import Floats, TermVector, Vocabulary
 
 TERM_WEIGHT_LEVELS = 255
 """A term's weight in the vocabulary, from 0 to 1, is stored in one byte."""
@@ -44,6 +44,7 @@ class Contents:
         arrays: dict[str, Any] = {"projection": self.projection, "probes": self.probes}
         arrays |= _index_arrays(self.index)
         arrays |= _term_arrays(self.index)
+        arrays |= _classifier_arrays(self.index)
         arrays |= self.parameters
         np.savez_compressed(folder / ARRAYS, **arrays)
         catalogue = json.dumps(_catalogue(self.index))
@@ -80,6 +81,7 @@ def _catalogue(index: SectionIndex) -> dict[str, Any]:
         "code": sorted(index.code),
         "ids": index.ids,
         "headings": index.headings,
+        "classifiers": list(index.classifiers),
         "key_terms": index.key_terms,
         "cases": [case.model_dump(exclude_defaults=True) for case in index.cases],
     }
@@ -97,6 +99,7 @@ def _index_arrays(index: SectionIndex) -> dict[str, np.ndarray]:
         "example_starts": index.examples.starts,
         "outside": _quantised(index.outside),
         "federal_direction": index.federal_direction,
+        "inventory": np.frombuffer(index.inventory, dtype=np.uint8),
     }
 
 
@@ -116,7 +119,23 @@ def _read_index(arrays: dict[str, Any], catalogue: dict[str, Any]) -> SectionInd
         outside=unit(arrays["outside"]),
         federal_direction=arrays["federal_direction"],
         terms=_read_terms(arrays),
+        classifiers={name: _read_classifier(arrays, name) for name in catalogue.get("classifiers", ())},
+        inventory=arrays["inventory"].tobytes() if "inventory" in arrays else b"",
     )
+
+
+def _classifier_arrays(index: SectionIndex) -> dict[str, np.ndarray]:
+    arrays: dict[str, np.ndarray] = {}
+    for name, classifier in index.classifiers.items():
+        arrays[f"classifier_{name}_direction"] = classifier.direction
+        arrays[f"classifier_{name}_terms"] = classifier.terms.ids
+        arrays[f"classifier_{name}_weights"] = classifier.terms.weights.astype(np.float16)
+    return arrays
+
+
+def _read_classifier(arrays: dict[str, Any], name: str) -> TextClassifier:
+    terms = TermVector(arrays[f"classifier_{name}_terms"], arrays[f"classifier_{name}_weights"].astype(np.float32))
+    return TextClassifier(arrays[f"classifier_{name}_direction"], terms)
 
 
 def _term_arrays(index: SectionIndex) -> dict[str, np.ndarray]:

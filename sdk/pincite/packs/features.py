@@ -34,6 +34,27 @@ class Constants(BaseModel):
     """How many words in a row make a quotation."""
 
 
+class Confidence(BaseModel):
+    """The inputs of the model that gives each provision a confidence for a whole draft."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    candidate_traits: tuple[str, ...]
+    """How a provision did across the draft's stretches."""
+    draft_traits: tuple[str, ...]
+    """What tells whether the draft raises federal law at all."""
+    fewest_group_words: PositiveInt
+    """Sentences are scored in groups of at least this many words."""
+    most_groups: PositiveInt
+    """A passage is cut into about this many groups at most."""
+    most_words_by_sentence: PositiveInt
+    """A longer draft is scored only by its passages."""
+    most_counted: PositiveInt
+    """A count of stretches is clipped to this."""
+    largest_logit: PositiveFloat
+    """A logit is clipped to this size."""
+
+
 class Features(BaseModel):
     """Each tuple names the columns of one of the scorer's inputs, in order."""
 
@@ -50,6 +71,8 @@ class Features(BaseModel):
     candidates: dict[str, PositiveInt]
     """How many candidates each kind of evidence nominates."""
     constants: Constants
+    confidence: Confidence | None = None
+    """Without it, the provisions compete for one share."""
 
 
 FORMAT_1_FEATURES = Features(

@@ -1,7 +1,7 @@
 """What a pack knows of each section: prototypes and term weights, but none of the law's text."""
 
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -19,6 +19,8 @@ TERM_SOURCES = ("case_words", "telling_words", "statute_words", "example_words")
 
 EPSILON = 1e-12
 """The least length that a vector is divided by."""
+
+_IDS_KEPT = 16384
 
 
 def unit(vectors: NDArray[np.number]) -> Floats:
@@ -137,15 +139,28 @@ class TermTable:
 
 
 @dataclass(frozen=True)
+class TextClassifier:
+    """A logistic regression on a text's vector and its terms."""
+
+    direction: Floats
+    """The weights for the vector, and last the intercept."""
+    terms: TermVector
+
+    def logit(self, vector: Floats, terms: TermVector) -> float:
+        """Return the logit that a text is of the class."""
+        return float(np.append(vector, 1) @ self.direction) + self.terms.cosine(terms)
+
+
+@dataclass(frozen=True)
 class SectionIndex:
     """All that a pack knows of the sections that it ranks. A section's number is its place in `ids`."""
 
     code: frozenset[str]
-    """Every section that the Code had at training. It tells a gap in a library from a section that does not exist."""
+    """In a pack with no `inventory`, every section that the Code had at training."""
     ids: list[str]
     headings: list[str]
     case_counts: Ints
-    """How many training cases cite each section."""
+    """How many training cases cite each section. Old cases count for less."""
     provisions: Floats
     """Each section's provision prototype: the vector of its heading and first words."""
     precedents: Prototypes
@@ -164,6 +179,10 @@ class SectionIndex:
     federal_direction: Floats
     """It points from those texts towards the ones that do."""
     terms: TermTable
+    classifiers: dict[str, TextClassifier] = field(default_factory=dict)
+    """Under "federal", whether a text raises federal law; under "state_law", whether it raises only state law."""
+    inventory: bytes = b""
+    """Every provision and its subdivisions, as `pincite.packs.inventory` stores them. Format 1 has only `code`."""
 
     @cached_property
     def numbers(self) -> dict[str, int]:
@@ -188,5 +207,10 @@ class SectionIndex:
 
 def positions(provisions: list[str]) -> Ints:
     """Return numbers that are close for provisions that stand close together in their body of law."""
-    authorities = map(authority_id, provisions)
-    return np.array([authority.position if authority else 0 for authority in authorities], dtype=np.int64)
+    return np.array([_position(provision) for provision in provisions], dtype=np.int64)
+
+
+@lru_cache(maxsize=_IDS_KEPT)
+def _position(provision: str) -> int:
+    authority = authority_id(provision)
+    return authority.position if authority else 0

@@ -11,9 +11,11 @@ from threading import Lock
 from pincite.common.paths import ASSETS
 from pincite.common.progress import Progress
 from pincite.errors import PackError
+from pincite.law.holdings import KnownProvisions
 from pincite.packs.cache import assembled, is_set_up, set_up
 from pincite.packs.contents import Contents
 from pincite.packs.encoder import LEAST_PARITY, OnnxEncoder
+from pincite.packs.inventory import unpack_inventory
 from pincite.packs.manifest import Manifest
 from pincite.packs.reader import Reader
 from pincite.packs.reader_files import load_reader, reader_folder, reader_manifest
@@ -37,6 +39,13 @@ class Pack:
     def name(self) -> str:
         """The name of its folder."""
         return self.folder.name
+
+    def known_provisions(self) -> KnownProvisions:
+        """Return the provisions that existed when it was trained. They are unpacked at each call."""
+        index = self.contents.index
+        if not index.inventory:
+            return KnownProvisions(index.code, self.manifest.code_as_of)
+        return unpack_inventory(index.inventory, self.manifest.code_as_of, self.manifest.complete)
 
     def reader(self, progress: Progress) -> Reader:
         """It is loaded at the first call, and set up first if need be."""

@@ -72,6 +72,8 @@ class Manifest(BaseModel):
     """Whether it holds the model that selects paragraphs and ranks from those, in place of the citation model."""
     code_as_of: str | None
     """The date of the Code that decided which sections are in force."""
+    complete: tuple[str, ...] = ()
+    """The keys of the bodies of law of which it lists every provision and subdivision."""
     base: BaseEncoder
     graph: Literal["exported", "deberta-v3"] = "exported"
     """Whether the graph was exported from torch, or is one that Pincite writes itself."""

@@ -10,7 +10,7 @@ import tomli_w
 CARD = "README.md"
 
 _INTRODUCTIONS = {
-    "citations": ("citations model", "Suggests sections of the U.S. Code for a passage."),
+    "citations": ("citations model", "Suggests provisions of U.S. federal law for a passage."),
     "rationales": (
         "rationales model",
         "Suggests articles of the Human Rights Convention, and selects the paragraphs behind them.",

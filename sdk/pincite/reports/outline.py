@@ -152,7 +152,8 @@ def _findings(paragraph: CheckedParagraph) -> Iterator[Line]:
             said.add(words)
             yield Line("item", runs, place=(item.start, item.end))
     for missed in paragraph.omissions:
-        words = f" {provision_name(missed.provision)}, {missed.heading} ({missed.confidence:.0%} likely)"
+        name = ", ".join(filter(None, [provision_name(missed.provision), missed.heading]))
+        words = f" {name} ({missed.confidence:.0%} likely)"
         runs = [Run("Cited nowhere; consider", "strong"), Run(words)]
         yield Line("item", runs, place=(paragraph.start, paragraph.end))
 

@@ -49,7 +49,10 @@ def abstention(analysis: Analysis) -> str:
     if analysis.other_law:
         return analysis.notes[0]
     kind = JURISDICTIONS[analysis.law].provision_noun
-    return f"Pincite does not know. No {kind} is likely enough for this text."
+    reason = f"Pincite does not know. No {kind} is likely enough for this text."
+    if any(paragraph.state_law for paragraph in analysis.paragraphs):
+        reason += " It seems to raise state law, which is outside what Pincite knows."
+    return reason
 
 
 def percent(share: float) -> str:
@@ -77,7 +80,7 @@ def research_outline(research: Research, order: str) -> list[Block]:
     if research.accepted:
         accepted = "; ".join(map(provision_name, research.accepted))
         blocks.append(Line("text", [Run("Accepted: ", "strong"), Run(accepted)]))
-    for suggestion in analysis.suggestions:
+    for suggestion in analysis.shown:
         blocks += _suggestion(research, suggestion)
     if research.reasoning:
         blocks += [Line("title", [Run("Analysis of a claim")]), *reasoning_outline(research.reasoning, order)]
@@ -90,9 +93,8 @@ def research_outline(research: Research, order: str) -> list[Block]:
 
 def _suggestion(research: Research, suggestion: Suggestion) -> Iterator[Line]:
     provision = suggestion.provision
-    yield Line(
-        "heading", [Run(f"{suggestion.bluebook}. {provision.heading} ({percent(suggestion.confidence)} likely)")]
-    )
+    name = ". ".join(filter(None, [suggestion.bluebook, provision.description]))
+    yield Line("heading", [Run(f"{name} ({percent(suggestion.confidence)} likely)")])
     dated = f"As of {provision.as_of or 'an unknown date'}."
     yield Line("note", [Run(" ".join(filter(None, [dated, provision.edition, provision.url])))])
     if suggestion.subsection:

@@ -43,6 +43,10 @@ class Ranking:
     """One for each paragraph."""
     selected: Sequence[bool]
     """The paragraphs that the model read, where it does not read them all."""
+    state_law: Container[int] = ()
+    """The places of the paragraphs that read as state law."""
+    least_selecting: float = 0
+    """A match with less confidence selects no paragraph, even if it is more than a weak guess."""
 
 
 class Ranker(Protocol):

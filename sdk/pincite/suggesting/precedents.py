@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
+from urllib.parse import urlencode
 
 from pincite.law.cases.bluebook import pin_pages
 from pincite.law.cases.opinion_parts import part_at
@@ -100,10 +101,11 @@ class PrecedentFinder:
             case = case.model_copy(update={"kind": part.kind, "author": part.author})
             if case.citation == case.best_citation:  # the markers count the pages of the stored copy's reporter
                 pin = pin_pages(opinion.text, case.citation, passage.start, end)
-        shown = {"name", "court", "year", "date", "kind", "author", "unpublished", "url"}
+        shown = {"name", "court", "year", "date", "kind", "author", "unpublished"}
         return Precedent(
             **case.as_known().model_dump(include=shown),
             citation=case.best_citation,
+            url=case.url or _search_link(item.case),
             history=case.history,
             similarity=round(item.similarity, 4),
             key_terms=item.key_terms,
@@ -167,6 +169,14 @@ def _best(candidates: list[Candidate], query: Query, count: int) -> list[Candida
     ranked = sorted(nearest, key=lambda item: -_merit(item, weights))
     places = _distinct((item.case for item in ranked), set())
     return [ranked[place] for place in islice(places, count)]
+
+
+def _search_link(case: Case) -> str | None:
+    """The sources give no address for the Supreme Court's latest decisions, so the link searches for the docket."""
+    if case.court != "U.S." or not case.citation:
+        return None
+    query = {"q": f'"{case.citation.removeprefix("No. ")}"', "court": "scotus"}
+    return f"https://www.courtlistener.com/?{urlencode(query)}"
 
 
 def _keys(case: Case) -> set[str]:

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import asdict, dataclass, field, replace
+from itertools import chain
 from typing import Any
 
 from pincite.law.bluebook import provision_name
@@ -11,6 +12,9 @@ from pincite.law.cases.facts import History
 from pincite.law.cases.judges import authorship
 from pincite.law.cases.records import Kind, case_labels
 from pincite.law.citation import Citation
+
+LEAST_SHOWN = 0.05
+"""Readable output leaves out a guess with less confidence, unless there is nothing else."""
 
 
 @dataclass(frozen=True)
@@ -24,11 +28,18 @@ class Provision:
     as_of: str | None
     url: str | None
     edition: str | None = None
+    act: str = ""
+    """The act that it is part of or carries out, such as "Family and Medical Leave Act"; "" if none is known."""
 
     @property
     def name(self) -> str:
         """Its citation. That is its id, except for the Convention, whose ids are only numbers."""
         return provision_name(self.id)
+
+    @property
+    def description(self) -> str:
+        """Its act and its heading, as in "Family and Medical Leave Act: Prohibited acts", or whichever is known."""
+        return ": ".join(filter(None, [self.act, self.heading]))
 
 
 @dataclass(frozen=True)
@@ -97,6 +108,22 @@ class Paragraph:
     selected: bool
     provisions: tuple[str, ...]
     """The suggested provisions that it supports, the best supported first."""
+    state_law: bool = False
+    """It seems to raise only state law, which is outside what Pincite knows."""
+
+
+def state_law_note(paragraphs: tuple[Paragraph, ...]) -> str:
+    """Return the sentence that names the paragraphs of state law, or "" if there are none."""
+    numbers = [str(number) for number, paragraph in enumerate(paragraphs, start=1) if paragraph.state_law]
+    if not numbers:
+        return ""
+    if len(numbers) == len(paragraphs):
+        subject = "This text seems"
+    elif len(numbers) == 1:
+        subject = f"Paragraph {numbers[0]} seems"
+    else:
+        subject = f"Paragraphs {', '.join(numbers[:-1])} and {numbers[-1]} seem"
+    return f"{subject} to raise only state law, which is outside what Pincite knows."
 
 
 @dataclass(frozen=True)
@@ -123,8 +150,9 @@ class ScoreParts:
 class Suggestion:
     """A provision to cite, with the evidence for it.
 
-    `confidence` is from 0 to 1. `already_cited` says that the text cites the provision itself, and `procedural`
-    that it governs how a case is brought. `score` is the model's own figure, which `parts` breaks down.
+    `confidence` is how likely it is that a lawyer would cite the provision for this text. It stands alone, so several
+    can each be high. `already_cited` says that the text cites the provision itself, and `procedural` that it governs
+    how a case is brought. `score` is the model's own figure for the best stretch, which `parts` breaks down.
     """
 
     provision: Provision
@@ -153,6 +181,15 @@ class Suggestion:
 
 
 @dataclass(frozen=True)
+class Claim:
+    """The suggestions that belong to one act, the best first. A provision of no known act stands alone."""
+
+    act: str
+    """It is "" for a provision that stands alone."""
+    suggestions: tuple[Suggestion, ...]
+
+
+@dataclass(frozen=True)
 class Analysis:
     """What Pincite found for one text: the provisions to cite, the best first, and the paragraphs behind them.
 
@@ -169,6 +206,21 @@ class Analysis:
     """Set when the text plainly belongs to a law that this pack does not cover. The analysis then abstains."""
     notes: tuple[str, ...]
     """What a reader must be told beside the results."""
+
+    @property
+    def claims(self) -> tuple[Claim, ...]:
+        """The suggestions to show, by act, the likeliest first. Those under 5% are left out, unless all are."""
+        worth_showing = [found for found in self.suggestions if found.confidence >= LEAST_SHOWN] or self.suggestions
+        groups: dict[str, list[Suggestion]] = {}
+        for suggestion in worth_showing:
+            provision = suggestion.provision
+            groups.setdefault(provision.act or provision.id, []).append(suggestion)
+        return tuple(Claim(group[0].provision.act, tuple(group)) for group in groups.values())
+
+    @property
+    def shown(self) -> tuple[Suggestion, ...]:
+        """The suggestions of all the `claims`, one claim after another."""
+        return tuple(chain.from_iterable(claim.suggestions for claim in self.claims))
 
     @property
     def has_own_files(self) -> bool:

@@ -15,6 +15,7 @@ from pincite.errors import InputError
 from pincite.law.bluebook import provision_link
 from pincite.law.body import Law
 from pincite.law.cases.records import LATER_HISTORY
+from pincite.law.claims import act_of
 from pincite.law.draft import Draft
 from pincite.law.jurisdictions import JURISDICTIONS, is_procedural, plain_law
 from pincite.library.store import HOW_TO_GET_TEXT, Library
@@ -23,7 +24,7 @@ from pincite.suggesting.matches import Match, Ranker, Ranking
 from pincite.suggesting.precedents import PrecedentFinder
 from pincite.suggesting.provisions.ranker import SectionRanker
 from pincite.suggesting.provisions.scorer import ABSTAIN_BELOW
-from pincite.suggesting.results import Analysis, Paragraph, Precedent, Provision, Suggestion, Word
+from pincite.suggesting.results import Analysis, Paragraph, Precedent, Provision, Suggestion, Word, state_law_note
 from pincite.suggesting.subsections import best_subsection
 from pincite.suggesting.word_parts import WordParts, highlighted
 from pincite.text.terms import Floats
@@ -77,13 +78,15 @@ class Suggester:
             citations=tuple(draft.citations),
             law=law,
             other_law=other_law,
-            notes=_notes(suggestions, other_law),
+            notes=_notes(suggestions, paragraphs, other_law),
         )
 
-    def suggest(self, text: str, top: int, hide_procedural: bool = False) -> list[Suggestion]:
+    def suggest(
+        self, text: str, top: int, hide_procedural: bool = False, hide: Callable[[str], bool] | None = None
+    ) -> list[Suggestion]:
         """Rank as `analyze` does, without passages, subsections or highlights."""
         draft = Draft.read(text)
-        ranking = self._rank(draft, top, _hidden(hide_procedural, None), silent, Memo())
+        ranking = self._rank(draft, top, _hidden(hide_procedural, hide), silent, Memo())
         in_the_pack = replace(self.precedent_finder, library=None)
         return [
             self._suggestion(draft, match, in_the_pack.find(match.provision, match.query, []))
@@ -99,12 +102,16 @@ class Suggester:
         """Return a provision by its id: from the library, or else without its text from the pack."""
         if stored := self.library and self.library.provision(provision):
             url = stored.url or provision_link(provision)
-            return Provision(provision, stored.heading, stored.text, stored.as_of, url, stored.edition)
+            return Provision(
+                provision, stored.heading, stored.text, stored.as_of, url, stored.edition, act_of(provision)
+            )
         index = self.pack.contents.index
         if provision not in index.numbers:
             return None
         heading = index.headings[index.numbers[provision]]
-        return Provision(provision, heading, None, self.pack.manifest.code_as_of, provision_link(provision))
+        # A regulation is known only from the opinions that cite it, so nothing says that it is still in force.
+        as_of = self.pack.manifest.code_as_of if heading else None
+        return Provision(provision, heading, None, as_of, provision_link(provision), act=act_of(provision))
 
     def provision_of(self, match: Match) -> Provision:
         """Return the provision that the ranker matched."""
@@ -186,7 +193,8 @@ def _highlights(draft: Draft, parts: WordParts) -> tuple[Word, ...]:
 
 def _paragraphs(draft: Draft, ranking: Ranking) -> tuple[Paragraph, ...]:
     """A weak guess selects no paragraph, unless there are only weak guesses."""
-    likely = [match for match in ranking.matches if match.confidence >= ABSTAIN_BELOW] or ranking.matches[:1]
+    least = max(ABSTAIN_BELOW, ranking.least_selecting)
+    likely = [match for match in ranking.matches if match.confidence >= least] or ranking.matches[:1]
     paragraphs = []
     for place, paragraph in enumerate(draft.paragraphs):
         supported = [match for match in likely if place in match.paragraphs]
@@ -194,11 +202,15 @@ def _paragraphs(draft: Draft, ranking: Ranking) -> tuple[Paragraph, ...]:
         provisions = tuple(match.provision for match in supported)
         score = round(float(ranking.scores[place]), _DECIMALS)
         selected = bool(ranking.selected[place] or provisions)
-        paragraphs.append(Paragraph(paragraph.start, paragraph.end, score, selected, provisions))
+        is_federal = any(match.confidence >= ABSTAIN_BELOW for match in supported)
+        state_law = place in ranking.state_law and not is_federal
+        paragraphs.append(Paragraph(paragraph.start, paragraph.end, score, selected, provisions, state_law))
     return tuple(paragraphs)
 
 
-def _notes(suggestions: tuple[Suggestion, ...], other_law: Law | None) -> tuple[str, ...]:
+def _notes(
+    suggestions: tuple[Suggestion, ...], paragraphs: tuple[Paragraph, ...], other_law: Law | None
+) -> tuple[str, ...]:
     precedents = [precedent for suggestion in suggestions for precedent in suggestion.precedents]
     texts = [suggestion.provision.text for suggestion in suggestions]
     texts += [precedent.passage for precedent in precedents]
@@ -206,6 +218,8 @@ def _notes(suggestions: tuple[Suggestion, ...], other_law: Law | None) -> tuple[
     if other_law:
         name = JURISDICTIONS[other_law].name
         notes.append(f"This text seems to belong to the {name}. Switch the law to “{other_law}” to analyze it.")
+    elif note := state_law_note(paragraphs):
+        notes.append(note)
     if precedents:
         notes.append(LATER_HISTORY)
     if None in texts:

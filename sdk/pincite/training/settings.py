@@ -55,6 +55,10 @@ class Settings(RunSettings):
 
     encoder: str = STARTER_ENCODER
     """A Hugging Face name or a folder."""
+    start: str | None = None
+    """A citation run or pack whose tuned encoder to go on from. With no epochs, it is used as it is."""
+    complete: tuple[Literal["code", "rules"], ...] = ()
+    """The bodies of law that the provisions files hold whole. A check may then say that a section does not exist."""
     top_labels: Annotated[int, Field(ge=2)] | None = None
     """Keep only this many of the most cited sections, and use the paper's dense head."""
     labels: tuple[str, ...] = ()

@@ -209,7 +209,7 @@ class Session:
         """The one that the user last chose, or else the best. A weak guess opens only when the user asks for it."""
         if self.findings is None or self.findings.analysis.abstained:
             return None
-        suggestions = self.findings.analysis.suggestions
+        suggestions = self.findings.analysis.shown
         for suggestion in suggestions:
             if suggestion.provision.id == self.preferred_provision:
                 return suggestion

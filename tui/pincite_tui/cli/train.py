@@ -28,7 +28,7 @@ class Target(StrEnum):
 
 
 Out = Annotated[Path, Option(help="A new folder for the run.")]
-Config = Annotated[str | None, Option(help="A TOML recipe, or one of Pincite's: legal-bert, papers.")]
+Config = Annotated[str | None, Option(help="A TOML recipe, or one of Pincite's: legal-bert, papers, us.")]
 Sets = Annotated[
     list[str] | None, Option("--set", metavar="NAME=VALUE", help="Any setting of a recipe; see docs/training.md.")
 ]
@@ -42,9 +42,9 @@ Seed = Annotated[int | None, Option(help="The same seed repeats a run [default: 
 def citations(
     out: Out,
     opinions: Annotated[list[Path] | None, Argument(help="Files in the opinions format.")] = None,
-    provisions: Annotated[Path | None, Option(help="The Code, in the provisions format.")] = None,
+    provisions: Annotated[list[Path] | None, Option(help="The law's text, in the provisions format.")] = None,
     dev: Annotated[
-        Path | None, Option(help="Opinions or labelled passages to choose on [default: one case in ten].")
+        list[Path] | None, Option(help="Opinions or labelled passages to choose on [default: one case in ten].")
     ] = None,
     patterns: Annotated[
         list[Path] | None, Option(help="Labelled fact patterns [default: Pincite's model-written ones].")

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 
 import numpy as np
 
 from pincite.errors import PackError
+from pincite.law.bodies import authority_id
 from pincite.law.body import Law
 from pincite.library import Library
 from pincite.library.store import StoredPassage
@@ -31,8 +33,17 @@ _NOMINATING = (
     "typical_example",
 )
 _EVIDENCE = (*_NOMINATING, "neighbours")
-_SECTION_TRAITS = ("cases", "has_cases", "examples", "has_examples", "in_pack", "is_encoded")
-_SCOPE_TRAITS = ("federal_direction", "nearest_outside", "length", *(f"best_{name}" for name in _NOMINATING))
+_KIND_TRAITS = {"is_constitution": "constitution", "is_rule": "court rule", "is_regulation": "regulation"}
+_SECTION_TRAITS = ("cases", "has_cases", "examples", "has_examples", "in_pack", "is_encoded", *_KIND_TRAITS)
+_CLASSIFIERS = ("federal", "state_law")
+_SCOPE_TRAITS = (
+    "federal_direction",
+    "nearest_outside",
+    "length",
+    *(f"best_{name}" for name in _NOMINATING),
+    *(f"{name}_logit" for name in _CLASSIFIERS),
+)
+_IDS_KEPT = 16384
 
 
 @dataclass(frozen=True, repr=False)
@@ -45,14 +56,31 @@ class Evidence:
     """The names of the kinds of evidence that were gathered."""
     values: Floats
     """A row for each candidate, and a column for each of `kinds`."""
+    trait_names: tuple[str, ...]
+    """The names of the columns of `section_traits`."""
     section_traits: Floats
     """What is known of each candidate whatever the passage, such as how often it is cited."""
     passage_traits: Floats
     """The passage's length, and then the best value of each of `kinds`."""
     scope_traits: Floats
     """What tells whether the passage raises federal law at all."""
+    logits: dict[str, float]
+    """What each of the pack's classifiers made of the passage."""
     passages: list[StoredPassage]
     """The library's passages nearest in wording, best first."""
+
+    @cached_property
+    def rows(self) -> dict[str, int]:
+        """Each candidate's row, by its id."""
+        return {provision: row for row, provision in enumerate(self.provisions)}
+
+    def value(self, row: int, kind: str) -> float:
+        """Return one kind of evidence for a candidate."""
+        return float(self.values[row, self.kinds.index(kind)])
+
+    def trait(self, row: int, name: str) -> float:
+        """Return one of a candidate's section traits."""
+        return float(self.section_traits[row, self.trait_names.index(name)])
 
     def best(self, kind: str) -> float:
         """Return the best value of one kind of evidence; 0 if it was not gathered."""
@@ -101,7 +129,7 @@ class EvidenceGatherer:
         columns = {name: _of_candidates(column, numbers) for name, column in pack_columns.items()}
         columns["neighbours"] = self._neighbours(provisions, numbers, pack_columns["case_words"])
         kinds = features.evidence
-        is_encoded = numbers != NOT_IN_PACK
+        is_encoded = columns["statute_meaning"] != 0  # a regulation may be in the pack without its text
         if library and matches:
             kinds += features.library_evidence
             columns |= matches.columns(provisions)
@@ -111,14 +139,17 @@ class EvidenceGatherer:
                     is_encoded[row] = True
 
         values = _table(columns, kinds)
-        scope = self._scope_traits(query, pack_columns)
+        logits = {name: model.logit(query.vector, query.terms) for name, model in self.index.classifiers.items()}
+        scope = self._scope_traits(query, pack_columns, logits)
         return Evidence(
             provisions=provisions,
             kinds=kinds,
             values=values,
-            section_traits=_table(self._section_traits(numbers, is_encoded), features.section_traits),
+            trait_names=features.section_traits,
+            section_traits=_table(self._section_traits(provisions, numbers, is_encoded), features.section_traits),
             passage_traits=np.array([scope["length"], *values.max(0, initial=0)], dtype=np.float32),
             scope_traits=np.array([scope[name] for name in features.scope_traits], dtype=np.float32),
+            logits=logits,
             passages=matches.passages if matches else [],
         )
 
@@ -174,11 +205,12 @@ class EvidenceGatherer:
         rows = np.argsort(-promise, kind="stable")
         return rows[numbers[rows] == NOT_IN_PACK][: self.features.constants.encoded_on_demand]
 
-    def _section_traits(self, numbers: Ints, is_encoded: np.ndarray) -> Columns:
+    def _section_traits(self, provisions: list[str], numbers: Ints, is_encoded: np.ndarray) -> Columns:
         constants = self.features.constants
         cases = _of_candidates(self.index.case_counts, numbers)
         examples = _of_candidates(self.index.examples.counts, numbers)
-        return {
+        kinds = np.array([_kind(provision) for provision in provisions], dtype=str)
+        return {name: kinds == kind for name, kind in _KIND_TRAITS.items()} | {
             "cases": np.log1p(cases) / constants.case_count_scale,
             "has_cases": cases > 0,
             "examples": np.log1p(examples) / constants.example_count_scale,
@@ -187,10 +219,11 @@ class EvidenceGatherer:
             "is_encoded": is_encoded,
         }
 
-    def _scope_traits(self, query: Query, pack_columns: Columns) -> dict[str, float]:
+    def _scope_traits(self, query: Query, pack_columns: Columns, logits: dict[str, float]) -> dict[str, float]:
         constants = self.features.constants
         words = np.clip(len(query.text.split()), *constants.length_range)
         traits = {f"best_{name}": float(column.max()) for name, column in pack_columns.items()}
+        traits |= {f"{name}_logit": logits.get(name, 0) for name in _CLASSIFIERS}
         traits["federal_direction"] = float(query.vector @ self.index.federal_direction)
         traits["nearest_outside"] = float(cosines(self.index.outside, query.vector).max(initial=0))
         traits["length"] = float(np.log(words) - constants.mean_log_length)
@@ -204,6 +237,12 @@ def require_measurable(unknown: set[str]) -> None:
             f"The pack's scorer needs features that this Pincite cannot measure: {', '.join(sorted(unknown))}. "
             "Please upgrade Pincite to use it."
         )
+
+
+@lru_cache(maxsize=_IDS_KEPT)
+def _kind(provision: str) -> str:
+    authority = authority_id(provision)
+    return authority.body.kind if authority else ""
 
 
 def _highest(values: Floats, count: int) -> Ints:

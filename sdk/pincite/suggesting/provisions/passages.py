@@ -1,7 +1,6 @@
-"""Score the passages of a draft, each on its own."""
+"""Score the stretches of a draft, each on its own."""
 
 from collections.abc import Callable, Container
-from dataclasses import dataclass
 from functools import partial
 
 from pincite.common.memo import Memo
@@ -10,38 +9,13 @@ from pincite.law.draft import Draft, Passage
 from pincite.library import Library
 from pincite.packs.loading import Pack
 from pincite.suggesting.provisions.evidence import EvidenceGatherer
+from pincite.suggesting.provisions.layers import Layer, ScoredPassage, cut_layers
 from pincite.suggesting.provisions.scorer import Scored, Scorer
 from pincite.suggesting.query import Query
-from pincite.text.cleaning import Span
 from pincite.text.terms import Floats
 
 # Token vectors spare the highlights a second pass of the encoder, but take some 300 bytes a character.
 _LONGEST_WITH_TOKENS_KEPT = 100_000
-
-
-@dataclass(frozen=True, repr=False)
-class ScoredPassage:
-    """A passage of a draft, with its candidates' scores."""
-
-    passage: Passage
-    query: Query
-    scored: Scored
-
-    @property
-    def span(self) -> Span:
-        """Where it stands in the draft."""
-        words = self.passage.words
-        return words.original(0, len(words.text))
-
-    def row(self, provision: str) -> int | None:
-        """Return a provision's row among the candidates, or None if it is not one."""
-        provisions = self.scored.evidence.provisions
-        return provisions.index(provision) if provision in provisions else None
-
-    def confidence(self, provision: str) -> float:
-        """Return the confidence that this passage alone earns a provision."""
-        row = self.row(provision)
-        return 0.0 if row is None else float(self.scored.confidences[row])
 
 
 class PassageScorer:
@@ -56,16 +30,23 @@ class PassageScorer:
         self._pack_scorer = Scorer(pack.contents.group("scorer"))
         self._library_scorer = Scorer(pack.contents.group("library_scorer"))
 
-    def score_draft(self, draft: Draft, progress: Progress, memo: Memo) -> list[ScoredPassage]:
-        """Score each of a draft's passages, other than those that the memo has seen."""
+    def score_draft(self, draft: Draft, progress: Progress, memo: Memo) -> list[Layer]:
+        """Score each layer of a draft. A stretch that the memo has seen is not scored again."""
         keep_tokens = len(draft.text) <= _LONGEST_WITH_TOKENS_KEPT
-        passages = []
-        for done, passage in enumerate(draft.passages, start=1):
-            key = (passage.words.text, passage.repeated)
-            query, scored = memo.recall(key, partial(self._score, passage, keep_tokens))
-            passages.append(ScoredPassage(passage, query, scored))
-            progress("Analyzing", done, len(draft.passages))
-        return passages
+        cut = cut_layers(draft, self._gatherer.features.confidence)
+        total = sum(map(len, cut))
+        done = 0
+        layers = []
+        for passages in cut:
+            layer = []
+            for passage in passages:
+                key = (passage.words.text, passage.repeated)
+                query, scored = memo.recall(key, partial(self._score, passage, keep_tokens))
+                layer.append(ScoredPassage(passage, query, scored))
+                done += 1
+                progress("Analyzing", done, total)
+            layers.append(layer)
+        return layers
 
     def score_unless_cited(self, passage: Passage, cited: Container[str]) -> ScoredPassage:
         """Score a passage, and spare the search if the pack's best candidate is among those `cited`."""

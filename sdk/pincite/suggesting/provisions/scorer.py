@@ -23,6 +23,7 @@ MOST_CONFIDENT = 0.99
 
 # No non-federal dev text is this close to a clause of the Code. One that is, is federal, however unlike the training.
 _FOLLOWS_THE_CODE = 0.25
+_CERTAIN_LOGIT = 40.0
 
 
 def weigh(
@@ -50,7 +51,14 @@ class Scored:
     """A column for each kind of evidence."""
     priors: Floats
     scores: Floats
+    none_score: float
+    """The score of "none of these"."""
+    shares: Floats
+    """The softmax of the scores, "none of these" among them."""
+    scope: float
+    """The logit that the passage raises federal law at all."""
     confidences: Floats
+    """How likely it is that each is the one provision to cite for this passage."""
 
     def weights_of(self, row: int) -> dict[str, float]:
         """Return a candidate's weight for each kind of evidence."""
@@ -75,10 +83,10 @@ class Scorer:
         shares = softmax(np.append(scores, none_score).astype(np.float64))[:-1]
         slope, shift = self.parameters["calibration"]
         calibrated = np.minimum(expit(slope * logit(shares) + shift), MOST_CONFIDENT)
-        return Scored(evidence, weights, priors, scores, self._federal(evidence) * calibrated)
+        scope = self._scope(evidence)
+        return Scored(evidence, weights, priors, scores, float(none_score), shares, scope, expit(scope) * calibrated)
 
-    def _federal(self, evidence: Evidence) -> float:
-        """The probability that the passage raises federal law at all."""
+    def _scope(self, evidence: Evidence) -> float:
         if evidence.best("clause_words") > _FOLLOWS_THE_CODE:
-            return 1.0
-        return float(expit(np.append(evidence.scope_traits, 1) @ self.parameters["scope"]))
+            return _CERTAIN_LOGIT
+        return float(np.append(evidence.scope_traits, 1) @ self.parameters["scope"])

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from itertools import chain
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from pincite.law.draft import Draft, DraftParagraph
 from pincite.library import Library
 from pincite.packs.encoder import OnnxEncoder
 from pincite.packs.index import SectionIndex
-from pincite.suggesting.provisions.passages import ScoredPassage
+from pincite.suggesting.provisions.layers import Layer, ScoredPassage
 from pincite.suggesting.provisions.score_parts import meaning_direction, wording_parts
 from pincite.suggesting.word_parts import Piece, SplitPassage, WordParts
 from pincite.text.terms import Floats, stem_ids
@@ -30,17 +31,15 @@ class SupportFinder:
     library: Library | None
     encode_law: Callable[[str], Floats]
 
-    def words(self, passages: list[ScoredPassage], best: ScoredPassage, provision: str, splits: Memo) -> WordParts:
-        """Split a section's score among the words of its best passage.
+    def words(self, layer: Layer, best: ScoredPassage, provision: str, splits: Memo) -> WordParts:
+        """Split a section's score among the words of its best stretch.
 
-        In a long text, the other passages that support the section get parts too, scaled down by their confidence.
+        The other stretches of that layer that support the section get parts too, scaled down by their confidence.
         """
         best_confidence = max(best.confidence(provision), _LEAST_CONFIDENCE)
         pieces: list[Piece] = []
         base = 0.0
-        for item in passages:
-            if item.passage.repeated != best.passage.repeated:
-                continue  # no word may be counted twice
+        for item in layer:
             split = self._split(item, splits)
             row = item.row(provision)
             share = 1 if item is best else item.confidence(provision) / best_confidence
@@ -54,18 +53,18 @@ class SupportFinder:
                 base = float(wording[-1] + split.of_direction(direction)[-1])
         return WordParts.of(pieces, base, best.span)
 
-    def paragraphs(
-        self, draft: Draft, passages: list[ScoredPassage], provision: str, confidence: float
-    ) -> dict[int, float]:
+    def paragraphs(self, draft: Draft, layers: list[Layer], provision: str, confidence: float) -> dict[int, float]:
         """Return the places of the paragraphs that support a section, each with the confidence that it earns alone."""
         if len(draft.paragraphs) == 1:
             return {0: confidence}
-        finest = [item for item in passages if item.passage.repeated] or passages
-        scores = _earned_alone(finest, provision) or self._shared_by_wording(draft, provision, confidence)
+        # A short draft's first layer is the whole of it, which says nothing of any one paragraph.
+        is_short = any(passage.repeated for passage in draft.passages)
+        stretches = list(chain(*layers[1:] if is_short else layers))
+        scores = _earned_alone(stretches, provision) or self._shared_by_wording(draft, provision, confidence)
         least = _SHARE_OF_BEST * max(scores.values(), default=0)
         strong = [place for place in sorted(scores) if scores[place] >= least]
         bystanders = set()
-        for item in finest:
+        for item in layers[1] if is_short else layers[0]:
             group = item.passage.paragraphs
             if len(group) > 1 and group[0] in strong:
                 bystanders |= self._bystanders(draft, item, provision)

@@ -8,30 +8,34 @@ from pathlib import Path
 import numpy as np
 
 from pincite.common.json_lines import read_rows
-from pincite.datasets.records import LabelledText, read_provisions
+from pincite.datasets.passages import names_a_provision
+from pincite.datasets.records import LabelledText
 from pincite.errors import InputError
 from pincite.law.finding import provision_id, take_citations
-from pincite.law.jurisdictions import may_suggest
 from pincite.law.records import IN_FORCE, ProvisionRow
 from pincite.text.cleaning import clean
-from pincite.training.citations.cutting import LAW, Sources, stable_hash
+from pincite.training.citations.cutting import Citable, Sources, stable_hash
 from pincite.training.citations.store import CitingPassage, PassageStore
 from pincite.training.settings import Settings
 
-_MOST_DEV_PASSAGES = 2000
+_MOST_DEV_PASSAGES = 1500
+# A section needs this much of a recent case. One whose text is unknown may since have gone, so it needs more.
+_FEWEST_RECENT_CASES = 0.5
+_FEWEST_RECENT_CASES_WITHOUT_TEXT = 1.5
+# Courts name the amendment that they apply, and a client's story does not. One dev passage in this many keeps it.
+_ONE_KEEPS_NAMES_IN = 3
 _PRECEDENTS_A_NEGATIVE = 10
 # One in this many of each is held out to fit the scorer on.
 _ONE_OUTSIDE_TEXT_IN = 3
 _ONE_PATTERN_IN = 6
 _ONE_SECTION_IN = 25
+_ONE_STORY_IN = 2
 
 
 @dataclass(frozen=True)
 class Examples:
     """All that a run learns from. Every text here has had its citations taken out."""
 
-    code: list[str]
-    """The id of every section of the Code, in force or not."""
     sections: list[ProvisionRow]
     """The labels. A section's number is its place here."""
     store: PassageStore
@@ -46,6 +50,11 @@ class Examples:
     """For the dense head: sentences from opinions that cite none of its labels."""
     dev: list[LabelledText]
     dev_patterns: list[LabelledText]
+    stories: list[LabelledText]
+    """Long texts. They teach what is federal, but hold too much else to be examples of any one section."""
+    dev_stories: list[LabelledText]
+    not_law: frozenset[str]
+    """Which of the patterns without labels raise no law at all, by their text."""
 
     @cached_property
     def numbers(self) -> dict[str, int]:
@@ -60,8 +69,11 @@ class Examples:
         return rows
 
     def with_all_patterns(self) -> "Examples":
-        """Return a copy in which no pattern is held out."""
-        return replace(self, patterns=self.patterns + self.dev_patterns, dev_patterns=[])
+        """Return a copy in which no pattern or story is held out."""
+        patterns = self.patterns + self.dev_patterns
+        return replace(
+            self, patterns=patterns, dev_patterns=[], stories=self.stories + self.dev_stories, dev_stories=[]
+        )
 
 
 def gather(sources: Sources, train: PassageStore, held_out: PassageStore, settings: Settings) -> Examples:
@@ -70,30 +82,25 @@ def gather(sources: Sources, train: PassageStore, held_out: PassageStore, settin
     Raises:
         InputError: The training or the dev passages cite none of the labels.
     """
-    patterns = _read_patterns(sources.patterns, settings)
-    everyday = _read_patterns(sources.everyday, settings)
-    wanted = _wanted_labels(train, patterns, settings)
-    code = set()
-    sections = {}
-    for row in read_provisions(sources.provisions):
-        if may_suggest(LAW, row.id):
-            code.add(row.id)
-            if row.id in wanted and row.status == IN_FORCE:
-                sections[row.id] = row
-    labels = set(sections)
+    not_law = _read_patterns(sources.not_law, settings)
+    patterns = _read_patterns(sources.patterns, settings) + not_law
+    sections = _sections(sources, train, patterns, settings)
+    labels = {section.id for section in sections}
     patterns = _usable(patterns, labels)
+    everyday = _usable(_read_patterns(sources.dev_patterns, settings), labels)
+    stories = _usable(_read_patterns(sources.stories, settings), labels)
 
     dev = _dev(sources, held_out, labels if settings.dense_head else None, settings.cases_a_section)
     passages = train.representatives(labels, settings.cases_a_section)
     if not len(passages) or not any(labels.intersection(row.labels) for row in dev):
         raise InputError(
             "Too little to train on: both the training and the dev passages must cite "
-            f"{'the chosen' if settings.dense_head else 'some'} sections that are in force in {sources.provisions}."
+            f"{'the chosen' if settings.dense_head else 'some'} sections that are in force in "
+            f"{', '.join(map(str, sources.provisions))}."
         )
     precedents = train.cited(passages[: settings.most_precedents])
     return Examples(
-        code=sorted(code),
-        sections=[sections[label] for label in sorted(labels)],
+        sections=sections,
         store=train,
         passages=len(train),
         precedents=precedents,
@@ -101,7 +108,10 @@ def gather(sources: Sources, train: PassageStore, held_out: PassageStore, settin
         patterns=[row for row in patterns if not _is_held_out(row)],
         negatives=train.negatives(labels, len(precedents) // _PRECEDENTS_A_NEGATIVE),
         dev=dev,
-        dev_patterns=[row for row in patterns if _is_held_out(row)] + _usable(everyday, labels),
+        dev_patterns=[row for row in patterns if _is_held_out(row)] + everyday,
+        stories=[row for row in stories if stable_hash(row.text) % _ONE_STORY_IN != 0],
+        dev_stories=[row for row in stories if stable_hash(row.text) % _ONE_STORY_IN == 0],
+        not_law=frozenset(row.text for row in not_law),
     )
 
 
@@ -118,22 +128,38 @@ def _stripped(row: LabelledText) -> LabelledText:
     return row.model_copy(update={"text": stripped.text})
 
 
-def _read_patterns(files: Iterable[Path], settings: Settings) -> list[LabelledText]:
+def _read_patterns(files: Iterable[Path] | None, settings: Settings) -> list[LabelledText]:
     if settings.dense_head:  # the paper's model learns from opinions alone
         return []
     patterns: list[LabelledText] = []
-    for file in files:
+    for file in files or ():
         patterns += map(_stripped, read_rows(file, LabelledText))
     return patterns
 
 
-def _wanted_labels(train: PassageStore, patterns: list[LabelledText], settings: Settings) -> set[str]:
-    counts = train.passage_counts()
+def _sections(
+    sources: Sources, train: PassageStore, patterns: list[LabelledText], settings: Settings
+) -> list[ProvisionRow]:
+    """The labels' rows, in order of id. One whose text was not given, such as a regulation, has an empty row."""
+    recent_cases = train.recent_case_counts()
+    in_patterns: set[str] = set().union(*(row.labels for row in patterns))
     if settings.labels:
-        return set(counts).intersection(map(provision_id, settings.labels))
-    if settings.top_labels:
-        return {label for label, _ in counts.most_common(settings.top_labels)}
-    return set(counts).union(*(row.labels for row in patterns))
+        wanted = set(recent_cases).intersection(map(provision_id, settings.labels))
+    elif settings.top_labels:
+        wanted = {label for label, _ in train.passage_counts().most_common(settings.top_labels)}
+    else:
+        wanted = in_patterns | {label for label, count in recent_cases.items() if count >= _FEWEST_RECENT_CASES}
+
+    citable = Citable()
+    rows = {}
+    for row in sources.provision_rows():
+        citable.add(row)
+        if row.id in wanted and row.id in citable:
+            rows[row.id] = row
+    for label in filter(citable.lacks_text, wanted):
+        if label in in_patterns or recent_cases[label] >= _FEWEST_RECENT_CASES_WITHOUT_TEXT:
+            rows[label] = ProvisionRow(id=label, heading="", text="", status=IN_FORCE)
+    return [rows[label] for label in sorted(rows)]
 
 
 def _usable(patterns: list[LabelledText], labels: set[str]) -> list[LabelledText]:
@@ -142,13 +168,24 @@ def _usable(patterns: list[LabelledText], labels: set[str]) -> list[LabelledText
 
 
 def _dev(sources: Sources, held_out: PassageStore, only: set[str] | None, cases_a_section: int) -> list[LabelledText]:
-    if sources.dev and sources.dev_is_labelled:
-        rows = read_rows(sources.dev, LabelledText)
-        return [_stripped(row) for row in rows if only is None or only.intersection(row.labels)]
+    given: list[LabelledText] = []
+    for file in sources.dev_passages:
+        given += [_stripped(row) for row in read_rows(file, LabelledText) if only is None or only & set(row.labels)]
     passages = held_out.representatives(only or held_out.passage_counts(), cases_a_section)
     # Evenly, so that common sections keep their share: confidence is calibrated on these.
     step = len(passages) // _MOST_DEV_PASSAGES + 1
-    return labelled(held_out, passages[::step])
+    return [_as_a_paragraph(row) for row in given + labelled(held_out, passages[::step])]
+
+
+def _as_a_paragraph(row: LabelledText) -> LabelledText:
+    """A dev passage on one line, and most often without the names that give its labels away."""
+    text = row.text
+    if stable_hash(text) % _ONE_KEEPS_NAMES_IN != 0:
+        citations, _ = take_citations(clean(text))
+        for citation in reversed(citations):
+            if names_a_provision(citation):
+                text = text[: citation.start] + text[citation.end :]
+    return row.model_copy(update={"text": " ".join(text.split())})
 
 
 def _is_held_out(pattern: LabelledText) -> bool:

@@ -5,27 +5,30 @@ from functools import cached_property
 import numpy as np
 
 from pincite.datasets.passages import fingerprint
+from pincite.datasets.records import LabelledText
 from pincite.law.cases.records import Case
-from pincite.packs.index import Ints, Prototypes, SectionIndex, unit
-from pincite.text.terms import Floats, key_terms
+from pincite.law.draft import Draft
+from pincite.packs.index import Ints, Prototypes, SectionIndex, TextClassifier, unit
+from pincite.text.terms import Floats, Vocabulary, key_terms
+from pincite.training.citations.classifiers import fit_classifiers
 from pincite.training.citations.examples import Examples
 from pincite.training.citations.prototypes import UNMATCHED, Clustered, cluster
+from pincite.training.citations.starting import Encoder
 from pincite.training.citations.store import CitingPassage
 from pincite.training.citations.term_weights import TermWeights, learn_term_weights
-from pincite.training.encoder import TunableEncoder
 from pincite.training.regression import logistic
 from pincite.training.run import Run
 from pincite.training.settings import Settings
 
 # One passage in this many joins the fact patterns as an example of federal text.
-_FEDERAL_PASSAGE_STEP = 5
+_FEDERAL_PASSAGE_STEP = 8
 _DIRECTION_PENALTY = 5e-5
 
 
 class IndexBuilder:
     """Every process of a run makes one, and shares the encoding. Only the main process need `build`."""
 
-    def __init__(self, encoder: TunableEncoder, examples: Examples, settings: Settings, run: Run) -> None:
+    def __init__(self, encoder: Encoder, examples: Examples, settings: Settings, run: Run) -> None:
         self._encoder = encoder
         self._examples = examples
         self._settings = settings
@@ -33,6 +36,7 @@ class IndexBuilder:
         self._random = np.random.default_rng(settings.seed)
         self._passages = encoder.encode([item.text for item in examples.precedents], run, "Encoding precedents")
         self._provisions = encoder.encode([row.opening for row in examples.sections], run, "Encoding provisions")
+        self._provisions[[not (row.heading or row.text) for row in examples.sections]] = 0
         self._precedents = self._cluster(self._passages, examples.numbered(item.labels for item in examples.precedents))
 
     def build(self, examples: Examples) -> SectionIndex:
@@ -42,8 +46,9 @@ class IndexBuilder:
         is_federal = np.array([bool(row.labels) for row in examples.patterns], dtype=bool)
         federal = np.concatenate([patterns[is_federal], self._passages[::_FEDERAL_PASSAGE_STEP]])
         cases, precedent_cases = self._cases()
+        terms = self._terms.table(examples)
         return SectionIndex(
-            code=frozenset(examples.code),
+            code=frozenset(),
             ids=[row.id for row in examples.sections],
             headings=[row.heading for row in examples.sections],
             case_counts=self._terms.case_counts,
@@ -56,12 +61,25 @@ class IndexBuilder:
             examples=self._prototypes(self._cluster(patterns, pattern_labels)),
             outside=patterns[~is_federal],
             federal_direction=_direction(federal, patterns[~is_federal]),
-            terms=self._terms.table(examples),
+            terms=terms,
+            classifiers=self._classifiers(examples, terms.vocabulary),
         )
+
+    def _classifiers(self, examples: Examples, vocabulary: Vocabulary) -> dict[str, TextClassifier]:
+        """They learn from the patterns, from each passage of the stories, and from some of the precedents."""
+        rows = list(examples.patterns)
+        for story in examples.stories:
+            rows += _passages_of(story)
+        precedents = self._examples.precedents[::_FEDERAL_PASSAGE_STEP]
+        texts = [row.text for row in rows] + [passage.text for passage in precedents]
+        vectors = np.concatenate([self._encoder.encode(texts[: len(rows)]), self._passages[::_FEDERAL_PASSAGE_STEP]])
+        is_federal = np.array([bool(row.labels) for row in rows] + [True] * len(precedents))
+        is_law = np.array([text not in examples.not_law for text in texts])
+        return fit_classifiers(texts, vectors, vocabulary, {"federal": is_federal, "state_law": is_law & ~is_federal})
 
     @cached_property
     def _terms(self) -> TermWeights:
-        return learn_term_weights(self._examples, self._random, self._run.progress)
+        return learn_term_weights(self._examples, np.random.default_rng(self._settings.seed), self._run.progress)
 
     @cached_property
     def _sources(self) -> list[CitingPassage | None]:
@@ -90,6 +108,11 @@ class IndexBuilder:
     def _prototypes(self, found: Clustered) -> Prototypes:
         starts = np.searchsorted(found.sections, np.arange(len(self._provisions) + 1))
         return Prototypes(found.vectors, starts)
+
+
+def _passages_of(story: LabelledText) -> list[LabelledText]:
+    passages = [passage for passage in Draft.read(story.text).passages if not passage.repeated]
+    return [story.model_copy(update={"text": passage.words.text}) for passage in passages]
 
 
 def _direction(federal: Floats, outside: Floats) -> Floats:

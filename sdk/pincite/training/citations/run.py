@@ -2,53 +2,45 @@
 
 from contextlib import closing
 from dataclasses import asdict, replace
-from functools import lru_cache
 from pathlib import Path
-from statistics import fmean
 
 from safetensors.numpy import save_file
 
 from pincite.common.atomic import new_folder
 from pincite.common.progress import Progress, silent
-from pincite.datasets.records import LabelledText
 from pincite.library import Library
-from pincite.packs.contents import Contents, grouped
-from pincite.packs.features import FORMAT_1_FEATURES
-from pincite.packs.index import SectionIndex
+from pincite.packs.contents import Contents
 from pincite.packs.manifest import ADAPTER, Manifest
-from pincite.suggesting.provisions.evidence import Evidence, EvidenceGatherer
-from pincite.suggesting.query import Query
 from pincite.training.citations.cutting import LAW, CutCorpus, Sources, cut_corpus
 from pincite.training.citations.examples import Examples, gather
+from pincite.training.citations.fitting import FEATURES, Fitting
 from pincite.training.citations.indexing import IndexBuilder
-from pincite.training.citations.scoring import fit_scorer
+from pincite.training.citations.starting import Encoder, starting_encoder
 from pincite.training.citations.store import PassageStore
 from pincite.training.citations.tuning import Checkpoint, Tuning
 from pincite.training.encoder import TunableEncoder
 from pincite.training.run import Run, open_run
 from pincite.training.settings import Settings
 
-FEATURES = FORMAT_1_FEATURES
-"""What a new pack's scorer is fitted on."""
-
-_LAW_TEXTS_KEPT = 4096
-
 
 def train_citations(sources: Sources, out: Path, settings: Settings, progress: Progress = silent) -> dict[str, float]:
     """Train into the new folder `out`, and return the dev scores. Only the main process gets any."""
     with open_run(out, sources.files, settings, progress) as run:
-        encoder = TunableEncoder(settings, run.processes.device)
+        encoder = starting_encoder(settings, run)
         corpus = _cut_once(sources, settings, run)
         with closing(PassageStore(corpus.train)) as train, closing(PassageStore(corpus.dev)) as dev:
             examples = gather(sources, train, dev, settings)
-            history = Tuning(encoder, examples, settings, run).tune()
+            history = Tuning(encoder, examples, settings, run).tune() if isinstance(encoder, TunableEncoder) else []
             builder = IndexBuilder(encoder, examples, settings, run)
             if not run.processes.is_main_process:
                 return {}
-            contents, scores = _fit_pack(builder, encoder, examples, corpus, settings.seed, run.progress)
-        manifest = _manifest(encoder, examples, run, history, scores)
+            with Library(corpus.library) as library:
+                fitted = Fitting(builder.build(examples), encoder, settings.seed, run.progress).fit(examples, library)
+            # The held-out patterns have done their work, and now join the rest.
+            index = replace(builder.build(examples.with_all_patterns()), inventory=corpus.inventory.read_bytes())
+        manifest = _manifest(encoder, examples, settings, run, history, fitted.scores)
         with new_folder(out) as draft:
-            contents.write(draft)
+            Contents(index, fitted.parameters, encoder.projection_matrix(), encoder.probes()).write(draft)
             save_file(encoder.adapter(), draft / ADAPTER)
             manifest.write(draft)
     return manifest.scores
@@ -65,52 +57,26 @@ def _cut_once(sources: Sources, settings: Settings, run: Run) -> CutCorpus:
     return corpus
 
 
-def _fit_pack(
-    builder: IndexBuilder, encoder: TunableEncoder, examples: Examples, corpus: CutCorpus, seed: int, progress: Progress
-) -> tuple[Contents, dict[str, float]]:
-    index = builder.build(examples)
-    dev = examples.dev + examples.dev_patterns
-    scorer, hit_at_1 = fit_scorer(_evidence(dev, encoder, index, None, progress), dev, seed)
-    with Library(corpus.library) as library:
-        library_scorer, library_hit_at_1 = fit_scorer(_evidence(dev, encoder, index, library, progress), dev, seed)
-    commonest = index.ids[index.case_counts.argmax()]
-    scores = {
-        "dev_hit_at_1": hit_at_1,
-        "dev_hit_at_1_with_library": library_hit_at_1,
-        "dev_hit_at_1_of_the_commonest_section": fmean(commonest in row.labels for row in dev if row.labels),
-    }
-    # The held-out patterns have done their work, and now join the rest.
-    index = builder.build(examples.with_all_patterns())
-    parameters = grouped(scorer=scorer.parameters, library_scorer=library_scorer.parameters)
-    return Contents(index, parameters, encoder.projection_matrix(), encoder.probes()), scores
-
-
-def _evidence(
-    rows: list[LabelledText], encoder: TunableEncoder, index: SectionIndex, library: Library | None, progress: Progress
-) -> list[Evidence]:
-    encode = lru_cache(maxsize=_LAW_TEXTS_KEPT)(lambda text: encoder.encode([text])[0])
-    gatherer = EvidenceGatherer(index, FEATURES, LAW, library, encode)
-    step = "Fitting the scorer for a library" if library else "Fitting the scorer"
-    evidence = []
-    for row, vector in zip(rows, encoder.encode([row.text for row in rows]), strict=True):
-        found = gatherer.gather(Query.of(row.text, vector, index), search=True)
-        evidence.append(replace(found, passages=[]))  # the scorer reads none, and they would fill the memory
-        progress(step, len(evidence), len(rows))
-    return evidence
-
-
 def _manifest(
-    encoder: TunableEncoder, examples: Examples, run: Run, history: list[Checkpoint], scores: dict[str, float]
+    encoder: Encoder,
+    examples: Examples,
+    settings: Settings,
+    run: Run,
+    history: list[Checkpoint],
+    scores: dict[str, float],
 ) -> Manifest:
-    tuning_scores = {
-        "dev_macro_f1": max(checkpoint.macro_f1 for checkpoint in history),
-        "dev_macro_f1_before": history[0].macro_f1,
-    }
+    tuning_scores = {}
+    encoded_passages = len(examples.precedents)
+    if history:
+        tuning_scores["dev_macro_f1"] = max(checkpoint.macro_f1 for checkpoint in history)
+        tuning_scores["dev_macro_f1_before"] = history[0].macro_f1
+        encoded_passages += len(examples.streamed)
     facts = {
         "sections": len(examples.sections),
         "passages": examples.passages,
-        "encoded_passages": len(examples.precedents) + len(examples.streamed),
+        "encoded_passages": encoded_passages,
         "fact_patterns": len(examples.patterns) + len(examples.dev_patterns),
+        "stories": len(examples.stories) + len(examples.dev_stories),
         "dev_passages": len(examples.dev),
         "checkpoints": [asdict(checkpoint) for checkpoint in history],
     }
@@ -118,6 +84,7 @@ def _manifest(
         form="run",
         law=LAW,
         code_as_of=max((row.as_of for row in examples.sections if row.as_of), default=None),
+        complete=settings.complete,
         base=encoder.base,
         features=FEATURES,
         training=run.record | facts,

@@ -1,4 +1,4 @@
-"""Fit the shared scorer and its confidence on passages that the prototypes have not seen."""
+"""Fit the shared scorer on passages that the prototypes have not seen."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -14,7 +14,6 @@ from pincite.suggesting.provisions.evidence import Evidence
 from pincite.suggesting.provisions.scorer import Scorer, weigh
 from pincite.suggesting.provisions.searching import CLAUSE_EVIDENCE, LIBRARY_EVIDENCE, PASSAGE_EVIDENCE
 from pincite.text.terms import Floats
-from pincite.training.citations.cutting import stable_hash
 from pincite.training.regression import logistic
 
 Pair = tuple[Evidence, LabelledText]
@@ -26,10 +25,12 @@ _STEPS = 500
 _BATCH_SIZE = 256
 _LEARNING_RATE = 0.05
 _WEIGHT_DECAY = 1e-3
+_DECAYED = ("section", "passage", "weights", "priors")
+_LIBRARY_LEARNING_RATE = 0.02
+_LIBRARY_WEIGHT_DECAY = 1e-2
 _ABSENT_SCORE = -1e4
 _IMPOSSIBLE = -1e9
 
-_FOLDS = 4
 _CALIBRATED_RANKS = 3
 _CALIBRATION_PENALTY = 1e-3
 _LEAST_SLOPE = 0.1
@@ -64,28 +65,36 @@ class _Batch:
         return torch.cat([scores, none_scores[:, None]], dim=1).log_softmax(1)
 
 
-def fit_scorer(evidence: Sequence[Evidence], rows: Sequence[LabelledText], seed: int) -> tuple[Scorer, float]:
-    """Return the scorer, and its hit@1 on the federal rows when cross-validated by case."""
-    federal = [(found, row) for found, row in zip(evidence, rows, strict=True) if row.labels]
-    pairs = federal + _with_partial_libraries(federal)
-    batch = _Batch.of(pairs)
-    shares = _cross_validated_shares(batch, [row for _, row in pairs], seed)
-    top_shares, top = shares.topk(min(_CALIBRATED_RANKS, shares.shape[1]))
-    is_right = batch.is_right.gather(1, top)
+def fit_scorer(pairs: Sequence[Pair], seed: int) -> Scorer:
+    """Fit the scorer for the pack alone. A text with no labels raises no federal law."""
+    batch = _Batch.of([(evidence, row) for evidence, row in pairs if row.labels])
+    initial = _initial_parameters(batch, seed)
+    centres = {name: torch.zeros_like(initial[name]) for name in _DECAYED}
+    parameters = _fit(batch, initial, centres, _LEARNING_RATE, _WEIGHT_DECAY, seed)
+    scope_traits = np.stack([evidence.scope_traits for evidence, _ in pairs])
+    parameters["scope"] = logistic(scope_traits, np.array([bool(row.labels) for _, row in pairs]), _SCOPE_PENALTY)
+    return Scorer(parameters)
 
-    fitted = _fit(batch, torch.arange(len(pairs)), seed)
-    parameters = {name: value.detach().numpy() for name, value in fitted.items()}
-    parameters["calibration"] = _calibration(top_shares, is_right)
-    scope_traits = np.stack([found.scope_traits for found in evidence])
-    parameters["scope"] = logistic(scope_traits, np.array([bool(row.labels) for row in rows]), _SCOPE_PENALTY)
-    return Scorer(parameters), float(is_right[: len(federal), 0].float().mean())
+
+def fit_library_scorer(pairs: list[Pair], pack_scorer: Scorer, seed: int) -> Scorer:
+    """Fit the scorer for use with a library. It has fewer texts to learn from, so it keeps near to the pack's."""
+    batch = _Batch.of(pairs + _with_partial_libraries(pairs))
+    initial = {}
+    for name, fresh in _initial_parameters(batch, seed).items():
+        # The library's evidence comes last on every axis that has it.
+        known = torch.tensor(pack_scorer.parameters[name])
+        initial[name] = fresh if name == "base_weights" else torch.zeros_like(fresh)
+        initial[name][tuple(map(slice, known.shape))] = known
+    centres = {name: initial[name].clone() for name in _DECAYED}
+    parameters = _fit(batch, initial, centres, _LIBRARY_LEARNING_RATE, _LIBRARY_WEIGHT_DECAY, seed)
+    parameters["scope"] = pack_scorer.parameters["scope"]
+    return Scorer(parameters)
 
 
 def _with_partial_libraries(pairs: list[Pair]) -> list[Pair]:
     """Many libraries hold only the Code, or only cases. The scorer must not read that silence as evidence."""
     gaps = cycle([PASSAGE_EVIDENCE, CLAUSE_EVIDENCE, LIBRARY_EVIDENCE])
-    searched = [(found, row) for found, row in pairs if set(found.kinds).intersection(LIBRARY_EVIDENCE)]
-    return [(_without(found, next(gaps)), row) for found, row in searched[::2]]
+    return [(_without(evidence, next(gaps)), row) for evidence, row in pairs[::2]]
 
 
 def _without(evidence: Evidence, kinds: tuple[str, ...]) -> Evidence:
@@ -97,61 +106,61 @@ def _without(evidence: Evidence, kinds: tuple[str, ...]) -> Evidence:
     return replace(evidence, values=values, passage_traits=passage_traits)
 
 
-def _cross_validated_shares(batch: _Batch, rows: Sequence[LabelledText], seed: int) -> Tensor:
-    # The salt keeps the folds apart from the choice of held-out patterns, which hashes the same text.
-    folds = torch.tensor([stable_hash(f"fold {row.case_id or row.text}") % _FOLDS for row in rows])
-    shares = torch.zeros(batch.is_right.shape)
-    for fold in folds.unique():
-        held_out = (folds == fold).nonzero()[:, 0]
-        rest = (folds != fold).nonzero()[:, 0]
-        parameters = _fit(batch, rest if len(rest) else held_out, seed)
-        shares[held_out] = batch.log_shares(parameters, held_out)[:, :-1].exp().detach()
-    return shares
-
-
-def _calibration(shares: Tensor, is_right: Tensor) -> Floats:
-    """Platt scaling: the slope and the shift that turn a share's logit into that of being right."""
-    logits = shares.logit(eps=1e-6).reshape(-1, 1).numpy()
-    slope, shift = logistic(logits, is_right.flatten().numpy(), _CALIBRATION_PENALTY)
-    return np.array([max(slope, _LEAST_SLOPE), shift], dtype=np.float32)
-
-
-def _fit(batch: _Batch, rows: Tensor, seed: int) -> dict[str, Tensor]:
-    """Maximise the share that the right candidates get together."""
+def _initial_parameters(batch: _Batch, seed: int) -> dict[str, Tensor]:
     generator = torch.Generator().manual_seed(seed)
     kind_count = batch.values.shape[-1]
     section_trait_count = batch.section_traits.shape[-1]
     passage_trait_count = batch.passage_traits.shape[-1]
-    decayed = {
+    none_weights = torch.full((passage_trait_count,), _INITIAL_NONE_WEIGHT)
+    none_weights[0] = 0  # that of the length
+    return {
         "section": _INITIAL_SPREAD * torch.randn(section_trait_count, _HIDDEN_SIZE, generator=generator),
         "passage": _INITIAL_SPREAD * torch.randn(passage_trait_count, _HIDDEN_SIZE, generator=generator),
         "weights": torch.zeros(_HIDDEN_SIZE, kind_count),
         "priors": torch.zeros(_HIDDEN_SIZE),
-    }
-    none_weights = torch.full((passage_trait_count,), _INITIAL_NONE_WEIGHT)
-    none_weights[0] = 0  # that of the length
-    parameters = decayed | {
         "base_weights": torch.ones(kind_count),
         "section_priors": torch.zeros(section_trait_count),
         "none": none_weights,
         "base_none": torch.tensor(0.0),
     }
 
-    optimizer = torch.optim.Adam([value.requires_grad_() for value in parameters.values()], lr=_LEARNING_RATE)
+
+def _fit(
+    batch: _Batch,
+    parameters: dict[str, Tensor],
+    centres: dict[str, Tensor],
+    learning_rate: float,
+    weight_decay: float,
+    seed: int,
+) -> dict[str, Floats]:
+    """Maximise the share that the right candidates get together. The weight decay pulls towards `centres`."""
+    generator = torch.Generator().manual_seed(seed)
+    optimizer = torch.optim.Adam([value.requires_grad_() for value in parameters.values()], lr=learning_rate)
     scheduler = torch.optim.lr_scheduler.CosineAnnealingLR(optimizer, _STEPS)
     none_is_right = ~batch.is_right.any(1, keepdim=True)
     targets = torch.cat([batch.is_right, none_is_right], dim=1)
     for _ in range(_STEPS):
-        chosen = rows[torch.randperm(len(rows), generator=generator)[:_BATCH_SIZE]]
-        log_shares = batch.log_shares(parameters, chosen)
-        log_likelihood = log_shares.masked_fill(~targets[chosen], _IMPOSSIBLE).logsumexp(1)
-        decay = sum(value.square().sum() for value in decayed.values())
-        loss = _WEIGHT_DECAY * decay - log_likelihood.mean()
+        rows = torch.randperm(len(targets), generator=generator)[:_BATCH_SIZE]
+        log_shares = batch.log_shares(parameters, rows)
+        log_likelihood = log_shares.masked_fill(~targets[rows], _IMPOSSIBLE).logsumexp(1)
+        decay = sum((parameters[name] - centre).square().sum() for name, centre in centres.items())
+        loss = weight_decay * decay - log_likelihood.mean()
         optimizer.zero_grad()
         loss.backward()
         optimizer.step()
         scheduler.step()
-    return parameters
+    fitted = {name: value.detach().numpy() for name, value in parameters.items()}
+    return fitted | {"calibration": _calibration(batch, parameters)}
+
+
+@torch.no_grad()
+def _calibration(batch: _Batch, parameters: dict[str, Tensor]) -> Floats:
+    """Platt scaling: the slope and the shift that turn a share's logit into that of being right."""
+    shares = batch.log_shares(parameters, torch.arange(len(batch.values)))[:, :-1].exp()
+    top_shares, top = shares.topk(min(_CALIBRATED_RANKS, shares.shape[1]))
+    logits = top_shares.logit(eps=1e-6).reshape(-1, 1).numpy()
+    slope, shift = logistic(logits, batch.is_right.gather(1, top).flatten().numpy(), _CALIBRATION_PENALTY)
+    return np.array([max(slope, _LEAST_SLOPE), shift], dtype=np.float32)
 
 
 def _padded(arrays: list[np.ndarray]) -> Tensor:

@@ -20,7 +20,9 @@ from pincite.text.terms import TermIds, stem_ids
 
 # A decision is all of one case's opinions. Among its passages on a section, the lowest `preference` is the best.
 _TABLES = """
-CREATE TABLE IF NOT EXISTS decisions (number INTEGER PRIMARY KEY, case_id TEXT UNIQUE);
+CREATE TABLE IF NOT EXISTS decisions (number INTEGER PRIMARY KEY, case_id TEXT UNIQUE, year INTEGER, recency REAL);
+CREATE TABLE IF NOT EXISTS mentions (
+    label TEXT, decision INTEGER, count INTEGER, PRIMARY KEY (label, decision)) WITHOUT ROWID;
 CREATE TABLE IF NOT EXISTS passages (
     id INTEGER PRIMARY KEY, decision INTEGER, stems BLOB, focus BLOB, details TEXT, labels TEXT, text TEXT);
 CREATE INDEX IF NOT EXISTS passages_by_decision ON passages (decision);
@@ -33,6 +35,13 @@ CREATE TABLE IF NOT EXISTS negatives (decision INTEGER, text TEXT)
 _CHUNK = 1000
 _SHORT_FORM_WEIGHT = 0.5
 _PASSAGE_ID_BITS = 48
+# An opinion on the Fourteenth Amendment may name it a hundred times.
+_MOST_PASSAGES_AN_OPINION = 6
+# A decision counts in full until it is this much older than the corpus's latest, and then fades by this half-life.
+_RECENT_YEARS = 20
+_HALF_LIFE_YEARS = 30
+# Where not every case can have a passage encoded, a section's share grows as this power of its cases.
+_SHARE_POWER = 0.6
 
 
 @dataclass(frozen=True)
@@ -75,20 +84,30 @@ class PassageStore:
         self, opinion: OpinionRow, passages: Iterable[Passage], allowed: Container[str], negative: str = ""
     ) -> None:
         """Store the passages of an opinion that cite any `allowed` section, and its negative example."""
-        self._db.execute("INSERT OR IGNORE INTO decisions VALUES (NULL, ?)", (opinion.case_id,))
+        self._db.execute("INSERT OR IGNORE INTO decisions VALUES (NULL, ?, ?, 1)", (opinion.case_id, opinion.year))
         [(decision,)] = self._db.execute("SELECT number FROM decisions WHERE case_id = ?", (opinion.case_id,))
         if negative:
             self._db.execute("INSERT INTO negatives VALUES (?, ?)", (decision, negative))
+        mentions: Counter[str] = Counter()
         for passage in passages:
-            if labels := [label for label in passage.labels if label in allowed]:
+            labels = [label for label in passage.labels if label in allowed]
+            mentions.update(labels)
+            if any(mentions[label] <= _MOST_PASSAGES_AN_OPINION for label in labels):
                 self._add_passage(decision, opinion.case(passage.kind), passage, labels)
+        self._db.executemany(
+            "INSERT INTO mentions VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET count = count + excluded.count",
+            [(label, decision, count) for label, count in mentions.items()],
+        )
 
     def finish(self) -> None:
-        """Make a case's repeated citations count for less, so that no one long opinion speaks for a section."""
+        """Make old cases count for less, and repeated citations too, so that no one opinion speaks for a section."""
         self._db.create_function("root", 1, sqrt, deterministic=True)
+        self._db.create_function("recency_at", 1, _recency, deterministic=True)
+        self._db.execute("UPDATE decisions SET recency = recency_at((SELECT max(year) FROM decisions) - year)")
         self._db.execute(
-            """UPDATE cites SET weight = weight / root(repeats)
+            """UPDATE cites SET weight = weight * recency / root(repeats)
             FROM (SELECT label, decision, count(*) AS repeats FROM cites GROUP BY 1, 2) AS counted
+            JOIN decisions ON number = counted.decision
             WHERE cites.label = counted.label AND cites.decision = counted.decision"""
         )
         self._db.commit()
@@ -101,17 +120,28 @@ class PassageStore:
         """Return how many decisions cite each section."""
         return Counter(dict(self._db.execute("SELECT label, count(DISTINCT decision) FROM cites GROUP BY 1")))
 
+    def recent_case_counts(self) -> dict[str, float]:
+        """Return how many decisions cite each section, where an old one counts for only a part of one."""
+        query = "SELECT label, sum(recency) FROM mentions JOIN decisions ON number = decision GROUP BY 1"
+        return dict(self._db.execute(query))
+
     def representatives(self, labels: Iterable[str], cases_a_section: int) -> np.ndarray:
-        """Return, for each section, the id of the best passage of each case that cites it. The sections take turns."""
+        """Return, for each section, the id of the best passage of each case that cites it.
+
+        The sections take turns, and a much cited one has its turn more often. So any first part is a fair sample.
+        """
         # A case that returns to a section again and again is about that section.
-        query = """SELECT passage, min(preference) FROM cites WHERE label = ?
-            GROUP BY decision ORDER BY count(*) DESC, decision LIMIT ?"""
+        query = """SELECT passage, min(preference), recency FROM cites
+            JOIN mentions USING (label, decision) JOIN decisions ON number = decision WHERE label = ?
+            GROUP BY decision ORDER BY count * recency * recency DESC, decision"""
         passages = []
         turns = []
         for label in sorted(labels):
-            for turn, (passage, _) in enumerate(self._db.execute(query, (label, cases_a_section))):
+            cases = self._db.execute(query, (label,)).fetchall()
+            share = sum(recency for _, _, recency in cases) ** _SHARE_POWER
+            for place, (passage, _, _) in enumerate(cases[:cases_a_section]):
                 passages.append(passage)
-                turns.append(turn)
+                turns.append(place / share)
         in_turn = np.array(passages, dtype=np.int64)[np.argsort(turns, kind="stable")]
         _, firsts = np.unique(in_turn, return_index=True)
         return in_turn[np.sort(firsts)]
@@ -180,6 +210,12 @@ class PassageStore:
         )
         for passage, label, weight, stems, focus in self._db.execute(query, (value,)):
             yield PassageTerms(passage, label, weight, _stems(stems), _stems(focus))
+
+
+def _recency(age: int | None) -> float:
+    """How much a decision of this age counts, from 0 to 1. One of no known year counts in full."""
+    fading_years = max((age or 0) - _RECENT_YEARS, 0)
+    return float(0.5 ** (fading_years / _HALF_LIFE_YEARS))
 
 
 def _stems(stored: bytes) -> TermIds:

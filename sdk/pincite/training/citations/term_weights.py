@@ -90,8 +90,8 @@ class TermWeights:
 
 def learn_term_weights(examples: Examples, random: np.random.Generator, progress: Progress) -> TermWeights:
     """Learn the term weights. The passages are read from disk: by decision, by section and in batches."""
-    counts = examples.store.case_counts()
-    case_counts = np.array([counts[section.id] for section in examples.sections])
+    counts = examples.store.recent_case_counts()
+    case_counts = np.ceil([counts.get(section.id, 0) for section in examples.sections]).astype(np.int64)
     statute_stems = [stem_ids(f"{section.heading}\n{section.text}") for section in examples.sections]
     vocabulary = learn_vocabulary(examples, statute_stems, progress)
 

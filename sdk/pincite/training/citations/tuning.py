@@ -136,7 +136,8 @@ class Tuning(Learner[np.ndarray]):
         """Encode every text before the first step, and close each round."""
         if done == 0:
             self.bank.copy_(self.encoder.pool_distributed(self._texts, self.run, "Encoding the training text"))
-            self.encoder.start_projection(self.bank, self._labels)
+            if self._settings.start is None:
+                self.encoder.start_projection(self.bank, self._labels)
             self.run.processes.broadcast(self.encoder.projection.parameters())
         if done in self._round_ends:
             self._renew_prototypes(np.random.default_rng([self._settings.seed, done]))

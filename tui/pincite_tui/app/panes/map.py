@@ -172,7 +172,7 @@ class MapPane(Pane):
 
     @jobs.job(NAME, "Drawing the map")
     async def _draw(self, findings: Findings, chosen: Suggestion) -> None:
-        provisions = [suggestion.provision.id for suggestion in findings.analysis.suggestions]
+        provisions = [suggestion.provision.id for suggestion in findings.analysis.shown]
         passage = findings.passage(chosen)
 
         def locate(_: Progress) -> tuple["CaseBrowser", list["Point"]]:

@@ -51,7 +51,7 @@ class ProvisionPane(Pane):
         self.say("")
         provision = suggestion.provision
         library = findings.pincite.library
-        heading = views.plain(f"{provision.name}. {provision.heading}\n", "bold")
+        heading = views.plain(f"{provision.name}. {provision.description}\n", "bold")
         self.query_one("#source", Static).update(heading + views.source_line(provision))
         self._text = provision.text or _NO_TEXT
         self._subdivisions = tuple(library.subdivisions(provision.id)) if library else ()

@@ -12,13 +12,14 @@ from textual.widgets import OptionList, Select, Static
 
 from pincite import Analysis, Suggestion
 from pincite.reports.research import abstention
+from pincite.suggesting.results import state_law_note
 from pincite_tui import views
 from pincite_tui.app.findings import Kind
 from pincite_tui.app.widgets.buttons import CommandButton, CommandRequested
 
 
 class Ranking(Vertical):
-    """The suggestions, best first, or the reason why there are none."""
+    """The suggestions by claim, best first, or the reason why there are none."""
 
     BORDER_TITLE = "Provisions to cite"
     ALLOW_MAXIMIZE = True
@@ -73,14 +74,17 @@ class Ranking(Vertical):
     def show(self, analysis: Analysis, accepted: Collection[str], chosen: Suggestion | None) -> None:
         """List an analysis, with the cursor on `chosen`. `accepted` holds provisions' ids."""
         guesses = views.WEAK_GUESSES if analysis.suggestions else ""
-        self.say(f"{abstention(analysis)} {guesses}" if analysis.abstained else "")
+        if analysis.abstained:
+            self.say(f"{abstention(analysis)} {guesses}")
+        else:
+            self.say(state_law_note(analysis.paragraphs))
         self.query_one("#switch").display = analysis.other_law is not None
-        self._suggestions = analysis.suggestions
+        self._suggestions = analysis.shown
         self.options.add_options(
             views.headline(rank, suggestion, accepted=suggestion.provision.id in accepted)
-            for rank, suggestion in enumerate(analysis.suggestions, start=1)
+            for rank, suggestion in enumerate(self._suggestions, start=1)
         )
-        self.options.highlighted = analysis.suggestions.index(chosen) if chosen else None
+        self.options.highlighted = self._suggestions.index(chosen) if chosen else None
 
     def action_request(self, command_id: str) -> None:
         """Ask for a command, as a key does."""

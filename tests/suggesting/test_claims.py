@@ -1,0 +1,81 @@
+"""Every federal claim in a matter is found, each with a confidence of its own."""
+
+import pytest
+
+from samples import COLLECTION, RECIPE
+
+AGE = "Our client, who is 62, was fired and replaced by a 29-year-old after her manager said that she was too old."
+OVERTIME = "She worked fifty-five hours a week as an hourly clerk, and was never paid time and a half for overtime."
+LEAVE = "When she asked for six weeks off to care for her husband after his surgery, the company refused the leave."
+CUSTODY = (
+    "She and her husband are also divorcing. They cannot agree on custody of their two children, on alimony, "
+    "or on who keeps the house."
+)
+
+
+@pytest.mark.parametrize(
+    ("text", "provision"),
+    [
+        (
+            "The officer searched the trunk with no warrant, consent or probable cause, so the gun must be suppressed.",
+            "U.S. Const. amend. IV",
+        ),
+        (
+            "No material fact is in genuine dispute, and the defendant is entitled to judgment without a trial.",
+            "Fed. R. Civ. P. 56",
+        ),
+        (
+            "Their expert's opinion rests on no tested or reliable method, and the jury should not hear it.",
+            "Fed. R. Evid. 702",
+        ),
+    ],
+)
+def test_the_constitution_and_the_rules_rank_with_the_code(alone, text, provision):
+    top = alone.analyze(text).suggestions[0]
+    assert (top.provision.id, top.provision.act) == (provision, "")
+    assert top.confidence > 0.5
+    assert top.provision.heading
+    assert top.precedents
+
+
+@pytest.mark.parametrize("separator", [" ", "\n\n"], ids=["one paragraph", "several"])
+def test_several_claims_are_each_likely(alone, separator):
+    analysis = alone.analyze(separator.join([AGE, OVERTIME, LEAVE]))
+    likely = {claim.act for claim in analysis.claims if claim.suggestions[0].confidence > 0.5}
+    assert likely == {
+        "Age Discrimination in Employment Act",
+        "Fair Labor Standards Act",
+        "Family and Medical Leave Act",
+    }
+
+
+def test_one_act_does_not_crowd_out_another(alone):
+    suggestions = alone.analyze(f"{COLLECTION}\n\n{OVERTIME}", top=2).suggestions
+    assert {found.provision.act for found in suggestions} == {
+        "Fair Debt Collection Practices Act",
+        "Fair Labor Standards Act",
+    }
+
+
+def test_claims_group_by_act_and_leave_out_faint_guesses(alone):
+    analysis = alone.analyze(COLLECTION, top=20)
+    shown = [found for claim in analysis.claims for found in claim.suggestions]
+    assert set(shown) == {found for found in analysis.suggestions if found.confidence >= 0.05}
+    assert len(shown) < len(analysis.suggestions)
+    assert analysis.claims[0].act == "Fair Debt Collection Practices Act"
+    assert len(analysis.claims[0].suggestions) > 1
+
+
+def test_faint_guesses_are_shown_if_there_is_nothing_else(alone):
+    analysis = alone.analyze(RECIPE)
+    assert analysis.suggestions[0].confidence < 0.05
+    assert sum(len(claim.suggestions) for claim in analysis.claims) == len(analysis.suggestions)
+
+
+def test_only_a_paragraph_of_state_law_is_marked(alone):
+    background = "Our client has lived in Dayton since 1998, and has worked at the same warehouse for eleven years."
+    analysis = alone.analyze("\n\n".join([background, OVERTIME, CUSTODY]))
+    assert [paragraph.state_law for paragraph in analysis.paragraphs] == [False, False, True]
+    assert not analysis.abstained
+    assert analysis.notes[0].startswith("Paragraph 3 seems to raise only state law")
+    assert not alone.analyze(RECIPE).paragraphs[0].state_law
