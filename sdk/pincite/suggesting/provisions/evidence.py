@@ -250,7 +250,8 @@ def _highest(values: Floats, count: int) -> Ints:
     if count >= len(values):
         return np.argsort(-values, kind="stable")
     contenders = np.flatnonzero(values >= np.partition(values, -count)[-count])
-    return contenders[np.argsort(-values[contenders], kind="stable")[:count]]
+    highest: Ints = contenders[np.argsort(-values[contenders], kind="stable")[:count]]
+    return highest
 
 
 def _of_candidates(column: np.ndarray, numbers: Ints) -> np.ndarray:

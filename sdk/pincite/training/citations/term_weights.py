@@ -60,7 +60,8 @@ class TermWeights:
         entries = np.unique(np.concatenate(keys))
 
         largest = [np.abs(source.data).max(initial=_LEAST_SCALE) for source in sources]
-        scales = np.array(largest, dtype=np.float32) / _LARGEST_CODE**2
+        scales = np.array(largest, dtype=np.float32)
+        scales /= _LARGEST_CODE**2
         codes = np.zeros((len(entries), len(sources)), dtype=np.int8)
         for column, source in enumerate(sources):
             roots = np.sign(source.data) * np.sqrt(np.abs(source.data) / scales[column])
