@@ -203,7 +203,8 @@ class EvidenceGatherer:
         """The rows of the most promising candidates that only the library knows."""
         promise = columns["clause_words"] + columns["clause_quotation"] + columns["neighbours"] / 2
         rows = np.argsort(-promise, kind="stable")
-        return rows[numbers[rows] == NOT_IN_PACK][: self.features.constants.encoded_on_demand]
+        only_in_library: Ints = rows[numbers[rows] == NOT_IN_PACK]
+        return only_in_library[: self.features.constants.encoded_on_demand]
 
     def _section_traits(self, provisions: list[str], numbers: Ints, is_encoded: np.ndarray) -> Columns:
         constants = self.features.constants
