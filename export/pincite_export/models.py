@@ -22,7 +22,6 @@ from pincite.packs.manifest import (
     encoder_file,
     sha256,
 )
-from pincite.packs.reader_files import READER_MODEL
 from pincite.packs.torch_models import published_folder, save_base
 from pincite_export.graph import bare_graph
 from pincite_export.parity import is_enough, parity_with_torch, require_parity
@@ -80,7 +79,7 @@ def _held_precisions(manifest: Manifest, starter: bool, quantise: bool) -> tuple
         return ()
     if not quantise:
         return ("fp32",)
-    if manifest.model == READER_MODEL:
+    if manifest.model == "reader":
         return ("int8",)
     return ("fp32", "int8")
 
@@ -110,7 +109,7 @@ def _base_folder(manifest: Manifest, starter: bool, scratch: Path) -> Path:
 def _with_base_files(manifest: Manifest, base: Path) -> Manifest:
     """Record how the graph is made, and the hash of each of the base model's files that it needs."""
     needed = [BASE_WEIGHTS, TOKENIZER]
-    if manifest.model == READER_MODEL:
+    if manifest.model == "reader":
         config = json.loads((base / BASE_CONFIG).read_bytes())
         if is_deberta_v3(config):
             manifest = manifest.model_copy(update={"graph": "deberta-v3"})

@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 from typing import Any, Final, Literal
 
-from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic import BaseModel, ConfigDict, ValidationError, field_validator, model_validator
 
 from pincite.common.json_lines import describe
 from pincite.errors import PackError
@@ -27,7 +27,7 @@ BASE_WEIGHTS = "model.safetensors"
 BASE_CONFIG = "config.json"
 
 Form = Literal["run", "starter", "self-contained"]
-Model = Literal["ranker", "reasoner"]
+Model = Literal["ranker", "reader"]
 Precision = Literal["int8", "fp32"]
 _FILES: dict[Form, tuple[str, ...]] = {
     "run": (ARRAYS, ADAPTER),
@@ -96,11 +96,17 @@ class Manifest(BaseModel):
             return {"has_rationales": True} | fields
         return fields
 
+    @field_validator("model", mode="before")
+    @classmethod
+    def _by_todays_name(cls, model: Any) -> Any:
+        """Format 1 called the reader the reasoner."""
+        return "reader" if model == "reasoner" else model
+
     @property
     def kind(self) -> str:
         """Which of the models that `pincite train` makes it holds."""
-        if self.model == "reasoner":
-            return "entailment"
+        if self.model == "reader":
+            return "reader"
         return "rationales" if self.has_rationales else "citations"
 
     @property
@@ -158,7 +164,7 @@ class Manifest(BaseModel):
         if manifest.seal != _seal(fields):
             raise damaged(folder, f"{MANIFEST} does not match its recorded hash")
         if model and manifest.model != model:
-            raise PackError(f"{folder} holds a {manifest.model}, not a {model}.")
+            raise PackError(f"{folder} holds a {manifest.kind} model, not a {model}.")
         for name in manifest.file_names:
             if not (folder / name).is_file():
                 raise damaged(folder, f"{name} is missing")

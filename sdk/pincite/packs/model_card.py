@@ -33,8 +33,6 @@ def write_card(folder: Path, kind: str, base: str, training: Mapping[str, Any], 
 
     `training` is the run's record. Its single values make one table, and each of its lists makes another.
     """
-    if kind == "entailment":  # as `Manifest.kind` calls the reader
-        kind = "reader"
     facts = {"base": base}
     tables = {}
     for name, value in training.items():

@@ -3,7 +3,6 @@
 import zipfile
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Final
 
 import numpy as np
 
@@ -18,8 +17,6 @@ from pincite.text.terms import Floats
 
 READER_FOLDER = "reader"
 STARTER_READER = ASSETS / "reader"
-READER_MODEL: Final = "reasoner"
-"""The `model` of a reader's manifest."""
 
 _FORMAT_1_FOLDER = "reasoner"
 
@@ -64,10 +61,7 @@ def reader_folder(pack: Path, manifest: Manifest) -> Path:
 
 def reader_manifest(folder: Path) -> Manifest:
     """Read a reader's manifest. Raises `PackError` if the folder is damaged or holds another kind of model."""
-    manifest = Manifest.read(folder, None)
-    if manifest.model != READER_MODEL:
-        raise PackError(f"{folder} holds a {manifest.kind} model, not a reader.")
-    return manifest
+    return Manifest.read(folder, "reader")
 
 
 def load_reader(folder: Path, runtime: Runtime, progress: Progress) -> Reader:

@@ -72,7 +72,7 @@ def _pack(pack: Path, device: options.Device) -> str:
     runtime = Runtime.choose(device.value, None)
     manifest = Manifest.read(folder)
     reader = reader_folder(folder, manifest)
-    lacks_reader = reader.is_dir() and not is_set_up(Manifest.read(reader, "reasoner"), runtime)
+    lacks_reader = reader.is_dir() and not is_set_up(Manifest.read(reader, "reader"), runtime)
     summary = f"{manifest.form}, format {manifest.format}, law as of {manifest.code_as_of or 'an unknown date'}"
     if not is_set_up(manifest, runtime):
         return f"{summary}; it will set itself up at its first use"

@@ -17,7 +17,7 @@ from pincite.common.progress import Progress, silent
 from pincite.errors import InputError
 from pincite.packs.manifest import ADAPTER, Manifest
 from pincite.packs.reader import PROBE_PAIRS
-from pincite.packs.reader_files import READER_MODEL, ReaderContents, reader_manifest
+from pincite.packs.reader_files import ReaderContents, reader_manifest
 from pincite.packs.torch_models import base_record, load_pretrained, mixed_precision
 from pincite.training.adapters import adapter_factors, add_adapter, layer_stack, load_adapter
 from pincite.training.loop import Learner
@@ -87,7 +87,7 @@ def train_reader(
         accuracy = classifier.accuracy(dev) if settings.epochs else accuracy_before
         manifest = Manifest(
             form="run",
-            model=READER_MODEL,
+            model="reader",
             code_as_of=None,
             base=classifier.base,
             training=run.record | _counts(train_rows, dev),
