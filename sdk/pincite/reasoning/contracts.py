@@ -11,10 +11,11 @@ _CLAUSES_READ = 5
 _TOKENS_READ = 260
 _CLAUSES_QUOTED = 3
 # Contracts are full of clauses that almost say a thing. So the reader must be the surer, in log odds, the further the
-# nearest clause is from the claim. These were chosen on dev agreements.
-_LOG_ODDS_NEEDED: dict[Status, float] = {"met": 3, "not met": 5}
+# nearest clause is from the claim. These were chosen so that
+# nine verdicts in ten are right on dev agreements.
+_LOG_ODDS_NEEDED: dict[Status, float] = {"met": 5, "not met": 7}
 _USUAL_NEARNESS = 1.1
-_LOG_ODDS_PER_NEARNESS = 12
+_LOG_ODDS_PER_NEARNESS = 6
 _LEAST_BELIEF: dict[Status, float] = {"met": 0.5, "not met": 0.9}
 _MOST_BELIEF = 1 - 1e-6
 
