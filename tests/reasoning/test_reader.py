@@ -93,6 +93,12 @@ def test_the_figure_at_issue_is_read_and_shown(alone, facts, condition, status, 
         (DIVERSE + "$15,000 under a policy with a $100,000 limit.", NO),
         (DIVERSE + "$80,000, including $10,000 in interest and costs.", NO),
         (DIVERSE + "$1.5mm.", YES),
+        ("Two plaintiffs, citizens of Ohio and Utah, each claim $90,000 from Bo, a citizen of Utah.", OPEN),
+        (
+            "Al, a citizen of Ohio, sues Dune LLC for $90,000. One of its three members is a citizen of Utah. "
+            "Nobody knows where the other two are citizens.",
+            OPEN,
+        ),
         ("Al is from Ohio but has made her home in Utah for twenty years. She sues Bo, of Utah, for $90,000.", NO),
         ("Al, a citizen of Ukraine, sues Bo, a citizen of Utah, for $90,000.", YES),
         ("Al, a citizen of Ukraine, sues Bo, a citizen of Peru, for $90,000.", NO),

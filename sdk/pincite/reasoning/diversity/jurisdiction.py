@@ -65,13 +65,24 @@ class Suit:
                     if resident.status == "met":
                         return found(False, f"{alien.name} is a permanent resident of the other side's State.")
                     is_in_doubt = is_in_doubt or resident.status == "not addressed"
-        if is_in_doubt:
+        if is_in_doubt or self._has_unnamed_rivals():
             return Finding(evidence=tuple(dict.fromkeys(evidence)), detail=working if everyone else "")
         has_alien = [any(map(_is_alien, side)) for side in self._sides]
         has_american = [not all(map(_is_alien, side)) for side in self._sides]
         if all(has_alien) and not all(has_american):
             return found(False, "Foreigners are on both sides, without citizens of a State on both.")
         return found(True)
+
+    def _has_unnamed_rivals(self) -> bool:
+        """Whether one of a group, such as "three plaintiffs", may share a State with the other side."""
+        story = self._story
+        text = " ".join(sentence.words for sentence in story.sentences).lower()
+        plaintiffs, defendants = self._sides
+        for group, opponents in (("plaintiffs", defendants), ("defendants", plaintiffs)):
+            states = {place.name for party in opponents for place in party.citizenships} if group in text else set()
+            if any(story.belief(f"One of the {group} is a citizen of {state}.") >= RAISED for state in sorted(states)):
+                return True
+        return False
 
     def _amount(self, bound: Quantity) -> Finding:
         """One plaintiff's claims against one defendant are added up, without interest and costs."""

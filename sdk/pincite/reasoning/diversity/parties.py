@@ -13,6 +13,7 @@ MOST_NAMES = 14
 _LIKELY = 0.7
 _SURE = 0.97
 _CORPORATION = re.compile(r"\b(?:Inc|Corp|Corporation|Co|Ltd|GmbH)\b")
+_MEMBERS = re.compile(r"(?i)\b(?:member|partner|own)")
 _UNINCORPORATED = re.compile(r"(?i)\b(?:L\.?L\.?[CP]|L\.?P|partners(?:hip)?|limited liability)\b")
 
 
@@ -91,8 +92,10 @@ def _party(name: str, everyone: list[str], story: Story) -> Party:
         members = [other for other in others if _belief(story, about, f"{other} is a member of {name}.") >= _LIKELY]
         owners = [_party(member, [], story) for member in members]
         places = {place for owner in owners for place in owner.citizenships}
-        places |= confirmed("has a member who is a citizen of", least=_SURE)
-        return party(places, bool(places) and all(owner.is_complete for owner in owners))
+        of_members = places_in(" ".join(sentence.words for sentence in about if _MEMBERS.search(sentence.words)))
+        places |= confirmed("has a member who is a citizen of", least=_SURE) & of_members.keys()
+        has_more = _belief(story, list(story.sentences), "The citizenship of some members is not known.") >= _LIKELY
+        return party(places, bool(places) and not has_more and all(owner.is_complete for owner in owners))
     if _CORPORATION.search(name) or _belief(story, about, f"{name} is a corporation.") >= _LIKELY:
         charter = confirmed("is incorporated in")
         seat = confirmed("has its headquarters in")
