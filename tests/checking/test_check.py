@@ -276,5 +276,9 @@ def test_a_real_pdf(with_library, data):
     kinds = [authority.kind for authority in report.authorities]
     assert kinds.count("case") > 40
     assert any(row.citation.startswith("28 U.S.C. § 1367") and len(row.places) > 3 for row in report.authorities)
-    assert report.citation_totals.not_checked > 100
-    assert report.faults == 0
+    assert report.citation_totals.ok > 150
+    assert report.citation_totals.not_checked > 40
+    # The opinion dates Sabbatino to 1963, and it was decided in 1964.
+    [fault] = [citation for citation in report.citations if citation.verdict.outcome == "fault"]
+    assert (report.faults, fault.verdict.status) == (1, "year differs")
+    assert "376 U.S. 398" in report.text[fault.start : fault.end]
