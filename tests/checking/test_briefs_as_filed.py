@@ -193,6 +193,6 @@ def test_a_table_of_authorities_gives_clean_names_and_no_quotations(pincite):
 
 
 async def test_the_app_says_first_how_much_was_not_checked(pincite):
-    async with opened(pincite, "The tenant sues. See 42 U.S.C. § 1983; 7 U.S.C. § 2.") as pilot:
+    async with opened(pincite, "The tenant sues. See 42 U.S.C. § 1983; Ohio Rev. Code § 5321.04.") as pilot:
         await pilot.press("f5")
         await until(pilot, "Not checked: 1 of 2 citations and quotations.")
