@@ -12,6 +12,7 @@ from bs4 import BeautifulSoup
 from files import write_pdf
 
 FOUND = "See 42 U.S.C. § 1983."
+QUOTING = f"The statute reaches “every person who acts unfairly.” {FOUND}"
 WRONG = "See 42 U.S.C. § 19830."
 UNHELD = "See 29 C.F.R. § 825.220."
 
@@ -45,7 +46,7 @@ def test_the_first_line_and_the_exit_code(cli, library_file, brief, text, first_
 
 
 @pytest.mark.parametrize(
-    ("text", "code"), [(FOUND, 0), (UNHELD, 2), ("The tenant sues.", 2), ("See 82 U.S.C. § 1.", 1)]
+    ("text", "code"), [(FOUND, 0), (QUOTING, 2), (UNHELD, 2), ("The tenant sues.", 2), ("See 82 U.S.C. § 1.", 1)]
 )
 def test_no_library_is_said_first(cli, brief, text, code):
     result = cli("check", brief(text), "--no-library")

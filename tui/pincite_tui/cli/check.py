@@ -83,4 +83,8 @@ def _fetch_cited(document: Document, library: Path | None, mirror: str | None) -
 def _exit_code(report: Report) -> int:
     if report.nothing_checked:
         return COULD_NOT_RUN
-    return _FAULTS_FOUND if report.faults else 0
+    if report.faults:
+        return _FAULTS_FOUND
+    # A script must not pass a brief whose quotations had nothing to be compared with.
+    has_unread_quotations = not report.has_library and report.quotation_totals.not_checked > 0
+    return COULD_NOT_RUN if has_unread_quotations else 0
