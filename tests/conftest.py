@@ -30,6 +30,7 @@ settings.load_profile("seeded")
 # A test that uses one of these fixtures, even through another, gets its marker.
 MARKED_FIXTURES = {
     "alone": "model",
+    "cli": "model",
     "with_library": "model",
     "convention": "model",
     "tiny_run": "model",

@@ -15,6 +15,8 @@ from pincite import InputError, Pincite, import_files
 from pincite.documents import parse_document
 from samples import opinion, provision, write_rows
 
+pytestmark = pytest.mark.model
+
 BRIEFS = Path(__file__).parent / "briefs"
 
 PLAUSIBLE = (

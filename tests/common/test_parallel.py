@@ -15,6 +15,7 @@ TEXTS = [HEADLINE, RECIPE, f"{COLLECTION}\n\n{HEADLINE}", BEES, f"{COLLECTION} "
 
 
 @pytest.mark.parametrize("engine", ["with_library", "convention"])
+@pytest.mark.model
 def test_threads_and_streams_give_each_texts_own_result(engine, request):
     pincite = request.getfixturevalue(engine)
     expected = [pincite.analyze(text) for text in TEXTS]

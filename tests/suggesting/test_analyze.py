@@ -39,6 +39,7 @@ def test_the_first_example_without_a_library(alone):
 
 
 @pytest.mark.parametrize("engine", ["alone", "with_library"])
+@pytest.mark.model
 def test_a_score_is_the_sum_of_its_parts(engine, request):
     for suggestion in request.getfixturevalue(engine).analyze(COLLECTION).suggestions:
         assert sum(dataclasses.astuple(suggestion.parts)) == pytest.approx(suggestion.score, abs=1e-3)
@@ -118,6 +119,7 @@ def test_an_imported_opinion_is_quoted_with_its_pages_before_any_dissent(with_li
     assert found.precedents[0].kind == "majority"
 
 
+@pytest.mark.model
 def test_a_section_that_the_library_shows_repealed_is_never_suggested(tmp_path):
     repealed = write_rows(tmp_path / "p.jsonl", [provision("42 U.S.C. § 1983", "Repealed", "", "repealed")])
     import_files([repealed], tmp_path / "library")

@@ -85,6 +85,7 @@ def test_only_changed_paragraphs_are_scored_again(convention, monkeypatch):
     assert encoded == ["He now builds staircases."]
 
 
+@pytest.mark.model
 def test_imported_cases_are_quoted_and_the_two_laws_never_mix(tmp_path):
     facts = [paragraph[3:] for paragraph in CASE.split("\n\n")]
     files = [
