@@ -55,6 +55,7 @@ def test_a_late_charge_bars_the_whole_section_unless_the_time_may_be_extended(al
     [
         ("discharge", "11 USC 523", YES, "financial"),
         ("gun-stop", "18 USC 922(g)", YES, "felon"),
+        ("gun-stop", "Fourth Amendment", YES, "Prolonged"),
         ("habeas", "28 USC 2254", OPEN, "abeas"),
     ],
 )

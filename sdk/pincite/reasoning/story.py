@@ -207,6 +207,10 @@ class Story:
 
         likeliest = [sentence for sentence in self._by_attention(part, statement) if not sentence.is_pleaded]
         candidates = [likeliest[:size] for size in (_STRICT_EVIDENCE_SIZES if strict else _EVIDENCE_SIZES)]
+        # One sentence is enough to disprove an absence, however the rest of the story sways the reader.
+        is_absence = status == "met" and is_negative(statement)
+        if is_absence and likeliest and self.models.read(likeliest[:1], statement).opposed >= OPPOSED:
+            return ()
         for least in (SHOWN,) if strict else (SHOWN, _LEAST_BY_EVIDENCE[status]):
             if enough := next((some for some in candidates if some and belief(some) >= least), None):
                 break
