@@ -6,9 +6,8 @@ from dataclasses import dataclass, replace
 from pincite.reasoning.diversity.jurisdiction import Suit
 from pincite.reasoning.figures import by_arithmetic
 from pincite.reasoning.findings import Finding, Status, combine
-from pincite.reasoning.negation import is_negative
 from pincite.reasoning.rules import Condition
-from pincite.reasoning.story import RAISED, Story
+from pincite.reasoning.story import RAISED, Story, has_denial
 
 _LEANINGS: dict[Status, float] = {"met": 1, "not met": 0, "not addressed": 0.5}
 # Once a part has this status, the other parts cannot matter.
@@ -91,7 +90,7 @@ class Application:
             return Finding()
         finding = self.story.weigh(statement, strict=True)
         # The reader takes that silence for denial, so only a denial in words counts.
-        if finding.status == "not met" and not any(is_negative(sentence.words) for sentence in finding.evidence):
+        if finding.status == "not met" and not has_denial(finding.evidence):
             return Finding(leaning=finding.leaning)
         return finding
 

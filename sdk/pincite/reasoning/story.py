@@ -131,7 +131,7 @@ class Story:
 
     def promise(self, statement: str) -> float:
         """How surely a glance shows a statement. A short story gets no glance, since a full reading costs no more."""
-        if sum(self._tokens.values()) <= _GLANCE_TOKENS:
+        if self._length(self.sentences) <= _GLANCE_TOKENS:
             return 1
         return self.glance(statement).shown
 
@@ -170,7 +170,7 @@ class Story:
     def confirmation(self, statement: str, sentence: Sentence) -> float:
         """How surely the story shows a statement that was made from something in one of its sentences."""
         part = next(part for part in self.parts if sentence in part)
-        if sum(map(self._tokens.__getitem__, part)) <= _GLANCE_TOKENS:
+        if self._length(part) <= _GLANCE_TOKENS:
             return self.models.read(part, statement).shown
         place = part.index(sentence)
         nearby = self.models.read(part[max(place - 1, 0) : place + 1], statement).shown
@@ -194,7 +194,7 @@ class Story:
             status: Status = "met" if reading.shown >= SHOWN else "not met"
             evidence = self.evidence(part, statement, status, strict)
             needs_a_denial = status == "not met" and _LIST_OF_ALTERNATIVES.search(statement)
-            if evidence and (not needs_a_denial or any(is_negative(sentence.words) for sentence in evidence)):
+            if evidence and (not needs_a_denial or has_denial(evidence)):
                 finding = replace(finding, status=status, evidence=evidence)
         return self._with_pleadings(finding, part, statement)
 
@@ -247,6 +247,9 @@ class Story:
                 return Finding(evidence=both, detail="Disputed, and so not established.", contested=True)
         return finding
 
+    def _length(self, sentences: Sequence[Sentence]) -> int:
+        return sum(self._tokens[sentence] for sentence in sentences)
+
     def _carried(self, start: int, room: int) -> Passage:
         """A later part repeats the first sentence, which says who is who, and the sentences just before it."""
         if start == 0:
@@ -254,7 +257,7 @@ class Story:
         earlier = dict.fromkeys([self.sentences[0], *self.sentences[max(start - 2, 0) : start][::-1]])
         spare = min(room // 3, room - self._tokens[self.sentences[start]])
         carried = self.fitting(list(earlier), spare)
-        return in_order(carried) if sum(map(self._tokens.__getitem__, carried)) <= spare else ()
+        return in_order(carried) if self._length(carried) <= spare else ()
 
     def fitting(self, sentences: Sequence[Sentence], room: int | None = None) -> Passage:
         """As many of the first sentences as fit in so many tokens, or in the window; at least one."""
@@ -266,6 +269,11 @@ class Story:
 def _stems(text: str) -> frozenset[int]:
     """Cut short, so that "disclosure" meets "disclosing"."""
     return frozenset(stem_id(word[:_STEM_LETTERS]) for word in WORD.findall(text.lower()) if word not in COMMON_WORDS)
+
+
+def has_denial(sentences: Sequence[Sentence]) -> bool:
+    """Whether any of them denies something in so many words."""
+    return any(is_negative(sentence.words) for sentence in sentences)
 
 
 def in_order(sentences: Sequence[Sentence]) -> Passage:
